@@ -1,0 +1,1 @@
+//! A* and weighted A* for npuz.

@@ -1,0 +1,1 @@
+//! BAE*, a bidirectional heuristic search, for npuz.

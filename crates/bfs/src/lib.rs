@@ -1,0 +1,1 @@
+//! Breadth-first search for npuz.

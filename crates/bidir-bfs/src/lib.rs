@@ -1,0 +1,1 @@
+//! Bidirectional breadth-first search for npuz.

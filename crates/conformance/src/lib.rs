@@ -1,0 +1,1 @@
+//! Checks a solver or a heuristic against exact distances for npuz.

@@ -1,0 +1,84 @@
+//! A run's memory, asked for before it is taken.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::Stop;
+
+/// The bytes that one run may hold. Clones share the same account.
+#[derive(Clone, Debug)]
+pub struct Budget(Arc<Account>);
+
+#[derive(Debug)]
+struct Account {
+    limit: usize,
+    held: AtomicUsize,
+    peak: AtomicUsize,
+}
+
+impl Budget {
+    /// A budget of `limit` bytes, or an endless one.
+    pub fn new(limit: Option<u64>) -> Self {
+        let limit = limit.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX);
+        Self(Arc::new(Account { limit, held: 0.into(), peak: 0.into() }))
+    }
+
+    /// Takes `bytes` from the budget until the claim is dropped.
+    pub fn claim(&self, bytes: usize) -> Result<Claim, Stop> {
+        let mut claim = self.empty_claim();
+        claim.resize(bytes)?;
+        Ok(claim)
+    }
+
+    /// A claim to nothing yet.
+    pub fn empty_claim(&self) -> Claim {
+        Claim { budget: self.clone(), bytes: 0 }
+    }
+
+    /// The bytes that can still be claimed.
+    pub fn remaining(&self) -> usize {
+        self.0.limit - self.0.held.load(Relaxed)
+    }
+
+    /// The most that was ever claimed at once.
+    pub fn peak(&self) -> u64 {
+        self.0.peak.load(Relaxed) as u64
+    }
+}
+
+/// A share of a [`Budget`], given back when dropped.
+#[derive(Debug)]
+pub struct Claim {
+    budget: Budget,
+    bytes: usize,
+}
+
+impl Claim {
+    /// Makes the claim `bytes` in all, or leaves it as it is if the budget has no room for that.
+    pub fn resize(&mut self, bytes: usize) -> Result<(), Stop> {
+        let account = &*self.budget.0;
+        let resized = |held: usize| (held - self.bytes).checked_add(bytes);
+        let allowed = |held| resized(held).filter(|&total| total <= account.limit);
+        let before = account.held.fetch_update(Relaxed, Relaxed, allowed);
+        let total = before.map_err(|_| Stop::MemoryLimit)? - self.bytes + bytes;
+        account.peak.fetch_max(total, Relaxed);
+        self.bytes = bytes;
+        Ok(())
+    }
+
+    /// Claims `bytes` more.
+    pub fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.resize(self.bytes.saturating_add(bytes))
+    }
+
+    /// The budget that this is a share of.
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        self.budget.0.held.fetch_sub(self.bytes, Relaxed);
+    }
+}

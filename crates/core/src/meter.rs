@@ -1,0 +1,345 @@
+//! The counts and limits of one run.
+
+use std::ops::{Add, AddAssign, Sub};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::{Budget, Cost, Expansion, Stop};
+
+/// Expansions between two looks at the clock: a few milliseconds of the slowest search.
+const CHECK_INTERVAL: u64 = 1024;
+
+/// What one run may use; `None` is no limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Wall time.
+    pub time: Option<Duration>,
+    /// Bytes held at once, heuristic tables aside.
+    pub memory: Option<u64>,
+    /// Expansions.
+    pub nodes: Option<u64>,
+}
+
+impl Limits {
+    /// No limit of any kind.
+    pub const NONE: Self = Self { time: None, memory: None, nodes: None };
+
+    /// The same with this limit on time.
+    pub const fn with_time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// The same with this limit on memory.
+    pub const fn with_memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// The same with this limit on expansions.
+    pub const fn with_nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// These limits, with `defaults` for those that are not set.
+    pub fn or(self, defaults: Self) -> Self {
+        Self {
+            time: self.time.or(defaults.time),
+            memory: self.memory.or(defaults.memory),
+            nodes: self.nodes.or(defaults.nodes),
+        }
+    }
+}
+
+/// Nodes counted by the textbook's rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// States whose children were asked for.
+    pub expanded: u64,
+    /// Roots and children made, pruned and duplicate ones included.
+    pub generated: u64,
+}
+
+impl Add for Counts {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self {
+            expanded: self.expanded + other.expanded,
+            generated: self.generated + other.generated,
+        }
+    }
+}
+
+impl Sub for Counts {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self {
+            expanded: self.expanded - other.expanded,
+            generated: self.generated - other.generated,
+        }
+    }
+}
+
+impl AddAssign for Counts {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+/// One depth, f-value or iteration of a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layer {
+    /// The depth or bound.
+    pub bound: Cost,
+    /// The nodes of this layer alone.
+    pub counts: Counts,
+}
+
+/// Lets another thread follow a run and stop it.
+#[derive(Debug, Default)]
+pub struct Watch {
+    cancelled: Arc<AtomicBool>,
+    bound: AtomicU32,
+    expanded: AtomicU64,
+}
+
+impl Watch {
+    /// A watch whose run ends in [`Stop::Interrupted`] soon after `cancelled` is set.
+    pub fn new(cancelled: Arc<AtomicBool>) -> Self {
+        Self { cancelled, ..Self::default() }
+    }
+
+    /// The depth or bound that the run has reached.
+    pub fn bound(&self) -> Cost {
+        self.bound.load(Relaxed)
+    }
+
+    /// About how many nodes the run has expanded.
+    pub fn expanded(&self) -> u64 {
+        self.expanded.load(Relaxed)
+    }
+}
+
+/// The clock and the [`Watch`] of a run, for threads and long loops that do not hold its [`Meter`].
+#[derive(Clone, Debug, Default)]
+pub struct Pulse {
+    deadline: Option<Instant>,
+    watch: Option<Arc<Watch>>,
+}
+
+impl Pulse {
+    /// Fails if the run is out of time or cancelled. Call it every few milliseconds.
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.watch.as_ref().is_some_and(|watch| watch.cancelled.load(Relaxed)) {
+            Err(Stop::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::TimeLimit)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Shows the watch `expanded` more nodes, which the meter will be told of later.
+    pub fn advance(&self, expanded: u64) {
+        if let Some(watch) = &self.watch {
+            watch.expanded.fetch_add(expanded, Relaxed);
+        }
+    }
+}
+
+/// What a [`Meter`] saw of a whole run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Measurement {
+    /// The nodes of the whole run.
+    pub counts: Counts,
+    /// The expansions before the last layer began, if the search has layers.
+    pub expanded_before_last: Option<u64>,
+    /// The nodes of each layer.
+    pub layers: Vec<Layer>,
+    /// The heuristic's value at the start, where there is one.
+    pub h_start: Option<Cost>,
+    /// The name of the code path that ran, for searches that have several.
+    pub kernel: Option<&'static str>,
+    /// Wall time.
+    pub elapsed: Duration,
+    /// The most memory claimed at once.
+    pub peak_bytes: u64,
+}
+
+type Tracer = Box<dyn FnMut(Expansion) + Send>;
+
+/// Counts a run's nodes and holds it to its limits. The clock starts when it is made.
+pub struct Meter {
+    counts: Counts,
+    /// The number of expansions past which the limits are looked at again.
+    next_check: u64,
+    limits: Limits,
+    started: Instant,
+    pulse: Pulse,
+    budget: Budget,
+    /// Each layer's bound, and the counts when it began.
+    layer_starts: Vec<(Cost, Counts)>,
+    h_start: Option<Cost>,
+    kernel: Option<&'static str>,
+    tracer: Option<Tracer>,
+}
+
+impl Meter {
+    /// Starts a run under `limits`.
+    pub fn new(limits: Limits) -> Self {
+        let started = Instant::now();
+        let deadline = limits.time.and_then(|time| started.checked_add(time));
+        Self {
+            counts: Counts::default(),
+            next_check: 0,
+            limits,
+            started,
+            pulse: Pulse { deadline, watch: None },
+            budget: Budget::new(limits.memory),
+            layer_starts: Vec::new(),
+            h_start: None,
+            kernel: None,
+            tracer: None,
+        }
+    }
+
+    /// Lets `watch` follow and stop this run.
+    pub fn watched(mut self, watch: Arc<Watch>) -> Self {
+        watch.bound.store(0, Relaxed);
+        watch.expanded.store(0, Relaxed);
+        self.pulse.watch = Some(watch);
+        self
+    }
+
+    /// Asks for the textbook version of the search, and hands each of its expansions to `tracer`.
+    pub fn traced(self, tracer: impl FnMut(Expansion) + Send + 'static) -> Self {
+        Self { tracer: Some(Box::new(tracer)), ..self }
+    }
+
+    /// Counts one expansion, unless a limit forbids it.
+    #[inline]
+    pub fn expand(&mut self) -> Result<(), Stop> {
+        self.add(Counts { expanded: 1, generated: 0 })
+    }
+
+    /// Counts one root or child.
+    #[inline]
+    pub fn generate(&mut self) {
+        self.counts.generated += 1;
+    }
+
+    /// Counts a batch of nodes, unless a limit forbids it.
+    #[inline]
+    pub fn add(&mut self, counts: Counts) -> Result<(), Stop> {
+        if self.counts.expanded.saturating_add(counts.expanded) > self.next_check {
+            self.check(counts.expanded)?;
+        }
+        self.counts += counts;
+        Ok(())
+    }
+
+    #[cold]
+    fn check(&mut self, more: u64) -> Result<(), Stop> {
+        if more > self.expansions_left() {
+            return Err(Stop::NodeLimit);
+        }
+        self.pulse.check()?;
+        let expanded = self.counts.expanded + more;
+        if let Some(watch) = &self.pulse.watch {
+            watch.expanded.store(expanded, Relaxed);
+        }
+        let node_limit = self.limits.nodes.unwrap_or(u64::MAX);
+        self.next_check = expanded.saturating_add(CHECK_INTERVAL).min(node_limit);
+        Ok(())
+    }
+
+    /// Begins a depth, f-value or iteration. What came before is `expanded_before_last` so far.
+    pub fn begin_layer(&mut self, bound: Cost) {
+        self.layer_starts.push((bound, self.counts));
+        if let Some(watch) = &self.pulse.watch {
+            watch.bound.store(bound, Relaxed);
+        }
+    }
+
+    /// Begins a layer if `bound` is above the current one's.
+    #[inline]
+    pub fn reach_layer(&mut self, bound: Cost) {
+        if self.layer_starts.last().is_none_or(|&(current, _)| bound > current) {
+            self.begin_layer(bound);
+        }
+    }
+
+    /// Notes the heuristic's value at the start.
+    pub fn note_h_start(&mut self, value: Cost) {
+        self.h_start = Some(value);
+    }
+
+    /// Notes which of a search's code paths runs.
+    pub fn note_kernel(&mut self, name: &'static str) {
+        self.kernel = Some(name);
+    }
+
+    /// Whether the run should use the textbook version and call [`Meter::trace`].
+    #[inline]
+    pub fn is_traced(&self) -> bool {
+        self.tracer.is_some()
+    }
+
+    /// Shows an expansion to the tracer, if there is one.
+    #[inline]
+    pub fn trace(&mut self, expansion: impl FnOnce() -> Expansion) {
+        if let Some(tracer) = &mut self.tracer {
+            tracer(expansion());
+        }
+    }
+
+    /// The nodes so far.
+    #[inline]
+    pub fn counts(&self) -> Counts {
+        self.counts
+    }
+
+    /// How many more expansions the node limit allows.
+    #[inline]
+    pub fn expansions_left(&self) -> u64 {
+        self.limits.nodes.unwrap_or(u64::MAX) - self.counts.expanded
+    }
+
+    /// The limits of this run.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// The memory that this run may claim.
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    /// The clock and the watch, for work that expands nothing for a while.
+    pub fn pulse(&self) -> &Pulse {
+        &self.pulse
+    }
+
+    /// Stops the clock.
+    pub fn finish(self) -> Measurement {
+        let elapsed = self.started.elapsed();
+        let ends = self.layer_starts.iter().skip(1).map(|&(_, start)| start).chain([self.counts]);
+        let layer = |(&(bound, start), end)| Layer { bound, counts: end - start };
+        Measurement {
+            counts: self.counts,
+            expanded_before_last: self.layer_starts.last().map(|(_, start)| start.expanded),
+            layers: self.layer_starts.iter().zip(ends).map(layer).collect(),
+            h_start: self.h_start,
+            kernel: self.kernel,
+            elapsed,
+            peak_bytes: self.budget.peak(),
+        }
+    }
+}

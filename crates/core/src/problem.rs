@@ -1,0 +1,172 @@
+//! A puzzle as a graph to search.
+
+use crate::{Cell, Move, Moves, Puzzle, Shape, State, Tagged, Tile};
+
+/// A legal move of the blank, and the cell that it leads to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Step {
+    /// The direction of the blank.
+    pub direction: Move,
+    /// The blank's new cell.
+    pub to: Cell,
+}
+
+/// A move as the tile sees it, which is what a heuristic needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Slide {
+    /// The tile that moves.
+    pub tile: Tile,
+    /// Its old cell, where the blank ends up.
+    pub from: Cell,
+    /// Its new cell, where the blank was.
+    pub to: Cell,
+}
+
+/// A state with what it takes to list its children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node<S> {
+    /// The tiles.
+    pub state: S,
+    /// The cell of the blank.
+    pub blank: Cell,
+    /// The move that led here, which is never undone; `None` at the root.
+    pub last_move: Option<Move>,
+}
+
+impl<S: State> Node<S> {
+    /// A node with no move behind it.
+    #[inline]
+    pub fn root(state: S) -> Self {
+        Self { state, blank: state.blank(), last_move: None }
+    }
+
+    /// The tile's side of `step`.
+    #[inline]
+    pub fn slide(&self, step: Step) -> Slide {
+        Slide { tile: self.state.tile(step.to), from: step.to, to: self.blank }
+    }
+
+    /// The child that `step` leads to.
+    #[inline]
+    pub fn after(&self, step: Step) -> Self {
+        let state = self.state.after(self.slide(step));
+        Self { state, blank: step.to, last_move: Some(step.direction) }
+    }
+
+    /// The node in the least room. A root gets an arbitrary move, so do not expand it from there.
+    #[inline]
+    pub fn tagged(&self) -> Tagged<S> {
+        Tagged::new(self.state, self.last_move.unwrap_or_default())
+    }
+}
+
+impl<S: State> From<Tagged<S>> for Node<S> {
+    #[inline]
+    fn from(tagged: Tagged<S>) -> Self {
+        Self { last_move: Some(tagged.last_move()), ..Self::root(tagged.state()) }
+    }
+}
+
+/// The steps from one cell after one move.
+#[derive(Clone, Copy, Debug, Default)]
+struct Exits {
+    steps: [Step; 4],
+    count: u8,
+}
+
+/// A [`Puzzle`] with its boards packed and its moves tabulated.
+#[derive(Clone, Debug)]
+pub struct Problem<'a, S> {
+    puzzle: &'a Puzzle,
+    start: Node<S>,
+    goal: Node<S>,
+    /// By cell and last move; the fifth entry is for no last move.
+    exits: Vec<[Exits; 5]>,
+}
+
+impl<'a, S: State> Problem<'a, S> {
+    /// Packs a puzzle of at most [`State::MAX_CELLS`] cells.
+    pub fn new(puzzle: &'a Puzzle) -> Self {
+        Self {
+            puzzle,
+            start: Node::root(S::pack(puzzle.start())),
+            goal: Node::root(S::pack(puzzle.goal())),
+            exits: exit_table(puzzle.shape()),
+        }
+    }
+
+    /// The boards as they were given.
+    pub fn puzzle(&self) -> &'a Puzzle {
+        self.puzzle
+    }
+
+    /// The shape of the boards.
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.puzzle.shape()
+    }
+
+    /// The root of a forward search.
+    #[inline]
+    pub fn start(&self) -> Node<S> {
+        self.start
+    }
+
+    /// The root of a backward search.
+    #[inline]
+    pub fn goal(&self) -> Node<S> {
+        self.goal
+    }
+
+    /// Whether `state` is the goal.
+    #[inline]
+    pub fn is_goal(&self, state: &S) -> bool {
+        *state == self.goal.state
+    }
+
+    /// The steps from `node`: up, left, right, down, less the one that undoes its last move.
+    #[inline]
+    pub fn steps(&self, node: &Node<S>) -> &[Step] {
+        self.steps_from(node.blank, node.last_move)
+    }
+
+    /// The steps of a blank that came to `blank` by `last_move`.
+    #[inline]
+    pub fn steps_from(&self, blank: Cell, last_move: Option<Move>) -> &[Step] {
+        let exits = &self.exits[blank.index()][last_move.map_or(4, |last| last as usize)];
+        &exits.steps[..usize::from(exits.count)]
+    }
+
+    /// The moves from `root` to `end`, given the move that led to each state between them.
+    ///
+    /// # Panics
+    /// If `last_move` gives a move that cannot have led to its state.
+    pub fn path(&self, root: S, end: S, mut last_move: impl FnMut(S) -> Move) -> Moves {
+        let mut node = Node::root(end);
+        let mut backwards = Vec::new();
+        while node.state != root {
+            let direction = last_move(node.state).opposite();
+            let to = self.shape().neighbour(node.blank, direction).expect("a legal move led here");
+            node = node.after(Step { direction, to });
+            backwards.push(direction);
+        }
+        Moves::from(backwards).reversed()
+    }
+}
+
+fn exit_table(shape: Shape) -> Vec<[Exits; 5]> {
+    let exits_of = |cell| {
+        let mut by_last_move = [Exits::default(); 5];
+        for direction in Move::ALL {
+            let Some(to) = shape.neighbour(cell, direction) else { continue };
+            for (last_move, exits) in by_last_move.iter_mut().enumerate() {
+                if last_move != direction.opposite() as usize {
+                    exits.steps[usize::from(exits.count)] = Step { direction, to };
+                    exits.count += 1;
+                }
+            }
+        }
+        by_last_move
+    };
+    shape.cells().map(exits_of).collect()
+}

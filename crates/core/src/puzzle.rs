@@ -1,0 +1,88 @@
+//! A start and a goal, and what a corpus knows about them.
+
+use std::fmt;
+
+use crate::{Board, Cost, Shape};
+
+/// A start and a goal of the same shape.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Puzzle {
+    start: Board,
+    goal: Board,
+}
+
+/// A start and a goal of different shapes.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the board is {start} but the goal is {goal}")]
+pub struct ShapeMismatch {
+    start: Shape,
+    goal: Shape,
+}
+
+impl Puzzle {
+    /// The puzzle of turning `start` into `goal`.
+    pub fn new(start: Board, goal: Board) -> Result<Self, ShapeMismatch> {
+        if start.shape() == goal.shape() {
+            Ok(Self { start, goal })
+        } else {
+            Err(ShapeMismatch { start: start.shape(), goal: goal.shape() })
+        }
+    }
+
+    /// The board to begin from.
+    pub fn start(&self) -> &Board {
+        &self.start
+    }
+
+    /// The board to reach.
+    pub fn goal(&self) -> &Board {
+        &self.goal
+    }
+
+    /// The shape of both boards.
+    pub fn shape(&self) -> Shape {
+        self.start.shape()
+    }
+
+    /// Whether there is a solution, decided without a search.
+    pub fn is_solvable(&self) -> bool {
+        self.start.can_reach(&self.goal)
+    }
+}
+
+/// The length of a shortest solution. It displays as that number, or as -1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Distance {
+    /// The goal is this many moves away.
+    Moves(Cost),
+    /// The goal cannot be reached.
+    Unsolvable,
+}
+
+impl fmt::Display for Distance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Moves(length) => length.fmt(f),
+            Self::Unsolvable => (-1).fmt(f),
+        }
+    }
+}
+
+/// One entry of a corpus.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Instance {
+    /// The name that results refer to it by; unique within a corpus.
+    pub id: String,
+    /// The start and the goal.
+    pub puzzle: Puzzle,
+    /// The optimum, where it is known beforehand.
+    pub distance: Option<Distance>,
+}
+
+impl Instance {
+    /// A named puzzle, with its distance if that is known.
+    pub fn new(id: impl Into<String>, puzzle: Puzzle, distance: Option<Distance>) -> Self {
+        Self { id: id.into(), puzzle, distance }
+    }
+}

@@ -1,0 +1,151 @@
+//! What an algorithm is, and how a search ends.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Heuristic, Meter, Moves, OptionDoc, Options, Problem, Properties, SpecError, State};
+
+/// What a finished search found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// These moves of the blank turn the start into the goal.
+    Solved(Moves),
+    /// No moves do.
+    Unsolvable,
+}
+
+impl Answer {
+    /// The solution, if there is one.
+    pub fn moves(&self) -> Option<&Moves> {
+        match self {
+            Self::Solved(moves) => Some(moves),
+            Self::Unsolvable => None,
+        }
+    }
+}
+
+/// Why a search ended without an answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// Its time ran out.
+    #[error("stopped at the time limit")]
+    TimeLimit,
+    /// It needed more memory than the limit or the machine allows.
+    #[error("stopped at the memory limit")]
+    MemoryLimit,
+    /// It needed more expansions than the limit allows.
+    #[error("stopped at the node limit")]
+    NodeLimit,
+    /// Its [`Watch`](crate::Watch) was cancelled.
+    #[error("interrupted")]
+    Interrupted,
+    /// It cannot work on this puzzle or this machine, for the reason given.
+    #[error("unsupported: {0}")]
+    Unsupported(String),
+    /// It broke, for the reason given.
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// What a solver promises about the length of its solutions.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Guarantee {
+    /// None is shorter.
+    Optimal,
+    /// At most this many times the optimum.
+    Within(f64),
+    /// Only that the moves reach the goal.
+    Valid,
+}
+
+impl Guarantee {
+    /// Whether a solution of `length` keeps the promise on a puzzle whose distance is `optimum`.
+    pub fn allows(self, length: usize, optimum: usize) -> bool {
+        // Without the allowance, 1.15 × 20 would round to just under 23.
+        const ROUNDING: f64 = 1e-9;
+        length >= optimum
+            && match self {
+                Self::Optimal => length == optimum,
+                Self::Within(factor) => length as f64 <= factor * optimum as f64 + ROUNDING,
+                Self::Valid => true,
+            }
+    }
+}
+
+impl fmt::Display for Guarantee {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Optimal => f.write_str("optimal"),
+            Self::Within(factor) => write!(f, "within {factor} times the optimum"),
+            Self::Valid => f.write_str("valid, of any length"),
+        }
+    }
+}
+
+/// How an algorithm or a heuristic presents itself in specs and in `npuz list`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct About {
+    /// Its name in a spec.
+    pub name: &'static str,
+    /// One line on what it does.
+    pub summary: &'static str,
+    /// The `KEY=VALUE` options that it takes.
+    pub options: &'static [OptionDoc],
+}
+
+impl About {
+    /// A part with no options.
+    pub const fn new(name: &'static str, summary: &'static str) -> Self {
+        Self { name, summary, options: &[] }
+    }
+
+    /// The same with these options.
+    pub const fn with_options(self, options: &'static [OptionDoc]) -> Self {
+        Self { options, ..self }
+    }
+}
+
+/// The part of a search that a spec sees. It also implements [`Blind`] or [`Informed`].
+pub trait Algorithm: Send + Sync + Sized + 'static {
+    /// Its name, summary and options.
+    const ABOUT: About;
+
+    /// The algorithm as a spec's options ask for it. Keys not in [`Algorithm::ABOUT`] never get here.
+    fn configure(options: &Options) -> Result<Self, SpecError>;
+}
+
+/// A search without a heuristic.
+pub trait Blind: Algorithm {
+    /// What it promises.
+    fn guarantee(&self) -> Guarantee;
+
+    /// Whether it is handed unsolvable puzzles too. Otherwise parity answers those first.
+    fn exhausts(&self) -> bool {
+        false
+    }
+
+    /// Searches, and reports every node and byte to `meter`.
+    fn search<S: State>(&self, problem: &Problem<S>, meter: &mut Meter) -> Result<Answer, Stop>;
+}
+
+/// A search guided by a heuristic. It is only handed solvable puzzles.
+pub trait Informed: Algorithm {
+    /// Whether it needs [`Heuristic::towards`] the start.
+    const BIDIRECTIONAL: bool = false;
+
+    /// What it promises with such a heuristic, or why it refuses one.
+    fn guarantee(&self, heuristic: Properties) -> Result<Guarantee, SpecError>;
+
+    /// Searches, and reports every node and byte to `meter`.
+    fn search<S: State, H: Heuristic>(
+        &self,
+        problem: &Problem<S>,
+        heuristic: &H,
+        meter: &mut Meter,
+    ) -> Result<Answer, Stop>;
+}

@@ -1,0 +1,1 @@
+//! Generates sliding-tile instances and reads people's puzzle files for npuz.

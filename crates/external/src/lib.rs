@@ -1,0 +1,1 @@
+//! Runs a solver written in any language as a child process, for npuz.

@@ -1,0 +1,1 @@
+//! Runs solvers over a corpus and stores the rows, for npuz.

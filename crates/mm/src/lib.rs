@@ -1,0 +1,1 @@
+//! MM, the bidirectional search that meets in the middle, for npuz.

@@ -1,0 +1,1 @@
+//! Sends the shards of an npuz experiment to a Slurm cluster.

@@ -1,0 +1,1 @@
+//! Complete enumeration and exact distances of sliding-tile puzzles for npuz.

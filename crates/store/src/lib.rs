@@ -1,0 +1,1 @@
+//! Large buffers, hash tables and queues for the searches of npuz.

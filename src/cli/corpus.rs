@@ -1,0 +1,13 @@
+//! `npuz corpus`.
+
+use super::Exit;
+
+/// Not written yet
+#[derive(clap::Args)]
+pub struct Args {}
+
+impl Args {
+    pub(super) fn run(self) -> anyhow::Result<Exit> {
+        anyhow::bail!("this command is not written yet")
+    }
+}

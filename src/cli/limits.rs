@@ -1,0 +1,1 @@
+//! The limit flags that `solve` and `run` share.

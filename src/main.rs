@@ -1,0 +1,5 @@
+//! The `npuz` program.
+
+fn main() -> std::process::ExitCode {
+    npuz::main(npuz::Registry::new())
+}

@@ -1,0 +1,13 @@
+//! The built program, used as its users use it. One binary, so that it is linked once.
+
+mod experiments;
+mod explore;
+mod extending;
+mod external;
+mod heuristics;
+mod input;
+mod program;
+mod report;
+mod run;
+mod slurm;
+mod solve;
