@@ -5,7 +5,7 @@ mod report_settings;
 mod row;
 
 pub use manifest::{Build, Machine, Manifest, SolverRecord};
-pub use report_settings::ReportSettings;
+pub use report_settings::{FigureSize, ImageFormat, ReportSettings};
 pub use row::{Row, Status};
 
 use npuz_core::Instance;
