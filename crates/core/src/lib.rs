@@ -32,7 +32,7 @@ pub use problem::{Node, Problem, Slide, Step};
 pub use puzzle::{Distance, Instance, Puzzle, ShapeMismatch};
 pub use search::{About, Algorithm, Answer, Blind, Guarantee, Informed, Stop};
 pub use shape::{Cell, Shape, ShapeError};
-pub use solver::{Prepared, Solver};
+pub use solver::{Parity, Prepared, Solver};
 pub use state::{Bytes, Packed16, Packed25, State, Tagged};
 pub use trace::{Direction, Expansion};
 
