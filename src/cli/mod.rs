@@ -8,6 +8,7 @@ mod input;
 mod limits;
 mod list;
 mod merge;
+mod notices;
 mod pdb;
 mod replay;
 mod report;
@@ -76,6 +77,7 @@ enum Exit {
 
 /// Runs the whole `npuz` command line with the algorithms and heuristics of `registry`.
 pub fn main(registry: Registry) -> ExitCode {
+    let registry = registry.with_listener(notices::on_standard_error());
     let exit = match Cli::parse().command.run(&registry) {
         Ok(exit) => exit,
         // The reader has all that it wants, as in `npuz corpus … | head`.

@@ -1,0 +1,45 @@
+//! The algorithms and heuristics of npuz. No other place names them.
+//!
+//! A new search takes a line in `with_built_in_searches` and, if it is informed, one in
+//! `paired_with_searches`. A new heuristic takes a line in `with_built_in_heuristics` and, if it is
+//! of a new type, one in `paired_with_heuristics`.
+
+use npuz_core::{About, Heuristic, Informed};
+use npuz_heuristics::PerTile;
+
+use crate::Registry;
+use crate::parts::HeuristicPart;
+
+pub const DEFAULT_HEURISTIC: &str = "manhattan";
+
+impl Registry {
+    pub(crate) fn with_built_ins(self) -> Self {
+        self.with_built_in_heuristics().with_built_in_searches()
+    }
+
+    fn with_built_in_searches(self) -> Self {
+        self
+    }
+
+    fn with_built_in_heuristics(self) -> Self {
+        const ZERO: About = About::new("zero", "always 0, which makes the search a blind one");
+        const MISPLACED: About = About::new("misplaced", "the number of tiles that are not home");
+        const MANHATTAN: About =
+            About::new("manhattan", "the rows and columns between each tile and its home");
+        self.with_part(HeuristicPart::plain(ZERO, |goal| Ok(PerTile::zero(goal))))
+            .with_part(HeuristicPart::plain(MISPLACED, |goal| Ok(PerTile::misplaced(goal))))
+            .with_part(HeuristicPart::plain(MANHATTAN, |goal| Ok(PerTile::manhattan(goal))))
+    }
+
+    /// Compiles `A` for each type of built-in heuristic. Each line here costs build time: one that
+    /// never serves more than 25 cells should say so with `with_pair_up_to`.
+    pub(crate) fn paired_with_heuristics<A: Informed>(self) -> Self {
+        self.with_pair::<A, PerTile>()
+    }
+
+    /// Compiles each built-in informed search for `H`.
+    pub(crate) fn paired_with_searches<H: Heuristic>(self) -> Self {
+        let _ = std::marker::PhantomData::<H>;
+        self
+    }
+}
