@@ -1,43 +1,58 @@
 //! Checks that the stored results of a run agree, for npuz.
+//!
+//! The check reads rows and nothing else. It replays paths and decides solvability with code of its
+//! own, so that a fault in the moves or the parity that the searches share cannot hide itself.
 
-use npuz_core::Distance;
+mod instance;
+mod referee;
+mod reproduce;
+mod verdict;
 
-/// What the check of a run found.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Verdict {
-    /// Instances that at least two solvers finished, with no failure.
-    pub agreed: usize,
-    /// Instances that one solver finished, matching the corpus's known distance.
-    pub matched_known: usize,
-    /// Instances that one solver finished, with nothing to compare its length with.
-    pub unconfirmed: usize,
-    /// Instances that no solver finished.
-    pub unfinished: usize,
-    /// Everything that is wrong.
-    pub failures: Vec<Failure>,
-    /// Each instance's distance, in corpus order: known beforehand, or found by an optimal solver.
-    pub distances: Vec<Option<Distance>>,
-}
+use std::collections::HashMap;
 
-/// One thing that is wrong with a run.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Failure {
-    /// The instance's id.
-    pub instance: String,
-    /// What is wrong, naming the solvers.
-    pub message: String,
-    /// The `npuz solve` command that shows it again.
-    pub reproduce: String,
-}
+use npuz_core::Instance;
+use npuz_record::{Manifest, Row, Run, SolverRecord};
 
-impl Verdict {
-    /// Whether nothing is wrong.
-    pub fn passed(&self) -> bool {
-        self.failures.is_empty()
+pub use verdict::{Failure, Verdict};
+
+use instance::Case;
+
+/// Checks every instance of `run`, or of its shard.
+///
+/// Each path must lead to the goal, each length must keep its solver's guarantee against the known
+/// distance and the shortest path found, and each planned run must have its row. A run that a limit
+/// stopped is no failure. A solver that the manifest does not list is held to optimal lengths.
+pub fn check(run: &Run) -> Verdict {
+    let mut rows_by_id: HashMap<&str, Vec<&Row>> = HashMap::with_capacity(run.instances.len());
+    for row in &run.rows {
+        rows_by_id.entry(&row.instance).or_default().push(row);
     }
-
-    /// The verdict in one sentence.
-    pub fn headline(&self) -> String {
-        format!("{} instances agreed, {} failures", self.agreed, self.failures.len())
+    let mut verdict = Verdict::default();
+    let mut missing = Vec::new();
+    for (position, instance) in run.instances.iter().enumerate() {
+        let rows = rows_by_id.remove(instance.id.as_str()).unwrap_or_default();
+        if run.manifest.holds(position) {
+            missing.extend(Case::new(&run.manifest, position, instance, rows).judge(&mut verdict));
+        } else {
+            verdict.distances.push(instance.distance);
+        }
     }
+    // Missing runs come last, so that thousands of them do not bury one wrong answer.
+    verdict.failures.append(&mut missing);
+    verdict
 }
+
+/// Checks the rows of one instance that are not stored, as [`check`] would.
+pub fn check_instance(
+    instance: &Instance,
+    solvers: &[SolverRecord],
+    rows: &[Row],
+) -> Verdict {
+    let manifest = Manifest { solvers: solvers.to_vec(), ..Manifest::default() };
+    let mut verdict = Verdict::default();
+    Case::new(&manifest, 0, instance, rows.iter().collect()).judge(&mut verdict);
+    verdict
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,12 +1,16 @@
 //! The files of a run's folder for npuz.
 
 mod manifest;
+mod plan;
 mod report_settings;
 mod row;
+mod text;
 
-pub use manifest::{Build, Machine, Manifest, SolverRecord};
+pub use manifest::{Build, FORMAT_VERSION, Machine, Manifest, SolverRecord};
+pub use plan::{Batch, Shard, ShardError};
 pub use report_settings::{FigureSize, ImageFormat, ReportSettings};
 pub use row::{Row, Status};
+pub use text::{one_line, shell_line};
 
 use npuz_core::Instance;
 

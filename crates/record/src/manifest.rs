@@ -1,9 +1,15 @@
 //! `manifest.json`: what was planned, and what ran it.
 
-use npuz_core::Guarantee;
+use std::fmt;
+
+use npuz_core::{Guarantee, Limits};
 use serde::{Deserialize, Serialize};
 
-use crate::ReportSettings;
+use crate::plan::stored_limits;
+use crate::{Batch, ReportSettings, Shard};
+
+/// The version of the folder's format that this build writes, and the newest that it reads.
+pub const FORMAT_VERSION: u32 = 1;
 
 /// What a run's folder holds, and where it came from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -12,7 +18,7 @@ pub struct Manifest {
     pub format_version: u32,
     /// The experiment's title.
     pub title: String,
-    /// The shell command that reproduces the run.
+    /// The shell command that reproduces the run; one a line if later ones added to it.
     pub command: String,
     /// The builds that wrote rows; more than one only on the user's word.
     pub builds: Vec<Build>,
@@ -20,16 +26,84 @@ pub struct Manifest {
     pub machines: Vec<Machine>,
     /// The seed of the generated corpora.
     pub seed: Option<u64>,
-    /// A hash of the corpus.
+    /// The SHA-256 of `corpus.csv`, in hexadecimal.
     pub corpus_hash: String,
     /// The solvers, in the order given.
     pub solvers: Vec<SolverRecord>,
-    /// How often each run is made.
+    /// The most repeats of any batch.
     pub repeats: u32,
     /// The most runs that went side by side.
     pub jobs: usize,
+    /// The experiment's limits. A batch may have others.
+    #[serde(with = "stored_limits")]
+    pub limits: Limits,
+    /// The runs that were asked for, earliest first.
+    pub plan: Vec<Batch>,
+    /// The part of the plan that this folder is for, unless it is for all of it.
+    pub shard: Option<Shard>,
     /// How the report is drawn.
     pub report: ReportSettings,
+}
+
+impl Manifest {
+    /// The solver with this name.
+    pub fn solver(&self, name: &str) -> Option<&SolverRecord> {
+        self.solvers.iter().find(|solver| solver.name == name)
+    }
+
+    /// Whether the instance at this position of the corpus belongs to the folder's shard.
+    pub fn holds(&self, position: usize) -> bool {
+        self.shard.is_none_or(|shard| shard.holds(position))
+    }
+
+    /// The batches that the folder runs on the instance at this position, earliest first.
+    pub fn batches_for(&self, position: usize) -> impl DoubleEndedIterator<Item = &Batch> {
+        let held = self.holds(position);
+        self.plan.iter().filter(move |batch| held && batch.instances.contains(&position))
+    }
+
+    /// How often `solver` should have run on the instance at this position.
+    pub fn planned_repeats(&self, position: usize, solver: &str) -> u32 {
+        let has_solver = |batch: &&Batch| batch.solvers.iter().any(|name| name == solver);
+        self.batches_for(position).filter(has_solver).map(|batch| batch.repeats).max().unwrap_or(0)
+    }
+
+    /// Adds what a later run on the same corpus planned, and what ran it. Its choices prevail.
+    pub fn absorb(&mut self, later: Self) {
+        for line in later.command.lines() {
+            if !self.command.lines().any(|known| known == line) {
+                self.command = format!("{}\n{line}", self.command).trim_start().to_owned();
+            }
+        }
+        extend_with_new(&mut self.builds, later.builds);
+        extend_with_new(&mut self.machines, later.machines);
+        for solver in later.solvers {
+            match self.solvers.iter_mut().find(|known| known.name == solver.name) {
+                Some(known) => *known = solver,
+                None => self.solvers.push(solver),
+            }
+        }
+        self.plan.retain(|earlier| !later.plan.iter().any(|batch| batch.covers(earlier)));
+        self.plan.extend(later.plan);
+        self.seed = self.seed.or(later.seed);
+        self.repeats = self.repeats.max(later.repeats);
+        self.jobs = self.jobs.max(later.jobs);
+        self.limits = later.limits;
+        if !later.title.is_empty() {
+            self.title = later.title;
+        }
+        if later.report != ReportSettings::default() {
+            self.report = later.report;
+        }
+    }
+}
+
+fn extend_with_new<T: PartialEq>(known: &mut Vec<T>, more: Vec<T>) {
+    for item in more {
+        if !known.contains(&item) {
+            known.push(item);
+        }
+    }
 }
 
 /// A build of the program.
@@ -37,12 +111,29 @@ pub struct Manifest {
 pub struct Build {
     /// The package's version.
     pub version: String,
-    /// The commit that it was built from, if known.
+    /// The commit that it was built from, if known, with `-dirty` after it if files had changed.
     pub commit: Option<String>,
     /// The compiler's version.
     pub compiler: String,
     /// Whether it is a debug build, whose timings mean little.
     pub debug: bool,
+    /// The SHA-256 of the program's file, which tells apart builds with uncommitted changes or
+    /// with a user's own solvers.
+    pub program_hash: Option<String>,
+}
+
+impl fmt::Display for Build {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "npuz {} (", self.version)?;
+        if let Some(commit) = &self.commit {
+            let changed = if commit.ends_with("-dirty") { " with changes" } else { "" };
+            write!(f, "commit {commit:.10}{changed}, ")?;
+        }
+        if let Some(hash) = &self.program_hash {
+            write!(f, "program {hash:.10}, ")?;
+        }
+        write!(f, "{}, {})", self.compiler, if self.debug { "debug" } else { "release" })
+    }
 }
 
 /// A computer.

@@ -1,7 +1,9 @@
 //! One line of `results.csv`.
 
-use npuz_core::{Cost, Moves};
-use serde::{Deserialize, Serialize};
+use std::fmt;
+
+use npuz_core::{Cost, Limits, Moves};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// How a run ended.
 #[derive(
@@ -26,8 +28,61 @@ pub enum Status {
     Error,
 }
 
-/// One run of one solver on one instance.
-#[derive(Clone, Debug, Default, PartialEq)]
+impl Status {
+    /// Every status.
+    pub const ALL: [Self; 7] = [
+        Self::Solved,
+        Self::Unsolvable,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::NodeLimit,
+        Self::Unsupported,
+        Self::Error,
+    ];
+
+    /// The word in the `status` column.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Unsolvable => "unsolvable",
+            Self::TimeLimit => "time-limit",
+            Self::MemoryLimit => "memory-limit",
+            Self::NodeLimit => "node-limit",
+            Self::Unsupported => "unsupported",
+            Self::Error => "error",
+        }
+    }
+
+    /// Whether the run has an answer: solved or unsolvable.
+    pub const fn is_finished(self) -> bool {
+        matches!(self, Self::Solved | Self::Unsolvable)
+    }
+
+    /// Whether a limit stopped the run.
+    pub const fn is_limit(self) -> bool {
+        matches!(self, Self::TimeLimit | Self::MemoryLimit | Self::NodeLimit)
+    }
+
+    /// The one of `limits` that this status names, in seconds, bytes or expansions.
+    pub fn limit_among(self, limits: Limits) -> Option<f64> {
+        match self {
+            // One division, so that the number is the one nearest to its nine decimals.
+            Self::TimeLimit => limits.time.map(|time| time.as_nanos() as f64 / 1e9),
+            Self::MemoryLimit => limits.memory.map(|bytes| bytes as f64),
+            Self::NodeLimit => limits.nodes.map(|nodes| nodes as f64),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// One run of one solver on one instance. It serializes as the object that `solve --json` prints.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Row {
     /// The id in the corpus.
     pub instance: String,
@@ -40,6 +95,7 @@ pub struct Row {
     /// The number of moves, if solved.
     pub length: Option<Cost>,
     /// The solution, if solved.
+    #[serde(serialize_with = "as_letters")]
     pub moves: Option<Moves>,
     /// The heuristic's value at the start, where there is one.
     pub h_start: Option<Cost>,
@@ -51,12 +107,19 @@ pub struct Row {
     pub expanded_before_last: Option<u64>,
     /// Wall time of the search.
     pub seconds: f64,
-    /// Time spent on building or loading heuristic tables for this run.
+    /// Time spent on building or loading heuristic tables for this run. Runs that share tables
+    /// have it in the first of their rows, so the column adds up to the time that was spent.
     pub setup_seconds: f64,
     /// The most memory that the search held.
     pub peak_bytes: u64,
     /// The code path that ran, for searches that have several.
     pub kernel: Option<String>,
+    /// The limit that stopped the run, in seconds, bytes or expansions as the status says.
+    pub limit: Option<f64>,
     /// The reason for an `unsupported` or `error` status.
     pub note: Option<String>,
+}
+
+fn as_letters<S: Serializer>(moves: &Option<Moves>, serializer: S) -> Result<S::Ok, S::Error> {
+    moves.as_ref().map(Moves::to_string).serialize(serializer)
 }

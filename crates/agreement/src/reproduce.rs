@@ -1,0 +1,36 @@
+//! The `npuz solve` line that shows a failure again.
+
+use npuz_core::{Guarantee, Limits, NamedGoal, Puzzle};
+use npuz_record::{Manifest, shell_line};
+
+pub fn solve_line(puzzle: &Puzzle, solvers: &[&str], manifest: &Manifest, limits: Limits) -> String {
+    let mut words = vec!["npuz".to_owned(), "solve".to_owned(), puzzle.start().to_string()];
+    let mut flag = |name: &str, value: String| words.extend([name.to_owned(), value]);
+    let goal = puzzle.goal();
+    flag("--shape", puzzle.shape().to_string());
+    flag("--goal", NamedGoal::of(goal).map_or_else(|| goal.to_string(), |name| name.to_string()));
+    for &name in solvers {
+        let record = manifest.solver(name);
+        let Some((command, guarantee)) = record.and_then(|it| Some((it.command.as_ref()?, it.guarantee)))
+        else {
+            flag("-s", name.to_owned());
+            continue;
+        };
+        flag("--external", format!("{name}={command}"));
+        match guarantee {
+            Guarantee::Optimal => {}
+            Guarantee::Within(factor) => flag("--guarantee", format!("{name}={factor}")),
+            _ => flag("--guarantee", format!("{name}=valid")),
+        }
+    }
+    if let Some(time) = limits.time {
+        flag("--time-limit", format!("{}s", time.as_nanos() as f64 / 1e9));
+    }
+    if let Some(bytes) = limits.memory {
+        flag("--memory-limit", format!("{bytes}B"));
+    }
+    if let Some(nodes) = limits.nodes {
+        flag("--node-limit", nodes.to_string());
+    }
+    shell_line(&words)
+}
