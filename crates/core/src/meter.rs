@@ -171,6 +171,26 @@ pub struct Measurement {
     pub elapsed: Duration,
     /// The most memory claimed at once.
     pub peak_bytes: u64,
+    unknown: Unknown,
+}
+
+impl Measurement {
+    /// The expansions, unless an outside program did not report them.
+    pub fn expanded(&self) -> Option<u64> {
+        (!self.unknown.expanded).then_some(self.counts.expanded)
+    }
+
+    /// The nodes generated, unless an outside program did not report them.
+    pub fn generated(&self) -> Option<u64> {
+        (!self.unknown.generated).then_some(self.counts.generated)
+    }
+}
+
+/// The counts that nobody made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Unknown {
+    expanded: bool,
+    generated: bool,
 }
 
 type Tracer = Box<dyn FnMut(Expansion) + Send>;
@@ -189,6 +209,7 @@ pub struct Meter {
     h_start: Option<Cost>,
     kernel: Option<&'static str>,
     tracer: Option<Tracer>,
+    unknown: Unknown,
 }
 
 impl Meter {
@@ -207,6 +228,7 @@ impl Meter {
             h_start: None,
             kernel: None,
             tracer: None,
+            unknown: Unknown::default(),
         }
     }
 
@@ -260,6 +282,15 @@ impl Meter {
         Ok(())
     }
 
+    /// Takes the counts that an outside program gives for its whole run; `None` is not known.
+    /// Fails if they are past the node limit.
+    pub fn report(&mut self, expanded: Option<u64>, generated: Option<u64>) -> Result<(), Stop> {
+        self.unknown = Unknown { expanded: expanded.is_none(), generated: generated.is_none() };
+        self.counts = Counts { expanded: expanded.unwrap_or(0), generated: generated.unwrap_or(0) };
+        let allowed = self.limits.nodes.unwrap_or(u64::MAX);
+        if self.counts.expanded > allowed { Err(Stop::NodeLimit) } else { Ok(()) }
+    }
+
     /// Begins a depth, f-value or iteration. What came before is `expanded_before_last` so far.
     pub fn begin_layer(&mut self, bound: Cost) {
         self.layer_starts.push((bound, self.counts));
@@ -309,7 +340,7 @@ impl Meter {
     /// How many more expansions the node limit allows.
     #[inline]
     pub fn expansions_left(&self) -> u64 {
-        self.limits.nodes.unwrap_or(u64::MAX) - self.counts.expanded
+        self.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.counts.expanded)
     }
 
     /// The limits of this run.
@@ -340,6 +371,7 @@ impl Meter {
             kernel: self.kernel,
             elapsed,
             peak_bytes: self.budget.peak(),
+            unknown: self.unknown,
         }
     }
 }

@@ -1,0 +1,124 @@
+//! What a program prints, kept in bounded memory.
+
+use std::io::{self, ErrorKind, Read};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use npuz_core::Stop;
+
+const MIB: usize = 1 << 20;
+/// More standard output than this is a flood. It has room for four million moves.
+const MAX_STDOUT: usize = 4 * MIB;
+/// More standard error than this is a flood.
+const MAX_STDERR: usize = 64 * MIB;
+/// The bytes at the end of standard error that a failure keeps: enough for a traceback.
+const TAIL: usize = 1000;
+
+#[derive(Clone, Copy)]
+enum Stream {
+    Out,
+    Error,
+}
+
+pub struct Output {
+    chunks: Receiver<(Stream, Vec<u8>)>,
+    stdout: Vec<u8>,
+    stderr_tail: Vec<u8>,
+    stderr_bytes: usize,
+}
+
+impl Output {
+    /// Reads both streams as they come, so that the program never waits on a full pipe.
+    pub fn collect(
+        stdout: impl Read + Send + 'static,
+        stderr: impl Read + Send + 'static,
+    ) -> io::Result<Self> {
+        let (sender, chunks) = mpsc::sync_channel(16);
+        forward(stdout, Stream::Out, sender.clone())?;
+        forward(stderr, Stream::Error, sender)?;
+        Ok(Self { chunks, stdout: Vec::new(), stderr_tail: Vec::new(), stderr_bytes: 0 })
+    }
+
+    /// Takes in what comes for up to `time`, and tells whether both streams are closed.
+    pub fn receive(&mut self, time: Duration) -> Result<bool, Stop> {
+        let deadline = Instant::now() + time;
+        loop {
+            let left = deadline.saturating_duration_since(Instant::now());
+            match self.chunks.recv_timeout(left) {
+                Ok((stream, chunk)) => self.keep(stream, &chunk)?,
+                Err(reason) => return Ok(reason == RecvTimeoutError::Disconnected),
+            }
+            if left.is_zero() {
+                return Ok(false);
+            }
+        }
+    }
+
+    fn keep(&mut self, stream: Stream, chunk: &[u8]) -> Result<(), Stop> {
+        let (name, bytes, most) = match stream {
+            Stream::Out => {
+                self.stdout.extend_from_slice(chunk);
+                ("output", self.stdout.len(), MAX_STDOUT)
+            }
+            Stream::Error => {
+                self.stderr_bytes += chunk.len();
+                self.stderr_tail.extend_from_slice(chunk);
+                self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(TAIL));
+                ("error", self.stderr_bytes, MAX_STDERR)
+            }
+        };
+        if bytes > most {
+            return Err(
+                self.failure(&format!("printed over {} MiB to standard {name}", most / MIB))
+            );
+        }
+        Ok(())
+    }
+
+    pub fn stdout(&self) -> &[u8] {
+        &self.stdout
+    }
+
+    /// A failure for `cause` that keeps the end of standard error, as one line of plain text.
+    pub fn failure(&self, cause: &str) -> Stop {
+        let tail = String::from_utf8_lossy(&self.stderr_tail);
+        let cut = if self.stderr_bytes > TAIL { "…" } else { "" };
+        Stop::Failed(one_line(&match tail.trim() {
+            "" => cause.to_owned(),
+            tail => format!("{cause}; standard error: {cut}{tail}"),
+        }))
+    }
+}
+
+fn forward(
+    mut source: impl Read + Send + 'static,
+    stream: Stream,
+    sender: SyncSender<(Stream, Vec<u8>)>,
+) -> io::Result<()> {
+    let pump = move || {
+        let mut buffer = [0; 16 * 1024];
+        loop {
+            match source.read(&mut buffer) {
+                Ok(length @ 1..) if sender.send((stream, buffer[..length].to_vec())).is_ok() => {}
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                _ => break,
+            }
+        }
+    };
+    thread::Builder::new().stack_size(256 * 1024).spawn(pump).map(drop)
+}
+
+/// Joins the lines of `text`, and spells out whatever would drive a terminal.
+fn one_line(text: &str) -> String {
+    let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let mut line = String::new();
+    for character in lines.join(" | ").chars() {
+        if character.is_control() {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    line
+}

@@ -1,0 +1,110 @@
+//! One run of a program under a meter's limits.
+
+use std::io::{self, ErrorKind, Write};
+use std::process::{ExitStatus, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use npuz_core::{Meter, Stop};
+
+use crate::output::Output;
+use crate::program::Program;
+use crate::system::{Family, Guard, was_told_to_end};
+
+const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
+const LONGEST_PAUSE: Duration = Duration::from_millis(5);
+/// How long to wait for pipes that should be closed, and for a signal that may be on its way.
+const GRACE: Duration = Duration::from_millis(250);
+
+/// Gives `request` to the program, and returns its output if it ends well and within the limits.
+/// However it ends, none of its processes is left.
+pub fn run(program: &Program, request: &str, guard: &Guard, meter: &Meter) -> Result<Output, Stop> {
+    let (mut family, mut output) = start(program, request, guard).map_err(|error| {
+        Stop::Failed(format!("cannot start {:?}: {error}{}", program.path(), advice(&error)))
+    })?;
+    let watched = watch(&mut family, &mut output, meter);
+    let ended = family.end();
+    watched?;
+    let status = ended.map_err(lost)?;
+    hold(family.peak_bytes(), meter)?;
+    output.receive(GRACE)?;
+    if status.success() {
+        return Ok(output);
+    }
+    if was_told_to_end(status) {
+        // A batch system signals every process of a job. If ours comes a moment later, this run was
+        // interrupted, and must not be recorded as the program's crash.
+        thread::sleep(GRACE);
+        if meter.pulse().check() == Err(Stop::Interrupted) {
+            return Err(Stop::Interrupted);
+        }
+    }
+    Err(output.failure(&describe(status)))
+}
+
+fn start<'a>(
+    program: &Program,
+    request: &str,
+    guard: &'a Guard,
+) -> io::Result<(Family<'a>, Output)> {
+    let (stdout, stdout_end) = io::pipe()?;
+    let (stderr, stderr_end) = io::pipe()?;
+    let output = Output::collect(stdout, stderr)?;
+    let mut command = program.command();
+    command.stdin(Stdio::piped()).stdout(stdout_end).stderr(stderr_end);
+    let (family, mut stdin) = Family::start(command, guard)?;
+    // The longest request fits in a pipe, so this never waits. The program is free not to read it.
+    let _ = stdin.write_all(request.as_bytes());
+    Ok((family, output))
+}
+
+/// Follows the program until it ends or passes a limit.
+fn watch(family: &mut Family, output: &mut Output, meter: &Meter) -> Result<(), Stop> {
+    // Pauses grow with the time waited, so a short run is timed closely and a long one is left alone.
+    let pause_since = |start: Instant| (start.elapsed() / 8).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+    let started = Instant::now();
+    let mut next_look = started;
+    let mut closed = None;
+    while !family.has_ended().map_err(lost)? {
+        meter.pulse().check()?;
+        let now = Instant::now();
+        if now >= next_look {
+            family.look();
+            hold(family.peak_bytes(), meter)?;
+            // Looking at many large processes is slow, and must not take a core from them.
+            next_look = Instant::now() + (4 * now.elapsed()).min(10 * LONGEST_PAUSE);
+        }
+        match closed {
+            Some(closed) => thread::sleep(pause_since(closed)),
+            None => closed = output.receive(pause_since(started))?.then(Instant::now),
+        }
+    }
+    Ok(())
+}
+
+/// Charges `bytes` to the run for a moment, which makes them its peak, or else the limit.
+fn hold(bytes: u64, meter: &Meter) -> Result<(), Stop> {
+    let (bytes, room) = (bytes.try_into().unwrap_or(usize::MAX), meter.budget().remaining());
+    meter.budget().claim(room.min(bytes))?;
+    if bytes > room { Err(Stop::MemoryLimit) } else { Ok(()) }
+}
+
+fn lost(error: io::Error) -> Stop {
+    Stop::Failed(format!("cannot wait for the program: {error}"))
+}
+
+fn describe(status: ExitStatus) -> String {
+    match status.code() {
+        Some(code) => format!("exited with status {code}"),
+        None => format!("ended by {status}").replace("signal:", "signal"),
+    }
+}
+
+fn advice(error: &io::Error) -> &'static str {
+    // The file was there a moment ago, so what is missing is the interpreter that it names.
+    match error.kind() {
+        ErrorKind::NotFound => "; check its #! line, which must not end in a carriage return",
+        ErrorKind::PermissionDenied | ErrorKind::WouldBlock | ErrorKind::OutOfMemory => "",
+        _ => "; a script needs a #! line, or its interpreter first in the command",
+    }
+}

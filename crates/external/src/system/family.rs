@@ -1,0 +1,85 @@
+//! A program and every process that it starts.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::{ChildStdin, Command, ExitStatus};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::calls::{self, Pid};
+use super::guard::Guard;
+use super::relatives::Relatives;
+
+/// How long killed processes get to disappear. One that is stuck in the kernel may never.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub struct Family<'a> {
+    /// The program, which leads a process group of its own.
+    root: Pid,
+    relatives: Relatives,
+    guard: &'a Guard,
+    peak_bytes: u64,
+    reaped: bool,
+}
+
+impl<'a> Family<'a> {
+    /// Starts `command`, whose standard input must be a pipe.
+    pub fn start(mut command: Command, guard: &'a Guard) -> io::Result<(Self, ChildStdin)> {
+        let (mut child, relatives) = Relatives::spawn(command.process_group(0))?;
+        let root = child.id() as Pid;
+        guard.entrust(root, vec![-root]);
+        let stdin = child.stdin.take().expect("standard input is a pipe");
+        Ok((Self { root, relatives, guard, peak_bytes: 0, reaped: false }, stdin))
+    }
+
+    /// Whether the program itself has ended.
+    pub fn has_ended(&mut self) -> io::Result<bool> {
+        calls::has_ended(self.root)
+    }
+
+    /// Measures the processes, and finds new ones.
+    pub fn look(&mut self) {
+        // In this order a child is first measured when it is one look old. Before it starts its own
+        // program it may share its parent's memory, which would count twice.
+        self.peak_bytes = self.relatives.raise_peak(self.peak_bytes);
+        self.relatives.refresh();
+        self.guard.entrust(self.root, self.targets().collect());
+    }
+
+    /// The most memory that the processes were seen to hold together.
+    pub fn peak_bytes(&self) -> u64 {
+        self.peak_bytes
+    }
+
+    /// Kills whatever still runs, waits for it to go, and tells how the program ended.
+    pub fn end(&mut self) -> io::Result<ExitStatus> {
+        let started = Instant::now();
+        loop {
+            let settled = self.relatives.refresh() && self.relatives.living().next().is_none();
+            self.targets().for_each(calls::kill);
+            if settled || started.elapsed() > PATIENCE {
+                break;
+            }
+            thread::sleep(started.elapsed() / 8);
+        }
+        // It may have left its group.
+        calls::kill(self.root);
+        self.guard.entrust(self.root, Vec::new());
+        self.reaped = true;
+        let (status, peak_bytes) = calls::reap(self.root)?;
+        self.peak_bytes = self.peak_bytes.max(peak_bytes.unwrap_or(0));
+        Ok(status)
+    }
+
+    fn targets(&self) -> impl Iterator<Item = Pid> {
+        [-self.root].into_iter().chain(self.relatives.living())
+    }
+}
+
+impl Drop for Family<'_> {
+    fn drop(&mut self) {
+        if !self.reaped {
+            let _ = self.end();
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Finds and measures a program's processes through Linux's `/proc`. Without that, it finds none.
+//!
+//! A daemon leaves its parent, its group and its session, so descent is told by two marks that
+//! children inherit. A variable in the environment is there from the first instant, but can be
+//! cleared. The limit on file locks, which nothing uses, is set a moment later and stays.
+
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, RandomState};
+use std::process::{Child, Command};
+use std::{fs, io};
+
+use super::calls::{self, Pid};
+
+const VARIABLE: &str = "NPUZ_RUN";
+
+pub struct Relatives {
+    root: Pid,
+    mark: String,
+    /// Every process at the last look, so that each is examined once.
+    seen: BTreeSet<Pid>,
+    living: Vec<Pid>,
+}
+
+impl Relatives {
+    /// Starts `command` with the marks.
+    pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        // Random, and far above any limit that somebody would mean.
+        let mark = RandomState::new().hash_one(()) >> 2 | 1 << 62;
+        let seen = processes();
+        let child = command.env(VARIABLE, mark.to_string()).spawn()?;
+        let root = child.id() as Pid;
+        calls::set_lock_limit(root, mark);
+        Ok((child, Self { root, mark: mark.to_string(), seen, living: vec![root] }))
+    }
+
+    /// The program and its descendants, as of the last [`Relatives::refresh`].
+    pub fn living(&self) -> impl Iterator<Item = Pid> {
+        self.living.iter().copied()
+    }
+
+    /// Brings the list up to date, and tells whether it is sure to be whole. It is not if a process
+    /// came or went meanwhile that may have been a relative, and so have started another.
+    pub fn refresh(&mut self) -> bool {
+        let now = processes();
+        let mut whole = true;
+        for &process in now.difference(&self.seen).filter(|&&process| process != self.root) {
+            match self.is_related(process) {
+                Some(true) => self.living.push(process),
+                Some(false) => {}
+                None => whole = false,
+            }
+        }
+        self.seen = now;
+        let before = self.living.len();
+        self.living.retain(|&process| is_alive(process));
+        whole && self.living.len() == before
+    }
+
+    /// `None` if the process has gone.
+    fn is_related(&self, process: Pid) -> Option<bool> {
+        let holds_mark = |file| read(process, file).is_some_and(|text| text.contains(&self.mark));
+        let marked = holds_mark("limits") || holds_mark("environ");
+        let status = read(process, "status")?;
+        let is = |key, wanted: &[Pid]| {
+            number(&status, key).is_some_and(|found| wanted.contains(&(found as Pid)))
+        };
+        Some(marked || is("NSpgid:", &[self.root]) || is("PPid:", &self.living))
+    }
+
+    /// The resident memory of the processes together, if that is above `peak`, or else `peak`.
+    pub fn raise_peak(&self, mut peak: u64) -> u64 {
+        let bytes = |text: &str, key| number(text, key).unwrap_or(0) * 1024;
+        let statuses: Vec<_> =
+            self.living().filter_map(|process| Some((process, read(process, "status")?))).collect();
+        // The kernel keeps each process's own peak, which covers the time between two looks.
+        peak = statuses.iter().map(|(_, status)| bytes(status, "VmHWM:")).fold(peak, u64::max);
+        if statuses.iter().map(|(_, status)| bytes(status, "VmRSS:")).sum::<u64>() <= peak {
+            return peak;
+        }
+        // Forked workers share pages. Proportional sizes count each page once, but are slow to read.
+        let share = |(process, _): &(Pid, String)| {
+            read(*process, "smaps_rollup").map_or(0, |sums| bytes(&sums, "Pss:"))
+        };
+        peak.max(statuses.iter().map(share).sum())
+    }
+}
+
+fn processes() -> BTreeSet<Pid> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+}
+
+/// A process whose first thread has ended shows as a zombie, even while its other threads run.
+fn is_alive(process: Pid) -> bool {
+    read(process, "status").is_some_and(|status| {
+        !matches!(field(&status, "State:"), Some("Z" | "X"))
+            || number(&status, "Threads:") > Some(1)
+    })
+}
+
+fn read(process: Pid, file: &str) -> Option<String> {
+    let bytes = fs::read(format!("/proc/{process}/{file}")).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()
+}
+
+fn number(text: &str, key: &str) -> Option<u64> {
+    field(text, key)?.parse().ok()
+}
