@@ -122,8 +122,9 @@ impl<'a> Case<'a> {
             let guarantee = self.guarantee(solver);
             if bound.is_some_and(|(optimum, _)| !guarantee.allows(length, optimum)) {
                 let (evidence, solvers) = against(solver);
-                let message =
-                    format!("{solver} took {length} moves and should be {guarantee}, but {evidence}");
+                let message = format!(
+                    "{solver} took {length} moves and should be {guarantee}, but {evidence}"
+                );
                 self.fail(message, &solvers);
             }
         }
@@ -132,7 +133,10 @@ impl<'a> Case<'a> {
         if !deniers.is_empty() && (bound.is_some() || referee::is_solvable(&self.instance.puzzle)) {
             for solver in deniers {
                 let (evidence, solvers) = against(solver);
-                self.fail(format!("{solver} says that there is no solution, but {evidence}"), &solvers);
+                self.fail(
+                    format!("{solver} says that there is no solution, but {evidence}"),
+                    &solvers,
+                );
             }
         }
     }
@@ -152,14 +156,16 @@ impl<'a> Case<'a> {
         for solver in self.manifest.solvers.iter().map(|solver| solver.name.as_str()) {
             let planned = self.manifest.planned_repeats(self.position, solver);
             let made = |row: &&&Row| row.solver == solver && (1..=planned).contains(&row.repeat);
-            let lacking = u64::from(planned).saturating_sub(self.rows.iter().filter(made).count() as u64);
+            let lacking =
+                u64::from(planned).saturating_sub(self.rows.iter().filter(made).count() as u64);
             if lacking > 0 {
                 missing += lacking;
                 solvers.push(solver);
             }
         }
         if missing > 0 {
-            let runs = if missing == 1 { "1 run is".to_owned() } else { format!("{missing} runs are") };
+            let runs =
+                if missing == 1 { "1 run is".to_owned() } else { format!("{missing} runs are") };
             self.fail(format!("{runs} missing, of {}", solvers.join(", ")), &solvers);
         }
         missing

@@ -43,11 +43,7 @@ pub fn check(run: &Run) -> Verdict {
 }
 
 /// Checks the rows of one instance that are not stored, as [`check`] would.
-pub fn check_instance(
-    instance: &Instance,
-    solvers: &[SolverRecord],
-    rows: &[Row],
-) -> Verdict {
+pub fn check_instance(instance: &Instance, solvers: &[SolverRecord], rows: &[Row]) -> Verdict {
     let manifest = Manifest { solvers: solvers.to_vec(), ..Manifest::default() };
     let mut verdict = Verdict::default();
     Case::new(&manifest, 0, instance, rows.iter().collect()).judge(&mut verdict);

@@ -44,7 +44,8 @@ pub fn is_solvable(puzzle: &Puzzle) -> bool {
     // A move up or down takes one tile past `width - 1` others, and a sideways one past none.
     let invariant = |tiles: &[u8]| {
         let order = order(tiles);
-        let smaller_after = |at: usize| order[at..].iter().filter(|&&tile| tile < order[at]).count();
+        let smaller_after =
+            |at: usize| order[at..].iter().filter(|&&tile| tile < order[at]).count();
         let inversions: usize = (0..order.len()).map(smaller_after).sum();
         (inversions + blank(tiles) / width * (width - 1)) % 2
     };

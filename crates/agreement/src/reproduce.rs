@@ -3,7 +3,12 @@
 use npuz_core::{Guarantee, Limits, NamedGoal, Puzzle};
 use npuz_record::{Manifest, shell_line};
 
-pub fn solve_line(puzzle: &Puzzle, solvers: &[&str], manifest: &Manifest, limits: Limits) -> String {
+pub fn solve_line(
+    puzzle: &Puzzle,
+    solvers: &[&str],
+    manifest: &Manifest,
+    limits: Limits,
+) -> String {
     let mut words = vec!["npuz".to_owned(), "solve".to_owned(), puzzle.start().to_string()];
     let mut flag = |name: &str, value: String| words.extend([name.to_owned(), value]);
     let goal = puzzle.goal();
@@ -11,7 +16,8 @@ pub fn solve_line(puzzle: &Puzzle, solvers: &[&str], manifest: &Manifest, limits
     flag("--goal", NamedGoal::of(goal).map_or_else(|| goal.to_string(), |name| name.to_string()));
     for &name in solvers {
         let record = manifest.solver(name);
-        let Some((command, guarantee)) = record.and_then(|it| Some((it.command.as_ref()?, it.guarantee)))
+        let Some((command, guarantee)) =
+            record.and_then(|it| Some((it.command.as_ref()?, it.guarantee)))
         else {
             flag("-s", name.to_owned());
             continue;

@@ -53,10 +53,13 @@ mod tests {
 
     #[test]
     fn limits_are_read_in_the_units_written() {
-        for (text, millis) in [("30s", 30_000), ("0.25", 250), ("1.5h", 5_400_000), ("2M", 120_000)] {
+        for (text, millis) in [("30s", 30_000), ("0.25", 250), ("1.5h", 5_400_000), ("2M", 120_000)]
+        {
             assert_eq!(parse_time(text), Ok(Duration::from_millis(millis)), "{text}");
         }
-        for (text, bytes) in [("2GiB", 2 << 30), ("1.5 mib", 3 << 19), ("5MB", 5_000_000), ("7B", 7)] {
+        for (text, bytes) in
+            [("2GiB", 2 << 30), ("1.5 mib", 3 << 19), ("5MB", 5_000_000), ("7B", 7)]
+        {
             assert_eq!(parse_memory(text), Ok(bytes), "{text}");
         }
         for text in ["1000000", "1_000_000", "1e6"] {

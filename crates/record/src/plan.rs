@@ -87,7 +87,8 @@ impl FromStr for Shard {
     type Err = ShardError;
 
     fn from_str(text: &str) -> Result<Self, ShardError> {
-        let read = |(index, count): (&str, &str)| Self::new(index.parse().ok()?, count.parse().ok()?);
+        let read =
+            |(index, count): (&str, &str)| Self::new(index.parse().ok()?, count.parse().ok()?);
         text.split_once('/').and_then(read).ok_or_else(|| ShardError(text.to_owned()))
     }
 }
