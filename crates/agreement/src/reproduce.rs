@@ -38,5 +38,9 @@ pub fn solve_line(
     if let Some(nodes) = limits.nodes {
         flag("--node-limit", nodes.to_string());
     }
-    shell_line(&words)
+    let line = shell_line(&words);
+    match solvers.iter().find_map(|name| manifest.solver(name)?.folder.as_deref()) {
+        Some(folder) => format!("({} && {line})", shell_line(&["cd", folder])),
+        None => line,
+    }
 }

@@ -47,6 +47,12 @@ pub fn parse_nodes(text: &str) -> Result<u64, LimitError> {
         .ok_or_else(|| LimitError::new(text, "a number of expansions, such as 1000000 or 1e6"))
 }
 
+/// The memory limit of a run that was given none: what the machine, its cgroup and its `ulimit`
+/// allow now, shared among `jobs` runs.
+pub fn default_memory(jobs: usize) -> Option<u64> {
+    None::<u64>.map(|bytes| bytes / jobs.max(1) as u64)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -101,8 +101,6 @@ impl<'a> Contestant<'a> {
         };
         let Outcome { measurement, .. } = outcome;
         let moves = outcome.result.as_ref().ok().and_then(Answer::moves);
-        // An outside program that gives no counts leaves its meter at zero.
-        let told = |count: u64| (count > 0 || !self.solver.is_external()).then_some(count);
         Some(Row {
             instance: instance.to_owned(),
             solver: self.solver.name().to_owned(),
@@ -111,8 +109,8 @@ impl<'a> Contestant<'a> {
             length: moves.map(|moves| moves.len() as Cost),
             moves: moves.cloned(),
             h_start: measurement.h_start,
-            expanded: told(measurement.counts.expanded),
-            generated: told(measurement.counts.generated),
+            expanded: measurement.expanded(),
+            generated: measurement.generated(),
             expanded_before_last: measurement.expanded_before_last,
             seconds: seconds(measurement.elapsed),
             setup_seconds: seconds(outcome.setup),

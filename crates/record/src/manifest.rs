@@ -158,4 +158,14 @@ pub struct SolverRecord {
     pub guarantee: Guarantee,
     /// The command of an external solver.
     pub command: Option<String>,
+    /// The folder that the command runs in, unless it is the current one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+}
+
+impl SolverRecord {
+    /// A solver inside the program.
+    pub fn new(name: impl Into<String>, guarantee: Guarantee) -> Self {
+        Self { name: name.into(), guarantee, command: None, folder: None }
+    }
 }

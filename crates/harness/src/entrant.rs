@@ -1,0 +1,63 @@
+//! A solver with what the manifest says of it.
+
+use std::path::Path;
+
+use npuz_core::{Guarantee, Solver, SpecError};
+use npuz_external::External;
+use npuz_record::SolverRecord;
+
+/// A solver that takes part in a run.
+pub struct Entrant {
+    /// The solver.
+    pub solver: Box<dyn Solver>,
+    /// Its line in the manifest.
+    pub record: SolverRecord,
+}
+
+/// Turns a spec into a solver, as a registry does.
+pub type Resolver<'a> = &'a dyn Fn(&str) -> Result<Box<dyn Solver>, SpecError>;
+
+impl Entrant {
+    /// A solver inside the program.
+    pub fn new(solver: Box<dyn Solver>) -> Self {
+        Self { record: SolverRecord::new(solver.name(), solver.guarantee()), solver }
+    }
+
+    /// An outside program that runs in `folder`. Its name must not be a spec that `resolve` knows.
+    pub fn external(
+        name: &str,
+        command: &str,
+        guarantee: Guarantee,
+        folder: &Path,
+        resolve: Resolver,
+    ) -> Result<Self, SpecError> {
+        if resolve(name).is_ok() {
+            let message =
+                format!("{name:?} is a solver of npuz; give the external one another name");
+            return Err(SpecError::new(message));
+        }
+        // The first would be taken for a flag, and the second would end NAME in NAME=COMMAND.
+        if name.starts_with('-') || name.contains('=') {
+            let message = format!("{name:?} cannot name a solver: it starts with - or holds =");
+            return Err(SpecError::new(message));
+        }
+        let solver = External::in_folder(name, command, guarantee, folder)
+            .map_err(|error| SpecError::new(error.to_string()))?;
+        let folder = (folder != Path::new("")).then(|| folder.display().to_string());
+        let record =
+            SolverRecord { name: name.into(), guarantee, command: Some(command.into()), folder };
+        Ok(Self { solver: Box::new(solver), record })
+    }
+}
+
+/// Reads what an external solver promises: `optimal`, `valid`, or a factor such as `1.5`.
+pub fn parse_guarantee(text: &str) -> Result<Guarantee, SpecError> {
+    match (text.trim().to_lowercase().as_str(), text.trim().parse::<f64>()) {
+        ("optimal", _) | (_, Ok(1.0)) => Ok(Guarantee::Optimal),
+        ("valid", _) => Ok(Guarantee::Valid),
+        (_, Ok(factor)) if factor > 1.0 && factor.is_finite() => Ok(Guarantee::Within(factor)),
+        _ => Err(SpecError::new(format!(
+            "{text:?} is not a guarantee; write optimal, valid, or a factor from 1 up, such as 1.5"
+        ))),
+    }
+}
