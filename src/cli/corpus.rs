@@ -1,13 +1,68 @@
 //! `npuz corpus`.
 
-use super::Exit;
+use std::io::{self, BufWriter};
 
-/// Not written yet
+use npuz_core::{Cost, Shape};
+use npuz_corpus::{Goal, Kind, Recipe, stored};
+
+use super::{Exit, input, note};
+
+/// Print a corpus of seeded boards, the same on every machine
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Rows by columns
+    #[arg(long, value_name = "RxC")]
+    shape: Shape,
+    /// How boards are chosen: evenly among the solvable ones, by random walks, so many at each exact
+    /// distance, or all of them
+    #[arg(long, value_parser = input::one_of(Kind::ALL, Kind::name), ignore_case = true)]
+    kind: Kind,
+    /// How many boards [default: 100]; for the kind distance, how many at each [default: 10]
+    #[arg(long, value_name = "N")]
+    count: Option<u64>,
+    /// What the random choices are made from
+    #[arg(long, value_name = "N", default_value_t = Recipe::DEFAULT_SEED)]
+    seed: u64,
+    /// blank-last (the default), blank-first, spiral, a board, or a file that holds one
+    #[arg(long, value_parser = input::goal, allow_hyphen_values = true)]
+    goal: Option<Goal>,
+    /// Add this many unsolvable boards
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    unsolvable: u64,
+    /// The moves in each walk; its end is usually nearer to the goal than that [default: 50]
+    #[arg(long, value_name = "N")]
+    walk_length: Option<u32>,
+    /// The least distance, for the kinds distance and all [default: 0]
+    #[arg(long, value_name = "N")]
+    min_distance: Option<Cost>,
+    /// The greatest distance, for the same kinds [default: none up to 12 cells, 12 beyond]
+    #[arg(long, value_name = "N")]
+    max_distance: Option<Cost>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  npuz corpus --shape 4x4 --kind uniform --count 100 --goal blank-first > boards.csv
+  npuz corpus --shape 3x3 --kind distance --count 10 --unsolvable 5
+  npuz corpus --shape 5x5 --kind walk --walk-length 60 --seed 7
+  npuz corpus --shape 2x3 --kind all";
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
-        anyhow::bail!("this command is not written yet")
+        let mut recipe = Recipe::new(self.shape, self.kind);
+        (recipe.count, recipe.seed, recipe.unsolvable) = (self.count, self.seed, self.unsolvable);
+        (recipe.min_distance, recipe.max_distance) = (self.min_distance, self.max_distance);
+        recipe.walk_length = self.walk_length;
+        recipe.goal = self.goal.clone().unwrap_or_default();
+        let instances = recipe.generate()?;
+        if self.goal.is_none() {
+            note(format_args!("note: assuming the goal {}; choose with --goal", recipe.goal));
+        }
+        if let (None, Some(furthest)) = (self.max_distance, recipe.furthest()) {
+            note(format_args!("note: stopping at distance {furthest}; choose with --max-distance"));
+        }
+        stored::write(BufWriter::new(io::stdout().lock()), &instances)?;
+        Ok(Exit::Done)
     }
 }

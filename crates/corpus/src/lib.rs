@@ -1,1 +1,35 @@
 //! Generates sliding-tile instances and reads people's puzzle files for npuz.
+//!
+//! A [`Recipe`] makes the same instances on every machine. A [`Reader`] takes files in whatever
+//! [`Layout`] they come in, and says what it assumed. [`stored`] is the one strict form that npuz
+//! itself writes.
+//!
+//! ```
+//! let corpus = npuz_corpus::Reader::default().read_text("example", "8 6 7/2 5 4/3 0 1")?;
+//! assert_eq!(corpus.instances[0].puzzle.goal().to_string(), "1 2 3 4 5 6 7 8 0");
+//! assert!(corpus.notes[0].contains("blank-last"));
+//! # Ok::<(), npuz_corpus::ReadError>(())
+//! ```
+
+mod error;
+mod generate;
+mod goal;
+mod grid;
+mod join;
+mod notation;
+mod read;
+mod spreadsheet;
+pub mod stored;
+pub mod text;
+
+pub use error::ReadError;
+pub use generate::{Kind, Recipe, RecipeError};
+pub use goal::{Goal, GoalError};
+pub use grid::Grid;
+pub use join::join;
+pub use notation::{Notation, NotationError};
+pub use read::{Corpus, Layout, Lists, Reader};
+pub use spreadsheet::{escape, unescape};
+
+/// The most instances that one corpus may hold, whether it is read or generated.
+pub const MAX_INSTANCES: usize = 4_000_000;

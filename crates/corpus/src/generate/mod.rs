@@ -1,0 +1,311 @@
+//! Seeded corpora.
+
+mod draws;
+
+use npuz_core::{Board, Cost, Distance, Instance, NamedGoal, Puzzle, Shape, rank};
+use npuz_space::Distances;
+use serde::{Deserialize, Serialize};
+
+use self::draws::Draws;
+use crate::error::named_choice;
+use crate::{Goal, MAX_INSTANCES};
+
+/// How the boards of a [`Recipe`] are chosen.
+// The numbers are part of the random streams' keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Independent draws, in which every solvable board has the same chance.
+    Uniform = 1,
+    /// The ends of random walks from the goal. Their distances are not known.
+    Walk = 2,
+    /// So many different boards at each exact distance, or all where there are fewer.
+    Distance = 3,
+    /// Every solvable board, with its distance.
+    All = 4,
+}
+
+impl Kind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[Self::Uniform, Self::Walk, Self::Distance, Self::All];
+
+    /// The name that `--kind` takes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Uniform => "uniform",
+            Self::Walk => "walk",
+            Self::Distance => "distance",
+            Self::All => "all",
+        }
+    }
+}
+
+named_choice!(Kind);
+
+/// What a generated corpus is made from. It gives the same instances on every machine and in every
+/// release, and a larger count only adds to those of a smaller one.
+///
+/// ```
+/// use npuz_corpus::{Kind, Recipe};
+///
+/// let mut recipe = Recipe::new("2x3".parse()?, Kind::Distance);
+/// recipe.count = Some(1);
+/// assert_eq!(recipe.generate()?[21].id, "2x3-distance-s1-d21-1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Recipe {
+    /// The shape of every board.
+    pub shape: Shape,
+    /// How boards are chosen.
+    pub kind: Kind,
+    /// How many boards; 100 if not given. For [`Kind::Distance`], how many at each; 10 if not given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u64>,
+    /// What the random choices are made from.
+    #[serde(default = "default_seed")]
+    pub seed: u64,
+    /// The goal of every board.
+    #[serde(default)]
+    pub goal: Goal,
+    /// How many unsolvable boards follow the others.
+    #[serde(default)]
+    pub unsolvable: u64,
+    /// The moves in each walk, for [`Kind::Walk`]; 50 if not given.
+    #[serde(skip_serializing_if = "Option::is_none", alias = "walk_length")]
+    pub walk_length: Option<u32>,
+    /// The least distance, for [`Kind::Distance`] and [`Kind::All`]; 0 if not given.
+    #[serde(skip_serializing_if = "Option::is_none", alias = "min_distance")]
+    pub min_distance: Option<Cost>,
+    /// The greatest distance, for the same kinds. See [`Recipe::furthest`] for when it is not given.
+    #[serde(skip_serializing_if = "Option::is_none", alias = "max_distance")]
+    pub max_distance: Option<Cost>,
+}
+
+fn default_seed() -> u64 {
+    Recipe::DEFAULT_SEED
+}
+
+/// Why a [`Recipe`] cannot be followed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct RecipeError(String);
+
+fn refuse<T>(cause: impl ToString) -> Result<T, RecipeError> {
+    Err(RecipeError(cause.to_string()))
+}
+
+const DEFAULT_COUNT: u64 = 100;
+const DEFAULT_COUNT_AT_EACH_DISTANCE: u64 = 10;
+const DEFAULT_WALK_LENGTH: u32 = 50;
+const MAX_WALK_LENGTH: u32 = 1_000_000;
+/// The most cells for which the default is every distance. Corpora depend on it, so it stays as it
+/// is even if larger spaces come within reach.
+const WHOLE_SPACE_CELLS: usize = 12;
+/// A distance that can be enumerated in a moment on a board of any shape.
+const NEAR_THE_GOAL: Cost = 12;
+
+impl Recipe {
+    /// The seed where none is given.
+    pub const DEFAULT_SEED: u64 = 1;
+
+    /// The keys of a recipe in an experiment file.
+    pub const KEYS: &[&str] = &[
+        "shape",
+        "kind",
+        "count",
+        "seed",
+        "goal",
+        "unsolvable",
+        "walk-length",
+        "min-distance",
+        "max-distance",
+    ];
+
+    /// A recipe with every other setting at its default.
+    pub fn new(shape: Shape, kind: Kind) -> Self {
+        Self {
+            shape,
+            kind,
+            count: None,
+            seed: Self::DEFAULT_SEED,
+            goal: Goal::default(),
+            unsolvable: 0,
+            walk_length: None,
+            min_distance: None,
+            max_distance: None,
+        }
+    }
+
+    /// The distance at which boards stop being taken: `max_distance`, or else 12 for
+    /// [`Kind::Distance`] on a board with too many states to enumerate.
+    pub fn furthest(&self) -> Option<Cost> {
+        let is_vast = self.shape.area() > WHOLE_SPACE_CELLS && !self.shape.is_line();
+        self.max_distance.or((self.kind == Kind::Distance && is_vast).then_some(NEAR_THE_GOAL))
+    }
+
+    /// The instances, the unsolvable ones last. An id holds all that its board depends on, so
+    /// those of different recipes differ unless they are the same instance.
+    pub fn generate(&self) -> Result<Vec<Instance>, RecipeError> {
+        self.check()?;
+        let goal = self.goal.board(self.shape).or_else(refuse)?;
+        let mut batch = Batch { stem: self.stem(&goal), goal, instances: Vec::new() };
+        let mut draws = self.draws(SOLVABLE);
+        for number in 1..=self.independent_draws() {
+            let start = match self.kind {
+                Kind::Walk => draws.walk(&batch.goal, self.walk_length()),
+                _ => draws.solvable(&batch.goal),
+            };
+            batch.add(format_args!("{number}"), start, None);
+        }
+        if self.has_distances() {
+            self.add_layers(&mut batch)?;
+        }
+        let mut draws = self.draws(UNSOLVABLE);
+        for number in 1..=self.unsolvable {
+            let start = draws.unsolvable(&batch.goal);
+            batch.add(format_args!("u{number}"), start, Some(Distance::Unsolvable));
+        }
+        if batch.instances.is_empty() {
+            return refuse("the corpus would be empty; give a count of 1 or more");
+        }
+        Ok(batch.instances)
+    }
+
+    fn add_layers(&self, batch: &mut Batch) -> Result<(), RecipeError> {
+        let distances = match self.furthest() {
+            Some(furthest) => Distances::within(&batch.goal, furthest),
+            None => Distances::new(&batch.goal),
+        };
+        let distances =
+            distances.or_else(|error| refuse(format!("{error}; give a lower max-distance")))?;
+        let (nearest, sizes) = (self.min_distance.unwrap_or(0), distances.layer_sizes());
+        if nearest as usize >= sizes.len() {
+            let largest = sizes.len() - 1;
+            return refuse(format!("min-distance is {nearest}, but no board is beyond {largest}"));
+        }
+        let at_each = match self.kind {
+            Kind::All => u64::MAX,
+            _ => self.count.unwrap_or(DEFAULT_COUNT_AT_EACH_DISTANCE),
+        };
+        let layers = (0..).zip(sizes.iter().copied()).skip(nearest as usize);
+        self.check_size(layers.clone().map(|(_, size)| size.min(at_each)).sum())?;
+        for (distance, size) in layers {
+            let starts = match self.kind {
+                Kind::All => distances.boards(distance).collect(),
+                _ => {
+                    let mut draws = self.draws(FIRST_LAYER + u64::from(distance));
+                    distances.select(distance, &draws.distinct(at_each, size))
+                }
+            };
+            for (number, start) in (1_u64..).zip(starts) {
+                let known = Some(Distance::Moves(distance));
+                batch.add(format_args!("d{distance}-{number}"), start, known);
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses settings that would be ignored, and requests that cannot be met.
+    fn check(&self) -> Result<(), RecipeError> {
+        let (shape, kind) = (self.shape, self.kind);
+        let has_range = self.min_distance.is_some() || self.max_distance.is_some();
+        if has_range && !self.has_distances() {
+            return refuse(format!("the kind {kind} has no distances to choose by; use distance"));
+        }
+        if self.walk_length.is_some() && kind != Kind::Walk {
+            return refuse(format!("walk-length is for the kind walk, not {kind}"));
+        }
+        if self.walk_length() > MAX_WALK_LENGTH {
+            return refuse(format!("walk-length is past the limit of {MAX_WALK_LENGTH}"));
+        }
+        if self.count.is_some() && kind == Kind::All {
+            return refuse("the kind all takes no count; for a sample, use uniform or distance");
+        }
+        if self.unsolvable > 0 && shape.area() < 3 {
+            return refuse(format!("every {shape} board is solvable"));
+        }
+        if let (Some(nearest), Some(furthest)) = (self.min_distance, self.furthest())
+            && nearest > furthest
+        {
+            return refuse(format!("min-distance is {nearest}, but max-distance is {furthest}"));
+        }
+        if kind == Kind::All && !has_range && !shape.is_line() {
+            return self.check_size(rank::arrangements(shape.area()).unwrap_or(u64::MAX) / 2);
+        }
+        if kind == Kind::All && self.max_distance.is_none() && shape.area() > WHOLE_SPACE_CELLS {
+            return self.check_size(if shape.is_line() { 0 } else { u64::MAX });
+        }
+        self.check_size(self.independent_draws())
+    }
+
+    fn check_size(&self, solvable: u64) -> Result<(), RecipeError> {
+        if solvable.saturating_add(self.unsolvable) <= MAX_INSTANCES as u64 {
+            return Ok(());
+        }
+        let remedy = match self.kind {
+            Kind::All => "use the kind distance, or a lower max-distance",
+            _ => "ask for fewer",
+        };
+        refuse(format!("the corpus would be past the limit of {MAX_INSTANCES} instances; {remedy}"))
+    }
+
+    fn has_distances(&self) -> bool {
+        matches!(self.kind, Kind::Distance | Kind::All)
+    }
+
+    fn independent_draws(&self) -> u64 {
+        if self.has_distances() { 0 } else { self.count.unwrap_or(DEFAULT_COUNT) }
+    }
+
+    fn walk_length(&self) -> u32 {
+        self.walk_length.unwrap_or(if self.kind == Kind::Walk { DEFAULT_WALK_LENGTH } else { 0 })
+    }
+
+    /// Each part of a corpus has a stream of its own, so that asking for more of one part leaves
+    /// the others as they were.
+    fn draws(&self, part: u64) -> Draws {
+        Draws::new([self.seed, self.kind as u64, self.walk_length().into(), part])
+    }
+
+    /// What all ids begin with: `4x4-uniform-s1`, `3x3-spiral-walk30-s7`.
+    fn stem(&self, goal: &Board) -> String {
+        let goal = match NamedGoal::of(goal) {
+            Some(NamedGoal::BlankLast) => String::new(),
+            Some(name) => format!("-{name}"),
+            None => format!("-g{:08x}", fingerprint(goal)),
+        };
+        let kind = match self.kind {
+            Kind::Walk => format!("walk{}", self.walk_length()),
+            kind => kind.to_string(),
+        };
+        format!("{}{goal}-{kind}-s{}", self.shape, self.seed)
+    }
+}
+
+// The parts of a corpus, as they are numbered in the streams' keys.
+const SOLVABLE: u64 = 0;
+const UNSOLVABLE: u64 = 1;
+const FIRST_LAYER: u64 = 2;
+
+/// The 32-bit FNV-1a hash of the tiles.
+fn fingerprint(goal: &Board) -> u32 {
+    let mix = |hash: u32, tile: u8| (hash ^ u32::from(tile)).wrapping_mul(0x0100_0193);
+    goal.tiles().iter().map(|tile| tile.0).fold(0x811c_9dc5, mix)
+}
+
+/// The instances of one recipe, as they are made.
+struct Batch {
+    stem: String,
+    goal: Board,
+    instances: Vec<Instance>,
+}
+
+impl Batch {
+    fn add(&mut self, place: std::fmt::Arguments, start: Board, distance: Option<Distance>) {
+        let puzzle = Puzzle::new(start, self.goal.clone()).expect("starts are made from the goal");
+        self.instances.push(Instance::new(format!("{}-{place}", self.stem), puzzle, distance));
+    }
+}
