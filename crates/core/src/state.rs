@@ -31,6 +31,9 @@ pub trait State: sealed::Spare + Copy + Debug + Ord + Hash + Send + Sync + 'stat
 mod sealed {
     /// Every representation has two bits that the others imply.
     pub trait Spare {
+        /// Bits that are no board, for slots that hold nothing.
+        const FILLER: Self;
+
         fn with_spare(self, bits: u8) -> Self;
         fn spare(&self) -> u8;
         fn restored(self) -> Self;
@@ -73,6 +76,14 @@ impl<S: State> Tagged<S> {
     #[inline]
     pub fn hash_code(self) -> u64 {
         self.0.hash_code()
+    }
+}
+
+/// A filler for empty slots, which is no board.
+impl<S: State> Default for Tagged<S> {
+    #[inline]
+    fn default() -> Self {
+        Self(S::FILLER)
     }
 }
 
@@ -123,6 +134,8 @@ impl State for Packed16 {
 }
 
 impl sealed::Spare for Packed16 {
+    const FILLER: Self = Self(0);
+
     #[inline]
     fn with_spare(self, bits: u8) -> Self {
         Self(self.0 & !3 | u64::from(bits))
@@ -181,6 +194,8 @@ impl State for Packed25 {
 }
 
 impl sealed::Spare for Packed25 {
+    const FILLER: Self = Self(0);
+
     #[inline]
     fn with_spare(self, bits: u8) -> Self {
         Self(self.0 & Self::FIELDS | u128::from(bits) << 125)
@@ -234,6 +249,8 @@ impl State for Bytes {
 }
 
 impl sealed::Spare for Bytes {
+    const FILLER: Self = Self([0; Shape::MAX_CELLS]);
+
     #[inline]
     fn with_spare(mut self, bits: u8) -> Self {
         self.0[0] = bits;

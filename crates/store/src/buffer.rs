@@ -1,0 +1,140 @@
+//! A growable array that is charged to a budget.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::slice;
+
+use bytemuck::Zeroable;
+use npuz_core::{Budget, Claim, Stop};
+
+use crate::region::{ALIGN, Region};
+
+/// Like a `Vec`, but it asks a [`Budget`] before it grows, fails softly, and lives in huge pages
+/// when it is large.
+///
+/// ```
+/// use npuz_core::{Budget, Stop};
+/// use npuz_store::Buffer;
+///
+/// let mut squares = Buffer::new(&Budget::new(Some(4096)));
+/// squares.push(49_u64)?;
+/// assert_eq!(squares[..], [49]);
+/// assert_eq!(squares.reserve(1000), Err(Stop::MemoryLimit));
+/// # Ok::<(), Stop>(())
+/// ```
+#[derive(Debug)]
+pub struct Buffer<T> {
+    region: Region,
+    /// The items that are initialised, from the region's start.
+    len: usize,
+    claim: Claim,
+    items: PhantomData<T>,
+}
+
+impl<T: Copy> Buffer<T> {
+    /// An empty buffer, which holds no memory yet.
+    pub fn new(budget: &Budget) -> Self {
+        const { assert!(size_of::<T>() > 0 && align_of::<T>() <= ALIGN) };
+        Self { region: Region::EMPTY, len: 0, claim: budget.empty_claim(), items: PhantomData }
+    }
+
+    /// `len` zeros. The pages of a large buffer cost no time until they are touched.
+    pub fn zeroed(len: usize, budget: &Budget) -> Result<Self, Stop>
+    where
+        T: Zeroable,
+    {
+        let mut buffer = Self::new(budget);
+        let size = Self::size_for(len)?;
+        buffer.claim.resize(size)?;
+        buffer.region = Region::zeroed(size).ok_or(Stop::MemoryLimit)?;
+        buffer.len = len;
+        Ok(buffer)
+    }
+
+    fn size_for(capacity: usize) -> Result<usize, Stop> {
+        capacity.checked_mul(size_of::<T>()).and_then(Region::size_for).ok_or(Stop::MemoryLimit)
+    }
+
+    /// The budget that this is charged to.
+    pub fn budget(&self) -> &Budget {
+        self.claim.budget()
+    }
+
+    /// Makes room for `more` items.
+    #[inline]
+    pub fn reserve(&mut self, more: usize) -> Result<(), Stop> {
+        if more > self.region.size() / size_of::<T>() - self.len { self.grow(more) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize) -> Result<(), Stop> {
+        let (old_size, in_place) = (self.region.size(), self.region.grows_in_place());
+        // Growth in place is cheap, and small steps keep the claim near what is really used.
+        let step = if in_place { self.len / 64 } else { self.len.max(16) };
+        let size = Self::size_for(self.len.saturating_add(more.max(step)))?;
+        self.claim.resize(if in_place { size } else { size.saturating_add(old_size) })?;
+        let grown = self.region.grow(size);
+        self.claim.resize(self.region.size())?;
+        grown.ok_or(Stop::MemoryLimit)
+    }
+
+    /// Adds an item at the end.
+    #[inline]
+    pub fn push(&mut self, item: T) -> Result<(), Stop> {
+        self.extend_from_slice(&[item])
+    }
+
+    /// Adds items at the end.
+    #[inline]
+    pub fn extend_from_slice(&mut self, items: &[T]) -> Result<(), Stop> {
+        self.reserve(items.len())?;
+        // SAFETY: there is room past `len`, which `items` cannot borrow while `self` is borrowed.
+        unsafe { self.first().add(self.len).copy_from_nonoverlapping(items.as_ptr(), items.len()) };
+        self.len += items.len();
+        Ok(())
+    }
+
+    /// Makes the length `len`, with copies of `filler` in any new places.
+    #[inline]
+    pub fn resize(&mut self, len: usize, filler: T) -> Result<(), Stop> {
+        self.reserve(len.saturating_sub(self.len))?;
+        for place in self.len..len {
+            // SAFETY: there is room for `len` items.
+            unsafe { self.first().add(place).write(filler) };
+        }
+        self.len = len;
+        Ok(())
+    }
+
+    /// Keeps only the first `len` items, and all of the memory.
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+}
+
+impl<T> Buffer<T> {
+    #[inline]
+    fn first(&self) -> *mut T {
+        self.region.start().cast().as_ptr()
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the region is aligned for `T`, and its first `len` items are initialised.
+        unsafe { slice::from_raw_parts(self.first(), self.len) }
+    }
+}
+
+impl<T> DerefMut for Buffer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and the buffer is the only owner of its region.
+        unsafe { slice::from_raw_parts_mut(self.first(), self.len) }
+    }
+}
