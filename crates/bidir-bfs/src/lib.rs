@@ -1,1 +1,49 @@
-//! Bidirectional breadth-first search for npuz.
+//! Bidirectional breadth-first search: grow a ball around each end until the two touch.
+//!
+//! `textbook.rs` is the specification. The faster version equals it in every count and move.
+
+mod layered;
+mod textbook;
+
+use npuz_core::{
+    About, Algorithm, Answer, Blind, Guarantee, Meter, OptionDoc, Options, Problem, SpecError,
+    State, Stop,
+};
+
+/// Bidirectional breadth-first search. It is optimal, and each side goes about half as deep as
+/// breadth-first search.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BidirBfs {
+    exhausts: bool,
+}
+
+impl Algorithm for BidirBfs {
+    const ABOUT: About = About::new("bidir-bfs", "Breadth-first search from both ends")
+        .with_options(&[OptionDoc::new(
+            "parity",
+            "on|off",
+            "off finds unsolvable boards by exhaustion (default: on)",
+        )]);
+
+    fn configure(options: &Options) -> Result<Self, SpecError> {
+        Ok(Self { exhausts: options.switch("parity")? == Some(false) })
+    }
+}
+
+impl Blind for BidirBfs {
+    fn guarantee(&self) -> Guarantee {
+        Guarantee::Optimal
+    }
+
+    fn exhausts(&self) -> bool {
+        self.exhausts
+    }
+
+    fn search<S: State>(&self, problem: &Problem<S>, meter: &mut Meter) -> Result<Answer, Stop> {
+        if meter.is_traced() {
+            textbook::search(problem, meter)
+        } else {
+            layered::search(problem, meter)
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Breadth-first search a layer at a time, for boards too large to index.
+
+use npuz_core::{Answer, Cost, Meter, Moves, Problem, State, Stop, Tagged};
+use npuz_store::Layers;
+
+pub fn search<S: State>(problem: &Problem<S>, meter: &mut Meter) -> Result<Answer, Stop> {
+    meter.begin_layer(0);
+    let mut layers = Layers::new(problem.start(), meter)?;
+    if problem.is_goal(&problem.start().state) {
+        return Ok(Answer::Solved(Moves::default()));
+    }
+    let goal = problem.goal().tagged();
+    let find_goal =
+        |children: &[Tagged<S>]| children.iter().position(|child| child.same_state(goal));
+    while layers.width() > 0 {
+        if let Some((_, moves)) = layers.expand(problem, meter, find_goal)? {
+            return Ok(Answer::Solved(moves));
+        }
+        meter.begin_layer(layers.depth() as Cost);
+    }
+    Ok(Answer::Unsolvable)
+}
