@@ -6,6 +6,7 @@
 
 mod built_in;
 mod erased;
+mod outcome;
 mod parts;
 mod resolve;
 mod solver;
@@ -20,6 +21,7 @@ use npuz_core::{
 };
 
 pub use erased::AnyHeuristic;
+pub use outcome::{Outcome, SolveError};
 pub use parts::{AlgorithmInfo, HeuristicInfo};
 
 use parts::{AlgorithmPart, HeuristicPart};
