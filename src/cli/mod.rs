@@ -1,6 +1,7 @@
 //! The command line: one module per command.
 
 mod check_heuristic;
+mod check_solver;
 mod compare;
 mod corpus;
 mod explore;
@@ -57,6 +58,7 @@ enum Command {
     List(list::Args),
     Pdb(pdb::Args),
     CheckHeuristic(check_heuristic::Args),
+    CheckSolver(check_solver::Args),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  npuz completions bash > ~/.local/share/bash-completion/completions/npuz"
@@ -109,6 +111,7 @@ impl Command {
             Self::List(args) => args.run(registry),
             Self::Pdb(args) => args.run(),
             Self::CheckHeuristic(args) => args.run(registry),
+            Self::CheckSolver(args) => args.run(registry),
             Self::Completions { shell } => {
                 // clap_complete panics when a write fails, so it writes to memory.
                 let mut script = Vec::new();

@@ -1,0 +1,83 @@
+use npuz_conformance::Kit;
+use npuz_core::{About, Answer, Counts, Limits, Meter, Stop};
+use npuz_registry::Registry;
+
+use crate::puzzle;
+
+fn conforms(spec: &str, kit: Kit) {
+    let solver = Registry::new().solver(spec).unwrap();
+    let summary = kit.check(solver).unwrap_or_else(|fault| panic!("{spec}: {fault}"));
+    assert!(summary.answered >= 20, "{spec}: {summary:?}");
+}
+
+/// Each algorithm alone and with each value of each option, which is `2` where it is a number.
+fn algorithm_specs() -> Vec<String> {
+    let registry = Registry::new();
+    let variants = |About { name, options, .. }| {
+        let settings = options.iter().flat_map(move |option| {
+            let values = if option.values.contains('|') { option.values } else { "2" };
+            values.split('|').map(move |value| format!("{name}:{}={value}", option.key))
+        });
+        settings.chain([name.to_owned()])
+    };
+    // Not every machine has it; the default kernel is that one where it does.
+    let runs_anywhere = |spec: &String| !spec.ends_with("kernel=avx2");
+    registry.algorithms().flat_map(|info| variants(info.about)).filter(runs_anywhere).collect()
+}
+
+/// Each informed search with each heuristic that needs no database on disk.
+fn pair_specs() -> Vec<String> {
+    let registry = Registry::new();
+    let mut specs = Vec::new();
+    for search in registry.algorithms().filter(|info| info.informed) {
+        let heuristics = registry.heuristics().filter(|info| !info.about.name.starts_with("pdb"));
+        specs.extend(heuristics.map(|info| format!("{}:{}", search.about.name, info.about.name)));
+    }
+    specs
+}
+
+fn quick() -> Kit {
+    Kit::default().with_boards_per_distance(1).with_nodes(1000)
+}
+
+#[test]
+fn every_algorithm_conforms_with_every_option() {
+    algorithm_specs().iter().for_each(|spec| conforms(spec, quick()));
+}
+
+#[test]
+fn every_search_conforms_with_every_heuristic() {
+    pair_specs().iter().for_each(|spec| conforms(spec, quick()));
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn slow_every_built_in_solver_passes_the_whole_kit() {
+    algorithm_specs().iter().chain(&pair_specs()).for_each(|spec| conforms(spec, Kit::default()));
+}
+
+#[test]
+fn parity_answers_before_any_search_unless_it_is_switched_off() {
+    let registry = Registry::new();
+    let unsolvable = puzzle("2x3", "1 2 3 5 4 0");
+    let counts = |spec| {
+        let solver = registry.solver(spec).unwrap();
+        let mut meter = Meter::new(Limits::NONE);
+        let answer = solver.prepare(unsolvable.goal()).unwrap().solve(&unsolvable, &mut meter);
+        assert_eq!(answer, Ok(Answer::Unsolvable), "{spec}");
+        meter.counts()
+    };
+    for info in registry.algorithms() {
+        assert_eq!(counts(info.about.name), Counts::default());
+    }
+    assert_eq!(counts("bfs:parity=off").expanded, 720 / 2);
+}
+
+#[test]
+fn tables_for_one_goal_are_never_used_for_another() {
+    let puzzle = puzzle("2x2", "1 2 0 3");
+    let solver = Registry::new().solver("astar").unwrap();
+    let prepared = solver.prepare(puzzle.start()).unwrap();
+    let result = prepared.solve(&puzzle, &mut Meter::new(Limits::NONE));
+    assert!(matches!(result, Err(Stop::Failed(_))), "{result:?}");
+}

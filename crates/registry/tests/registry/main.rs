@@ -1,0 +1,14 @@
+//! The registry as a program sees it. One binary, so that the searches are linked once.
+
+mod built_ins;
+mod newcomers;
+mod specs;
+
+use npuz_core::{Board, NamedGoal, Puzzle};
+
+/// `tiles` towards `blank-last`.
+fn puzzle(shape: &str, tiles: &str) -> Puzzle {
+    let shape = shape.parse().unwrap();
+    let start = Board::new(shape, tiles.split(' ').map(|tile| tile.parse().unwrap())).unwrap();
+    Puzzle::new(start, NamedGoal::BlankLast.board(shape)).unwrap()
+}

@@ -1,0 +1,149 @@
+//! `npuz solve`.
+
+mod figures;
+mod page;
+mod session;
+mod trace;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Context, bail, ensure};
+use npuz_core::{Distance, Instance};
+use npuz_corpus::Notation;
+use npuz_harness::Entrant;
+
+use super::externals::ExternalArgs;
+use super::input::{self, InputArgs};
+use super::limits::LimitArgs;
+use super::report::FigureArgs;
+use super::{Exit, note};
+use crate::Registry;
+
+use figures::Figures;
+use session::Session;
+
+const DEFAULT_SOLVER: &str = "ida-star:manhattan";
+
+/// Solve boards, and show the moves and what the search cost
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A board, a start and a goal, or files of boards; standard input without one, or with -
+    #[arg(value_name = "BOARD|FILE")]
+    boards: Vec<OsString>,
+    /// A solver from `npuz list`; give several to compare them [default: ida-star:manhattan]
+    #[arg(short, long = "solver", value_name = "SPEC")]
+    solvers: Vec<String>,
+    #[command(flatten)]
+    externals: ExternalArgs,
+    /// Fail unless the answers fit this known distance; -1 is unsolvable
+    #[arg(long, value_name = "N", value_parser = distance, allow_negative_numbers = true)]
+    distance: Option<Distance>,
+    /// Print one line per board: the length, or -1
+    #[arg(short, long, conflicts_with_all = ["json", "steps", "trace", "notation"], help_heading = "Output")]
+    quiet: bool,
+    /// Print one JSON object per line for each board and solver
+    #[arg(long, conflicts_with_all = ["steps", "trace", "notation"], help_heading = "Output")]
+    json: bool,
+    /// Show the board after each move
+    #[arg(long, help_heading = "Output")]
+    steps: bool,
+    /// Run the textbook version, and print each expansion with its g, h and f
+    #[arg(long, help_heading = "Output")]
+    trace: bool,
+    /// Write moves as the blank's directions, the tiles' directions or the tiles' numbers
+    #[arg(long, value_parser = input::notation(), default_value = "blank", ignore_case = true, help_heading = "Output")]
+    notation: Notation,
+    /// Draw the solution, each solver's layers and the trees of small searches into this folder
+    #[arg(long, value_name = "DIR", help_heading = "Report")]
+    figures: Option<PathBuf>,
+    #[command(flatten)]
+    figure_style: FigureArgs,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  npuz solve '8 6 7 2 5 4 3 0 1'                    the moves and the counts
+  npuz solve 283104765 --goal spiral --quiet        the length alone
+  npuz solve 283104765 --goal spiral -s astar --trace --steps
+  npuz solve boards.txt -s astar -s bae-star --json
+  npuz solve 24-puzzle.txt -s astar:linear-conflict:weight=3 --time-limit 10s
+
+Exit status: 0 answered, 1 a check failed, 2 bad input or unsupported, 3 stopped at a limit.";
+
+impl Args {
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
+        let entrants = self.entrants(registry)?;
+        let figures = Figures::new(self.figures.as_deref(), &self.figure_style)?;
+        let instances = self.instances()?;
+        if let Some(figures) = &figures {
+            figures.make_folder()?;
+        }
+        if self.solvers.is_empty() && entrants[0].record.name == DEFAULT_SOLVER {
+            warn_of_long_search(&instances[0], registry);
+        }
+        Session::new(&self, &entrants, figures, instances.len() > 1)?.solve_all(&instances)
+    }
+
+    fn entrants(&self, registry: &Registry) -> anyhow::Result<Vec<Entrant>> {
+        let mut entrants: Vec<Entrant> = Vec::new();
+        for spec in &self.solvers {
+            let solver = registry.solver(spec)?;
+            let name = solver.name();
+            let is_new = entrants.iter().all(|earlier| earlier.record.name != name);
+            ensure!(is_new, "{name} is given twice; keep one");
+            entrants.push(Entrant::new(solver));
+        }
+        entrants.extend(self.externals.entrants(registry)?);
+        if entrants.is_empty() {
+            entrants.push(Entrant::new(registry.solver(DEFAULT_SOLVER)?));
+        }
+        Ok(entrants)
+    }
+
+    fn instances(&self) -> anyhow::Result<Vec<Instance>> {
+        let mut instances = self.input.read(&self.boards)?;
+        let count = instances.len();
+        for (flag, given) in
+            [("--figures", self.figures.is_some()), ("--distance", self.distance.is_some())]
+        {
+            ensure!(!given || count == 1, "{flag} is for one board, but the input has {count}");
+        }
+        let first = instances.first_mut().context("the input has no boards")?;
+        match (self.distance, first.distance) {
+            (Some(given), Some(own)) if given != own => {
+                bail!("--distance is {given}, but the input gives {own}; leave the flag out")
+            }
+            (given, own) => first.distance = given.or(own),
+        }
+        Ok(instances)
+    }
+}
+
+fn distance(text: &str) -> Result<Distance, &'static str> {
+    match text {
+        "-1" => Ok(Distance::Unsolvable),
+        _ => text.parse().map(Distance::Moves).map_err(|_| "write a number of moves, or -1"),
+    }
+}
+
+/// Whoever brings a shuffled 24-puzzle and names no solver should not wait a week to learn of it.
+fn warn_of_long_search(Instance { puzzle, .. }: &Instance, registry: &Registry) {
+    const FAR: u32 = 50;
+    let is_far = || {
+        let manhattan = registry.heuristic("manhattan", puzzle.goal());
+        manhattan.is_ok_and(|manhattan| manhattan.value(puzzle.start()) >= FAR)
+    };
+    let shape = puzzle.shape();
+    if shape.area() > 16 && !shape.is_line() && puzzle.is_solvable() && is_far() {
+        note(format_args!(
+            "note: a shortest solution of this {shape} board may take days to find; \
+             -s greedy:linear-conflict looks for any solution"
+        ));
+    }
+}
