@@ -67,3 +67,10 @@ pub mod conformance {
 
     pub use npuz_conformance::{Fault, Kit, Rule, Summary, check};
 }
+
+pub mod store {
+    //! The open and closed lists of the built-in searches. They charge their memory to the run's
+    //! [`Budget`](crate::Budget), so a search that uses them obeys its memory limit.
+
+    pub use npuz_store::{Buckets, Buffer, End, Priority, Table};
+}

@@ -4,8 +4,15 @@
 //! `paired_with_searches`. A new heuristic takes a line in `with_built_in_heuristics` and, if it is
 //! of a new type, one in `paired_with_heuristics`.
 
+use npuz_astar::AStar;
+use npuz_bae_star::BaeStar;
+use npuz_bfs::Bfs;
+use npuz_bidir_bfs::BidirBfs;
 use npuz_core::{About, Heuristic, Informed};
+use npuz_greedy::Greedy;
 use npuz_heuristics::PerTile;
+use npuz_ida_star::IdaStar;
+use npuz_mm::Mm;
 
 use crate::Registry;
 use crate::parts::HeuristicPart;
@@ -18,7 +25,13 @@ impl Registry {
     }
 
     fn with_built_in_searches(self) -> Self {
-        self
+        self.with_blind::<Bfs>()
+            .with_blind::<BidirBfs>()
+            .with_search::<AStar>(None)
+            .with_search::<IdaStar>(None)
+            .with_search::<BaeStar>(None)
+            .with_search::<Mm>(None)
+            .with_search::<Greedy>(None)
     }
 
     fn with_built_in_heuristics(self) -> Self {
@@ -39,7 +52,10 @@ impl Registry {
 
     /// Compiles each built-in informed search for `H`.
     pub(crate) fn paired_with_searches<H: Heuristic>(self) -> Self {
-        let _ = std::marker::PhantomData::<H>;
-        self
+        self.with_pair::<AStar, H>()
+            .with_pair::<IdaStar, H>()
+            .with_pair::<BaeStar, H>()
+            .with_pair::<Mm, H>()
+            .with_pair::<Greedy, H>()
     }
 }

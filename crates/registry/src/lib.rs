@@ -21,6 +21,7 @@ use npuz_core::{
 };
 
 pub use erased::AnyHeuristic;
+pub use npuz_ida_star::fastest_kernel;
 pub use outcome::{Outcome, SolveError};
 pub use parts::{AlgorithmInfo, HeuristicInfo};
 

@@ -23,7 +23,10 @@ impl<'a> Figures<'a> {
     /// The figures that the flags ask for, once it is clear that this build can write them.
     pub fn new(folder: Option<&'a Path>, style: &'a FigureArgs) -> anyhow::Result<Option<Self>> {
         let is_styled = style.size.is_some() || !style.images.is_empty();
-        ensure!(folder.is_some() || !is_styled, "--size and --image are for --figures DIR; add that");
+        ensure!(
+            folder.is_some() || !is_styled,
+            "--size and --image are for --figures DIR; add that"
+        );
         Figure::check_formats(&style.images)?;
         Ok(folder.map(|folder| Self { folder, style }))
     }
@@ -57,7 +60,9 @@ impl<'a> Figures<'a> {
         }
         for contestant in contestants.iter().filter(|it| !it.solver().is_external()) {
             let name = contestant.solver().name().replace(|c: char| !c.is_alphanumeric(), "-");
-            figures.extend(tree(contestant, puzzle, limits).map(|tree| (format!("tree-{name}"), tree)));
+            figures.extend(
+                tree(contestant, puzzle, limits).map(|tree| (format!("tree-{name}"), tree)),
+            );
         }
         for (name, figure) in &figures {
             figure.save_in(self.folder, name, &self.style.images)?;

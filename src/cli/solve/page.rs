@@ -30,8 +30,13 @@ impl<'a> Page<'a> {
             Some(0) => format!("Board {}\n", one_line(id)),
             Some(_) => format!("\nBoard {}\n", one_line(id)),
         };
-        let goal = NamedGoal::of(puzzle.goal()).map_or("goal".into(), |name| format!("goal ({name})"));
-        title + &side_by_side(&[("start".into(), puzzle.start().clone()), (goal, puzzle.goal().clone())])
+        let goal =
+            NamedGoal::of(puzzle.goal()).map_or("goal".into(), |name| format!("goal ({name})"));
+        title
+            + &side_by_side(&[
+                ("start".into(), puzzle.start().clone()),
+                (goal, puzzle.goal().clone()),
+            ])
     }
 
     /// One search's line of the table.
@@ -60,17 +65,20 @@ impl<'a> Page<'a> {
     pub fn answer(&self, rows: &[Row], verdict: &Verdict, with_steps: bool) -> String {
         let puzzle = &self.instance.puzzle;
         let Some((solver, moves)) = shortest_path(puzzle, rows) else {
-            let is_proven = verdict.passed() && rows.iter().any(|row| row.status == Status::Unsolvable);
+            let is_proven =
+                verdict.passed() && rows.iter().any(|row| row.status == Status::Unsolvable);
             return if is_proven { "\nNo moves lead to the goal.\n".into() } else { String::new() };
         };
         if moves.is_empty() {
             return "\nThe start is the goal.\n".to_owned();
         }
-        let length = if moves.len() == 1 { "1 move".into() } else { format!("{} moves", moves.len()) };
+        let length =
+            if moves.len() == 1 { "1 move".into() } else { format!("{} moves", moves.len()) };
         let is_shortest = verdict.passed() && verdict.distances == [Some(distance_of(moves))];
         let quality = if is_shortest { ", the fewest" } else { "" };
         let source = if rows.len() > 1 { format!(", from {solver}") } else { String::new() };
-        let (meaning, written) = (self.notation.meaning(), self.notation.write(puzzle.start(), moves));
+        let (meaning, written) =
+            (self.notation.meaning(), self.notation.write(puzzle.start(), moves));
         let steps = if with_steps { format!("\n{}", self.steps(moves)) } else { String::new() };
         format!("\n{length}{quality}{source}, as {meaning}:\n{written}\n{steps}")
     }

@@ -50,7 +50,8 @@ impl<'a> Session<'a> {
 
     pub fn solve_all(mut self, instances: &[Instance]) -> anyhow::Result<Exit> {
         // A wrong answer matters more than a missing one.
-        const GRAVEST_FIRST: [Exit; 4] = [Exit::CheckFailed, Exit::BadInput, Exit::Limit, Exit::Done];
+        const GRAVEST_FIRST: [Exit; 4] =
+            [Exit::CheckFailed, Exit::BadInput, Exit::Limit, Exit::Done];
         let mut gravest = Exit::Done;
         for (position, instance) in instances.iter().enumerate() {
             let Some(exit) = self.solve(instance, position)? else {
@@ -92,12 +93,14 @@ impl<'a> Session<'a> {
         }
         let failures = verdict.failures.iter().map(|failure| format!("error: {}", failure.message));
         for line in rows.iter().filter_map(why_unanswered).chain(failures) {
-            let place = if self.is_list { format!(" (board {})", instance.id) } else { String::new() };
+            let place =
+                if self.is_list { format!(" (board {})", instance.id) } else { String::new() };
             self.progress.suspend(|| note(one_line(&(line + &place))));
         }
         if let Some(figures) = &self.figures {
             let (puzzle, limits) = (&instance.puzzle, outcomes[0].limits);
-            self.progress.suspend(|| figures.draw(puzzle, &self.contestants, &rows, &outcomes, limits))?;
+            self.progress
+                .suspend(|| figures.draw(puzzle, &self.contestants, &rows, &outcomes, limits))?;
         }
         Ok(Some(if !verdict.passed() {
             Exit::CheckFailed

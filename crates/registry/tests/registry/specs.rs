@@ -58,7 +58,9 @@ fn a_bad_spec_is_told_its_remedy() {
 #[test]
 fn an_error_shows_no_control_character_of_its_spec() {
     let registry = Registry::new();
-    for spec in ["\x1b[2J", "astar:\x1b", "bfs:\x1b", "astar:\x1b=1", "astar:tie=\x1b", "mm:\x1b=1:\x1b=2"] {
+    for spec in
+        ["\x1b[2J", "astar:\x1b", "bfs:\x1b", "astar:\x1b=1", "astar:tie=\x1b", "mm:\x1b=1:\x1b=2"]
+    {
         let error = registry.solver(spec).err().unwrap().to_string();
         assert!(!error.contains(char::is_control), "{error:?}");
     }
