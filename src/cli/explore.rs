@@ -1,13 +1,94 @@
 //! `npuz explore`.
 
-use super::Exit;
+use std::io::{self, Write};
+use std::path::PathBuf;
 
-/// Not written yet
+use anyhow::{anyhow, ensure};
+use npuz_core::{Cost, Shape};
+use npuz_corpus::Goal;
+use npuz_harness::{default_memory, parse_memory};
+use npuz_record::FigureSize;
+use npuz_report::Figure;
+use npuz_space::{Census, SpaceError};
+
+use super::{Exit, input, note};
+
+/// Count the boards at each distance from a goal
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Rows by columns
+    #[arg(long, value_name = "RxC")]
+    shape: Shape,
+    /// blank-last (the default), blank-first, spiral, a board, or a file that holds one
+    #[arg(long, value_parser = input::goal, allow_hyphen_values = true)]
+    goal: Option<Goal>,
+    /// Stop at this distance [default: go on to the furthest board]
+    #[arg(long, value_name = "N")]
+    max_distance: Option<Cost>,
+    /// Refuse a request that needs more memory, such as 2GiB [default: what the machine allows]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    memory_limit: Option<u64>,
+    /// Also draw the counts in this file: .svg, or .pdf or .png in a build with `--features images`
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+    /// The width of the chart: one-column (3.3 in, the default) or two-column (7 in)
+    #[arg(long, requires = "chart")]
+    size: Option<FigureSize>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  npuz explore --shape 3x3 --goal spiral
+  npuz explore --shape 3x4 --chart depths.svg > depths.csv
+  npuz explore --shape 4x4 --goal blank-first --max-distance 24";
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
-        anyhow::bail!("this command is not written yet")
+        let goal = self.goal.clone().unwrap_or_default();
+        let board = goal.board(self.shape)?;
+        if let Some(chart) = &self.chart {
+            Figure::check_path(chart)?;
+            let folder = chart.with_file_name(".");
+            ensure!(folder.is_dir(), "cannot write {}: its folder does not exist", chart.display());
+        }
+        // A limit above what the machine has would only put off the refusal.
+        let memory = self.memory_limit.into_iter().chain(default_memory(1)).min();
+        let census = Census::new(&board, self.max_distance, memory.unwrap_or(u64::MAX));
+        let census = census.map_err(|error| self.with_remedy(error))?;
+        if self.goal.is_none() {
+            note(format_args!("note: assuming the goal {goal}; choose with --goal"));
+        }
+
+        // A deep layer takes minutes, so each is printed when it is known.
+        let mut stdout = io::stdout().lock();
+        let mut printed = writeln!(stdout, "distance,states");
+        let mut layers = Vec::new();
+        for states in census {
+            let states = states.map_err(|error| self.with_remedy(error))?;
+            printed = printed.and_then(|()| writeln!(stdout, "{},{states}", layers.len()));
+            layers.push(states);
+            // The chart is still wanted when nobody reads the rows.
+            if printed.is_err() && self.chart.is_none() {
+                break;
+            }
+        }
+        if let Some(chart) = &self.chart {
+            Figure::depths(self.shape, &layers, self.size.unwrap_or_default()).save(chart)?;
+        }
+        printed?;
+        Ok(Exit::Done)
+    }
+
+    fn with_remedy(&self, error: SpaceError) -> anyhow::Error {
+        let asked = match self.max_distance {
+            Some(distance) => format!("{} to distance {distance}", self.shape),
+            None => format!("all of {}", self.shape),
+        };
+        let remedy = match error {
+            SpaceError::TooLarge { fits, .. } => format!("--max-distance {fits} should fit"),
+            _ => "the rows above are right, and going further takes more memory".to_owned(),
+        };
+        anyhow!("cannot explore {asked}: {error}; {remedy}")
     }
 }
