@@ -23,11 +23,13 @@ pub fn search<S: State, H: Heuristic>(
     let estimate = heuristic.start(&start.state);
     meter.note_h_start(estimate.value);
     meter.generate();
+    let mut stack = meter.budget().empty_claim();
     let next_bound = Some(estimate.value);
     let mut search = Search { problem, heuristic, meter, path: Vec::new(), bound: 0, next_bound };
     while let Some(bound) = search.next_bound.take() {
         search.bound = bound;
         search.meter.begin_layer(bound);
+        stack.resize((bound as usize + 1) * size_of_val(&(start, estimate)))?;
         if problem.is_goal(&start.state) || search.descend(start, estimate)? {
             return Ok(Answer::Solved(search.path.into()));
         }
