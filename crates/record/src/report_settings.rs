@@ -57,6 +57,16 @@ impl ReportSettings {
     }
 }
 
+impl ImageFormat {
+    /// The ending of its files, without the dot.
+    pub const fn extension(self) -> &'static str {
+        match self {
+            Self::Pdf => "pdf",
+            Self::Png => "png",
+        }
+    }
+}
+
 impl FromStr for FigureSize {
     type Err = value::Error;
 

@@ -1,96 +1,91 @@
-//! Summaries, figures and tables from the stored results of npuz.
+//! Summaries, figures and tables from the stored results of npuz. Nothing here runs a search.
+//!
+//! [`write()`] makes the whole report of a run, [`summary`] its table for a terminal, and
+//! [`compare()`] sets two runs side by side. A [`Figure`] can also be drawn of a single search.
+//!
+//! The same run and settings always give the same bytes, PDF aside. PDF and PNG need the feature
+//! `images`.
 
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+mod charts;
+mod compare;
+mod draw;
+mod error;
+mod figure;
+mod folder;
+mod page;
+mod stats;
+mod study;
+mod table;
+mod tables;
+mod text;
+mod unit;
+
+pub use compare::{Difference, compare};
+pub use error::Error;
+pub use figure::Figure;
+
+use std::path::Path;
 
 use npuz_agreement::Verdict;
-use npuz_core::{Board, Expansion, Layer, Move, Shape};
-use npuz_record::{FigureSize, ImageFormat, ReportSettings, Run};
+use npuz_record::{ReportSettings, Run};
 
-/// Why a report or a figure was not written.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// A file could not be written.
-    #[error("cannot write {}", path.display())]
-    Write {
-        /// The file.
-        path: PathBuf,
-        /// What the system said.
-        source: io::Error,
-    },
-}
+use folder::Folder;
+use page::Page;
+use study::{Group, Study};
+use unit::counted;
 
 /// Checks settings against the names of a run's solvers, before any time is spent on the run.
-pub fn check(_settings: &ReportSettings, _solvers: &[&str]) -> Result<(), Error> {
-    Ok(())
+pub fn check(settings: &ReportSettings, solvers: &[&str]) -> Result<(), Error> {
+    Figure::check_formats(&settings.images)?;
+    study::check(settings, solvers)
 }
 
-/// Writes the report of `run` into `folder`.
+/// Writes the report of `run` into `folder`: `report.html`, `report.md`, `summary.csv`, `figures/`
+/// and `tables/`. The files of an earlier report that this one does not have are removed.
 pub fn write(
-    _run: &Run,
+    run: &Run,
     verdict: &Verdict,
-    _settings: &ReportSettings,
+    settings: &ReportSettings,
     folder: &Path,
 ) -> Result<(), Error> {
-    let path = folder.join("report.md");
-    fs::write(&path, verdict.headline()).map_err(|source| Error::Write { path, source })
+    Figure::check_formats(&settings.images)?;
+    let study = Study::new(run, &verdict.distances, settings)?;
+    let groups = study.groups();
+    let page = Page::new(&study, &groups, verdict);
+
+    let mut folder = Folder::open(folder)?;
+    let galleries = page.sections.iter().flat_map(|section| &section.galleries);
+    for chart in galleries.flat_map(|gallery| &gallery.charts) {
+        folder.put_figure(&chart.name, &chart.figure, &settings.images)?;
+    }
+    for table in page.tables() {
+        let markdown = format!("{}\n{}\n", table.markdown(), text::markdown(&table.caption));
+        for (extension, content) in [("csv", table.csv()), ("md", markdown), ("tex", table.latex())]
+        {
+            folder.put(&format!("tables/{}.{extension}", table.name), content)?;
+        }
+    }
+    let shown: Vec<&Group> = page.sections.iter().map(|section| section.group).collect();
+    folder.put("tables/macros.tex", tables::macros(&study, verdict, &shown))?;
+    folder.put("summary.csv", tables::summary_csv(&groups))?;
+    folder.put("report.md", page.markdown())?;
+    folder.put("report.html", page.html())?;
+    folder.close()
 }
 
 /// The summary table for a terminal, with a newline at its end.
-pub fn summary(run: &Run, _verdict: &Verdict, _settings: &ReportSettings) -> Result<String, Error> {
-    Ok(format!("{} runs\n", run.rows.len()))
-}
-
-/// A drawing, with the CSV of what it plots.
-#[derive(Clone, Debug)]
-pub struct Figure(String);
-
-impl Figure {
-    /// The most expansions that [`Figure::tree`] draws.
-    pub const TREE_EXPANSIONS: usize = 200;
-
-    fn blank() -> Self {
-        Self("<svg xmlns=\"http://www.w3.org/2000/svg\"/>\n".to_owned())
-    }
-
-    /// The expansions in each layer or iteration of some named solvers, on one instance.
-    pub fn layers(_solvers: &[(&str, &[Layer])], _size: FigureSize) -> Self {
-        Self::blank()
-    }
-
-    /// A solution as a strip of boards.
-    pub fn solution(_start: &Board, _moves: &[Move], _size: FigureSize) -> Self {
-        Self::blank()
-    }
-
-    /// The tree of a traced search, with its solution marked.
-    pub fn tree(_expansions: &[Expansion], _start: &Board, _solution: &[Move]) -> Self {
-        Self::blank()
-    }
-
-    /// The number of states at each distance from 0.
-    pub fn depths(_shape: Shape, _states: &[u64], _size: FigureSize) -> Self {
-        Self::blank()
-    }
-
-    /// Checks, before any work, that this build writes these formats.
-    pub fn check_formats(_images: &[ImageFormat]) -> Result<(), Error> {
-        Ok(())
-    }
-
-    /// Checks, before any work, that [`Figure::save`] knows the extension of `path`.
-    pub fn check_path(_path: &Path) -> Result<(), Error> {
-        Ok(())
-    }
-
-    /// Writes one file, in the format that its extension names: `svg`, `pdf` or `png`.
-    pub fn save(&self, path: &Path) -> Result<(), Error> {
-        fs::write(path, &self.0).map_err(|source| Error::Write { path: path.to_owned(), source })
-    }
-
-    /// Writes `NAME.svg`, `NAME.csv` and one file for each of `images` into `folder`.
-    pub fn save_in(&self, folder: &Path, name: &str, _images: &[ImageFormat]) -> Result<(), Error> {
-        self.save(&folder.join(format!("{name}.svg")))
-    }
+pub fn summary(run: &Run, verdict: &Verdict, settings: &ReportSettings) -> Result<String, Error> {
+    let study = Study::new(run, &verdict.distances, settings)?;
+    let groups = study.groups();
+    let table = |group: &Group| {
+        let title = format!("{}, {}", group.label(), counted(group.instances.len(), "instance"));
+        table::Table { title, ..tables::means(group) }.terminal() + "\n"
+    };
+    let footnote = match groups.is_empty() {
+        true => "No run has ended.\n",
+        false => {
+            "Means are over the n instances that every solver of a block searched to the end.\n"
+        }
+    };
+    Ok(groups.iter().map(table).collect::<String>() + footnote)
 }

@@ -1,0 +1,153 @@
+//! Each measure against the distance: a median line in a quartile band.
+
+use std::collections::BTreeMap;
+
+use npuz_core::Cost;
+
+use super::{Chart, Gallery, censored, key};
+use crate::draw::{Axis, Layout, Plot, Point};
+use crate::stats::Sample;
+use crate::study::{Contender, Group, Measure};
+use crate::table::{csv, row};
+use crate::unit::grouped;
+
+pub(super) fn gallery(group: &Group) -> Gallery {
+    use Measure::*;
+    let by_distance = group.by_distance();
+    let measures = [Expanded, Generated, Time, Memory, Rate, Branching, StartValue];
+    Gallery {
+        title: "Against distance",
+        caption: "Lines are medians, and bands reach from the first quartile to the third. An \
+            unsolved run ranks above every solved one, so a line ends where half the runs are \
+            unsolved; markers on the top border show the distances that have any. Speed is that \
+            of the solved runs.",
+        charts: measures.into_iter().filter_map(|m| chart(group, &by_distance, m)).collect(),
+    }
+}
+
+/// A solver's runs at one distance.
+struct Step {
+    distance: f64,
+    runs: usize,
+    unsolved: usize,
+    /// Infinite where they depend on an unsolved run.
+    quartiles: [f64; 3],
+}
+
+struct Curve<'a> {
+    solver: &'a Contender<'a>,
+    steps: Vec<Step>,
+}
+
+fn chart(
+    group: &Group,
+    by_distance: &BTreeMap<Cost, Vec<usize>>,
+    measure: Measure,
+) -> Option<Chart> {
+    let curves = group.solvers.iter().filter_map(|solver| Curve::new(solver, by_distance, measure));
+    let curves: Vec<Curve> = curves.collect();
+    let steps = || curves.iter().flat_map(|curve| &curve.steps);
+    let values = || steps().filter(|step| step.is_drawn()).flat_map(|step| step.quartiles);
+    values().next()?;
+
+    let x_title = format!("Distance (moves), {} boards", group.label());
+    let distances = steps().map(|step| step.distance);
+    let y = match measure {
+        Measure::StartValue => Axis::linear(measure.title(), values().chain(distances.clone())),
+        Measure::Branching => Axis::linear(measure.title(), values().chain([1.0])),
+        _ => Axis::log(measure.title(), measure.unit(), values()),
+    };
+    let stopped: Vec<&Curve> = curves.iter().filter(|curve| curve.unsolved() > 0).collect();
+    let unsolved = grouped(stopped.iter().map(|curve| curve.unsolved() as u128).sum());
+    let layout = Layout {
+        legend: curves.iter().map(|curve| key(curve.solver)).collect(),
+        top_border: (!stopped.is_empty()).then(|| (stopped.len(), format!("unsolved: {unsolved}"))),
+        ..Layout::new(group.study.size, Axis::whole(&x_title, distances.clone()), y)
+    };
+    let title = format!("{} against distance", measure.title());
+    let svg = layout.draw(&title, |plot| {
+        if measure == Measure::StartValue {
+            let [low, high] = [f64::min, f64::max].map(|pick| distances.clone().reduce(pick));
+            low.zip(high).inspect(|&(low, high)| plot.guide((low, low), (high, high)));
+        }
+        paint(plot, &curves, &stopped);
+    });
+    let rows = curves.iter().flat_map(|Curve { solver, steps }| {
+        steps.iter().map(|&Step { distance, runs, unsolved, quartiles: [q1, median, q3] }| {
+            row![solver.spec(), solver.name, distance, runs, unsolved, q1, median, q3]
+        })
+    });
+    let header = ["solver", "name", "distance", "n", "unsolved", "q1", "median", "q3"];
+    let name = if measure == Measure::StartValue { "heuristic".to_owned() } else { measure.slug() };
+    Some(Chart::new(group, &name, title, svg, csv(&header, rows)))
+}
+
+fn paint(plot: &Plot, curves: &[Curve], stopped: &[&Curve]) {
+    for curve in curves {
+        for stretch in curve.stretches() {
+            let range = |step: &Step| (step.distance, step.quartiles[0], step.quartiles[2]);
+            plot.band(&stretch.iter().map(range).collect::<Vec<_>>(), curve.solver.style);
+        }
+    }
+    for curve in curves {
+        for stretch in curve.stretches() {
+            plot.line(stretch.iter().map(Step::median), curve.solver.style);
+        }
+    }
+    for curve in curves {
+        for stretch in curve.stretches() {
+            plot.markers(&stretch.iter().map(Step::median).collect::<Vec<_>>(), curve.solver.style);
+        }
+    }
+    for (lane, curve) in stopped.iter().rev().enumerate() {
+        for step in curve.steps.iter().filter(|step| step.unsolved > 0) {
+            let (x, _) = plot.at((step.distance, 0.0));
+            curve.solver.style.mark_scaled(plot.canvas, (x, plot.top_lane(lane)), 0.85);
+        }
+    }
+}
+
+impl Step {
+    fn is_drawn(&self) -> bool {
+        self.quartiles[1].is_finite()
+    }
+
+    fn median(&self) -> Point {
+        (self.distance, self.quartiles[1])
+    }
+}
+
+impl<'a> Curve<'a> {
+    fn new(
+        solver: &'a Contender<'a>,
+        by_distance: &BTreeMap<Cost, Vec<usize>>,
+        measure: Measure,
+    ) -> Option<Self> {
+        let value = |&instance: &usize| match measure {
+            // The heuristic's value is known however the run ended.
+            Measure::StartValue => solver.outcome(instance)?.row.h_start.map(f64::from),
+            Measure::Rate => solver.value(measure, instance),
+            _ => censored(solver, measure, instance),
+        };
+        let step = |(&distance, instances): (&Cost, &Vec<usize>)| {
+            let sample = Sample::new(instances.iter().filter_map(value))?;
+            Some(Step {
+                distance: distance.into(),
+                runs: sample.values().len(),
+                unsolved: sample.values().iter().filter(|value| value.is_infinite()).count(),
+                quartiles: [0.25, 0.5, 0.75].map(|share| sample.quantile(share)),
+            })
+        };
+        let steps: Vec<Step> = by_distance.iter().filter_map(step).collect();
+        (!steps.is_empty()).then_some(Self { solver, steps })
+    }
+
+    fn unsolved(&self) -> usize {
+        self.steps.iter().map(|step| step.unsolved).sum()
+    }
+
+    /// The line is broken where a median is unknown.
+    fn stretches(&self) -> impl Iterator<Item = &[Step]> {
+        self.steps.split(|step| !step.is_drawn()).filter(|stretch| !stretch.is_empty())
+    }
+}

@@ -1,0 +1,108 @@
+//! Each solver against the baseline, instance by instance.
+
+use std::collections::HashMap;
+
+use npuz_record::FigureSize;
+
+use super::{Chart, Gallery, censored};
+use crate::draw::{Axis, Layout, Point};
+use crate::study::{Contender, Group, Measure};
+use crate::table::{csv, row};
+use crate::unit::grouped;
+
+/// With more points than this, one stands for all those in its cell of a grid.
+const MOST_POINTS: usize = 1000;
+const GRID: f64 = 70.0;
+
+pub(super) fn gallery(group: &Group) -> Gallery {
+    let mut charts = Vec::new();
+    if let Some(baseline) = group.baseline {
+        for measure in [Measure::Expanded, Measure::Time] {
+            let others = group.solvers.iter().filter(|solver| solver.spec() != baseline.spec());
+            charts.extend(others.filter_map(|solver| chart(group, baseline, solver, measure)));
+        }
+    }
+    Gallery {
+        title: "Instance by instance",
+        caption: "Each mark is an instance; below the diagonal, the solver needs less than the \
+            baseline. A run that did not solve its instance is a cross on the border.",
+        charts,
+    }
+}
+
+/// An instance, with the number that it stands for.
+struct Dot {
+    instance: usize,
+    values: Point,
+    weight: usize,
+}
+
+fn chart(
+    group: &Group,
+    baseline: &Contender,
+    solver: &Contender,
+    measure: Measure,
+) -> Option<Chart> {
+    let dot = |&instance: &usize| {
+        let values =
+            censored(baseline, measure, instance).zip(censored(solver, measure, instance))?;
+        Some(Dot { instance, values, weight: 1 })
+    };
+    let dots: Vec<Dot> = group.instances.iter().filter_map(dot).collect();
+    // The crosses of a solver that solved nothing would say no more than the coverage table.
+    dots.iter().find(|dot| dot.values.1.is_finite())?;
+    let axis = Axis::log("", measure.unit(), dots.iter().flat_map(|d| [d.values.0, d.values.1]));
+    let border = |value: fn(&Dot) -> f64| {
+        let unsolved = dots.iter().filter(|dot| value(dot).is_infinite()).count();
+        (unsolved > 0).then(|| format!("unsolved: {}", grouped(unsolved as u128)))
+    };
+    let axis_of = |solver: &Contender| {
+        axis.clone().titled(&format!("{}, {}", measure.heading(), solver.name))
+    };
+    let size = group.study.size;
+    let layout = Layout {
+        height: if size == FigureSize::OneColumn { 165.0 } else { 250.0 },
+        is_square: true,
+        top_border: border(|dot| dot.values.1).map(|label| (1, label)),
+        right_border: border(|dot| dot.values.0),
+        ..Layout::new(size, axis_of(baseline), axis_of(solver))
+    };
+    let dots = if dots.len() > MOST_POINTS { thinned(dots, &axis) } else { dots };
+    let scale = if dots.len() > 150 { 0.6 } else { 0.9 };
+    let title = format!("{}: {} against {}", measure.title(), solver.name, baseline.name);
+    let svg = layout.draw(&title, |plot| {
+        plot.guide((0.0, 0.0), (f64::INFINITY, f64::INFINITY));
+        for &Dot { values: (x, y), .. } in &dots {
+            let (left, up) = plot.at((x, y));
+            let across = if x.is_finite() { left } else { plot.right_lane() };
+            let point = (across, if y.is_finite() { up } else { plot.top_lane(0) });
+            if x.is_finite() && y.is_finite() {
+                solver.style.mark_scaled(plot.canvas, point, scale);
+            } else {
+                solver.style.cross(plot.canvas, point);
+            }
+        }
+    });
+    let rows = dots.iter().map(|&Dot { instance, values: (x, y), weight }| {
+        let status = |solver: &Contender| solver.status(instance).map(|status| status.name());
+        row![group.study.id(instance), x, y, status(baseline), status(solver), weight]
+    });
+    let [x_key, y_key] = [baseline, solver].map(|s| format!("{}:{}", measure.key(), s.spec()));
+    let [x_status, y_status] = [baseline, solver].map(|s| format!("status:{}", s.spec()));
+    let csv = csv(&["instance", &x_key, &y_key, &x_status, &y_status, "instances"], rows);
+    let name = format!("scatter-{}-{}", measure.slug(), solver.slug);
+    Some(Chart::new(group, &name, title, svg, csv))
+}
+
+fn thinned(dots: Vec<Dot>, axis: &Axis) -> Vec<Dot> {
+    let cell = |value: f64| value.is_finite().then(|| (axis.position(value) * GRID) as u32);
+    let (mut kept, mut places) = (Vec::<Dot>::new(), HashMap::new());
+    for dot in dots {
+        let place = *places.entry((cell(dot.values.0), cell(dot.values.1))).or_insert(kept.len());
+        match kept.get_mut(place) {
+            Some(first) => first.weight += 1,
+            None => kept.push(dot),
+        }
+    }
+    kept
+}

@@ -1,0 +1,260 @@
+//! Two runs side by side.
+
+use std::collections::{BTreeMap, HashMap};
+
+use npuz_core::{Puzzle, Shape};
+use npuz_record::{Manifest, ReportSettings, Row, Run};
+
+use crate::Error;
+use crate::page::timing_notes;
+use crate::stats::{FEWEST_FOR_INTERVAL, Ratio};
+use crate::study::{Contender, Measure, Outcome, Study};
+use crate::table::{Column, Table, Value, row};
+use crate::text::{listed, printable};
+use crate::unit::{Unit, counted, grouped};
+
+/// The most changes that [`Difference::text`] lists.
+const MOST_LISTED: usize = 20;
+
+/// What changed from one run, A, to another, B.
+pub struct Difference {
+    counts: Table,
+    times: Table,
+    changes: Table,
+    notes: Vec<String>,
+    conclusion: String,
+}
+
+/// One solver on one puzzle, in A and in B.
+struct Pair<'a>([&'a Outcome<'a>; 2]);
+
+/// Compares the solvers that `a` and `b` share, on the boards that they share, whatever their ids.
+/// Runs of one solver each are compared even if the two differ.
+pub fn compare(a: &Run, b: &Run) -> Result<Difference, Error> {
+    let settings = ReportSettings::default();
+    let studies = [Study::new(a, &[], &settings)?, Study::new(b, &[], &settings)?];
+    let shared = shared_instances(a, b);
+    let mut difference = Difference::empty();
+    let (mut compared, mut changed) = (0, 0);
+    for (name, [in_a, in_b]) in shared_solvers(&studies)? {
+        let mut by_shape = BTreeMap::<Shape, Vec<Pair>>::new();
+        for &(first, second) in &shared {
+            if let (Some(before), Some(after)) = (in_a.outcome(first), in_b.outcome(second)) {
+                let pair = Pair([before, after]);
+                compared += 1;
+                changed += usize::from(difference.list_changes(&name, &pair));
+                by_shape.entry(a.instances[first].puzzle.shape()).or_default().push(pair);
+            }
+        }
+        for (shape, mut pairs) in by_shape {
+            pairs.retain(|pair| pair.0.iter().all(|outcome| outcome.is_complete));
+            difference.add_totals(&name, shape, &pairs);
+        }
+    }
+    if compared == 0 {
+        return Err(Error::NothingInCommon(
+            "no solver ran on the same start and goal in both runs; run both on one corpus"
+                .to_owned(),
+        ));
+    }
+    difference.notes = notes(&studies, shared.len());
+    let compared = format!("{} of solver and instance", counted(compared, "pair"));
+    difference.conclusion = match changed {
+        0 => format!("Every status, length and count is the same, in {compared}."),
+        _ => format!(
+            "A status, length or count changed in {} of {compared}.",
+            grouped(changed as u128)
+        ),
+    };
+    Ok(difference)
+}
+
+/// The positions in `a` and `b` of the same puzzles. Copies of one are paired in order.
+fn shared_instances(a: &Run, b: &Run) -> Vec<(usize, usize)> {
+    let mut in_b = HashMap::<&Puzzle, Vec<usize>>::new();
+    for (position, instance) in b.instances.iter().enumerate().rev() {
+        in_b.entry(&instance.puzzle).or_default().push(position);
+    }
+    let pairs = a.instances.iter().enumerate();
+    pairs.filter_map(|(first, it)| Some((first, in_b.get_mut(&it.puzzle)?.pop()?))).collect()
+}
+
+fn shared_solvers<'a>(
+    [a, b]: &'a [Study; 2],
+) -> Result<Vec<(String, [&'a Contender<'a>; 2])>, Error> {
+    if let ([one], [other]) = (&a.solvers[..], &b.solvers[..])
+        && one.spec() != other.spec()
+    {
+        return Ok(vec![(format!("{} → {}", one.spec(), other.spec()), [one, other])]);
+    }
+    let pair = |one: &'a Contender<'a>| {
+        let other = b.solvers.iter().find(|other| other.spec() == one.spec())?;
+        Some((one.spec().to_owned(), [one, other]))
+    };
+    let pairs: Vec<_> = a.solvers.iter().filter_map(pair).collect();
+    if pairs.is_empty() {
+        let [a, b] =
+            [a, b].map(|study| printable(&listed(study.solvers.iter().map(Contender::spec))));
+        return Err(Error::NothingInCommon(format!(
+            "the runs share no solver: the first has {a}, the second {b}; to compare different \
+             solvers, put them in one run"
+        )));
+    }
+    Ok(pairs)
+}
+
+fn notes(studies: &[Study; 2], shared: usize) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (name, study, other) in [("A", &studies[0], &studies[1]), ("B", &studies[1], &studies[0])] {
+        let manifest = &study.run.manifest;
+        notes.extend(timing_notes(manifest).into_iter().map(|note| format!("{name}: {note}")));
+        let specs = study.solvers.iter().map(Contender::spec);
+        let mut own: Vec<String> = specs
+            .filter(|spec| other.run.manifest.solver(spec).is_none())
+            .map(Into::into)
+            .collect();
+        if studies.iter().all(|study| study.solvers.len() == 1) {
+            own.clear();
+        }
+        let instances = study.run.instances.len() - shared;
+        own.extend((instances > 0).then(|| counted(instances, "instance")));
+        notes.extend((!own.is_empty()).then(|| format!("Only {name} has {}.", listed(own))));
+    }
+    let mut contrast = |what: &str, describe: fn(&Manifest) -> String| {
+        let [a, b] = studies.each_ref().map(|study| describe(&study.run.manifest));
+        notes.extend((a != b).then(|| format!("The {what} differ: A has {a}, and B has {b}.")));
+    };
+    contrast("CPUs", |manifest| listed(manifest.machines.iter().map(|machine| &machine.cpu)));
+    contrast("builds", |manifest| listed(&manifest.builds));
+    notes
+}
+
+impl Pair<'_> {
+    fn rows(&self) -> [&Row; 2] {
+        self.0.map(|outcome| outcome.row)
+    }
+}
+
+/// The fields of a row that a finished run has alike on every machine.
+fn exact_fields(row: &Row) -> [(&'static str, Option<u64>); 5] {
+    [
+        ("length", row.length.map(u64::from)),
+        ("h_start", row.h_start.map(u64::from)),
+        ("expanded", row.expanded),
+        ("generated", row.generated),
+        ("expanded_before_last", row.expanded_before_last),
+    ]
+}
+
+impl Difference {
+    fn empty() -> Self {
+        let number = |title| Column::number("", title, Unit::Count);
+        let stub = [Column::text("", "Solver"), Column::text("", "Shape"), number("n")];
+        let table = |title: &str, columns| Table {
+            title: title.to_owned(),
+            columns,
+            blocks: vec![Vec::new()],
+            ..Table::default()
+        };
+        let counts = [Column::text("", "Nodes"), number("A"), number("B"), number("Change")];
+        let time = |title| Column::number("", title, Unit::Seconds);
+        let times =
+            [time("A"), time("B"), Column::ratio("", "B/A [95%]"), Column::text("", "B is")];
+        let mut changes =
+            ["Instance", "Solver", "Field"].map(|t| Column::text(&t.to_lowercase(), t)).to_vec();
+        changes.extend(
+            ["A", "B"].map(|title| Column::number(&title.to_lowercase(), title, Unit::Count)),
+        );
+        Self {
+            counts: table(
+                "Total nodes, over the n searches that finished in both runs",
+                [&stub[..], &counts].concat(),
+            ),
+            times: table(
+                "Total time, and the geometric mean of the instances' ratios",
+                [&stub[..], &times].concat(),
+            ),
+            changes: table("Changes", changes),
+            notes: Vec::new(),
+            conclusion: String::new(),
+        }
+    }
+
+    /// Says whether there were any. A run that was stopped promises only its status.
+    fn list_changes(&mut self, solver: &str, pair: &Pair) -> bool {
+        let [a, b] = pair.rows();
+        let changes = &mut self.changes.blocks[0];
+        let before = changes.len();
+        if a.status != b.status {
+            changes.push(row![&*a.instance, solver, "status", a.status.name(), b.status.name()]);
+        } else if a.status.is_finished() {
+            for ((field, old), (_, new)) in exact_fields(a).into_iter().zip(exact_fields(b)) {
+                if old != new {
+                    let [old, new] = [old, new].map(|count| count.map(|count| count as f64));
+                    changes.push(row![&*a.instance, solver, field, old, new]);
+                }
+            }
+        }
+        changes.len() > before
+    }
+
+    fn add_totals(&mut self, solver: &str, shape: Shape, pairs: &[Pair]) {
+        let stub = row![solver, shape.to_string(), pairs.len()];
+        let times = pairs
+            .iter()
+            .filter_map(|Pair([a, b])| b.value(Measure::Time).zip(a.value(Measure::Time)));
+        let Some(ratio) = Ratio::of(times.clone(), Unit::Seconds.least()) else { return };
+        let finding = match ratio.interval {
+            Some((_, high)) if high < 1.0 => "faster".to_owned(),
+            Some((low, _)) if low > 1.0 => "slower".to_owned(),
+            Some(_) => "not clearly different".to_owned(),
+            None => format!("undecided with n below {FEWEST_FOR_INTERVAL}"),
+        };
+        let (b, a) = times.fold((0.0, 0.0), |sum, time| (sum.0 + time.0, sum.1 + time.1));
+        self.times.blocks[0].push([stub.clone(), row![a, b, ratio, finding]].concat());
+
+        let fields: [(_, fn(&Row) -> _); 2] =
+            [("expanded", |row| row.expanded), ("generated", |row| row.generated)];
+        for (name, field) in fields {
+            let total = |run: usize| -> Option<u128> {
+                pairs.iter().map(|pair| field(pair.rows()[run]).map(u128::from)).sum()
+            };
+            if let (Some(a), Some(b)) = (total(0), total(1)) {
+                let sign = if b > a {
+                    "+"
+                } else if b < a {
+                    "-"
+                } else {
+                    ""
+                };
+                let change = format!("{sign}{}", grouped(a.abs_diff(b)));
+                let cells: Vec<Value> = row![name, grouped(a), grouped(b), change];
+                self.counts.blocks[0].push([stub.clone(), cells].concat());
+            }
+        }
+    }
+
+    /// The totals, the first changes and a conclusion, for a terminal.
+    pub fn text(&self) -> String {
+        let changes = &self.changes.blocks[0];
+        let title = match changes.len() {
+            0..=MOST_LISTED => "Changes".to_owned(),
+            all => format!("The first {MOST_LISTED} of {}", counted(all, "change")),
+        };
+        let blocks = vec![changes.iter().take(MOST_LISTED).cloned().collect()];
+        let first =
+            Table { title, columns: self.changes.columns.clone(), blocks, ..Table::default() };
+        let tables = [&self.counts, &self.times, &first].into_iter();
+        let tables = tables.filter(|table| table.rows().next().is_some());
+        let lines = self.notes.iter().chain([&self.conclusion]);
+        tables
+            .map(|table| table.terminal() + "\n")
+            .chain(lines.map(|line| printable(line) + "\n"))
+            .collect()
+    }
+
+    /// Every change of a status, length or count, in the columns `instance,solver,field,a,b`.
+    pub fn csv(&self) -> String {
+        self.changes.csv()
+    }
+}

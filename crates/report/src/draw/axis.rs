@@ -1,0 +1,188 @@
+//! Scales and their ticks. Every range is finite and has some length, whatever the data.
+
+use super::font::{EXPONENT_SIZE, TEXT_SIZE};
+use super::{Align, Canvas, Point, text_width};
+use crate::unit::{Unit, grouped};
+
+#[derive(Clone)]
+pub(crate) struct Axis {
+    pub(super) title: String,
+    scale: Scale,
+    /// The ends, as exponents on a logarithmic scale.
+    low: f64,
+    high: f64,
+}
+
+#[derive(Clone, Copy)]
+enum Scale {
+    /// If there are zeros, the lowest step stands for 0 and not for a power of ten.
+    Log {
+        unit: Unit,
+        has_zero: bool,
+    },
+    Linear {
+        least_step: f64,
+    },
+    /// Places that the figure labels itself.
+    Bare,
+}
+
+pub(super) struct Tick {
+    /// From 0 to 1 along the axis.
+    pub position: f64,
+    text: String,
+    exponent: String,
+}
+
+impl Axis {
+    /// Whole powers of ten around the finite `values`.
+    pub fn log(title: &str, unit: Unit, values: impl IntoIterator<Item = f64>) -> Self {
+        let mut has_zero = false;
+        let values = values.into_iter().inspect(|&value| has_zero |= value <= 0.0);
+        let (low, high) = extent(values.map(f64::log10)).unwrap_or((0.0, 0.0));
+        let (low, high) = ((low + 1e-9).floor(), (high - 1e-9).ceil());
+        let low = low - f64::from(u8::from(has_zero));
+        let scale = Scale::Log { unit, has_zero };
+        Self { title: title.to_owned(), scale, low, high: high.max(low + 1.0) }
+    }
+
+    /// From the least to the greatest of some whole `values`.
+    pub fn whole(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
+        let (low, high) = extent(values).unwrap_or((0.0, 0.0));
+        let (low, high) = if low < high { (low, high) } else { ((low - 1.0).max(0.0), high + 1.0) };
+        Self { title: title.to_owned(), scale: Scale::Linear { least_step: 1.0 }, low, high }
+    }
+
+    /// Round numbers around the finite `values`.
+    pub fn linear(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
+        let (low, high) = extent(values).unwrap_or((0.0, 1.0));
+        let step = round_step(((high - low) / 6.0).max(0.01));
+        let (low, high) = ((low / step + 1e-9).floor() * step, (high / step - 1e-9).ceil() * step);
+        let scale = Scale::Linear { least_step: step };
+        Self { title: title.to_owned(), scale, low, high: high.max(low + step) }
+    }
+
+    /// From 0 to 1, with no title and no ticks.
+    pub fn bare() -> Self {
+        Self { title: String::new(), scale: Scale::Bare, low: 0.0, high: 1.0 }
+    }
+
+    pub fn titled(self, title: &str) -> Self {
+        Self { title: title.to_owned(), ..self }
+    }
+
+    /// From 0 to 1 along the axis; a value beyond an end is at that end.
+    pub fn position(&self, value: f64) -> f64 {
+        let value = if let Scale::Log { .. } = self.scale { value.max(0.0).log10() } else { value };
+        self.place(value).clamp(0.0, 1.0)
+    }
+
+    fn place(&self, scaled: f64) -> f64 {
+        (scaled - self.low) / (self.high - self.low)
+    }
+
+    /// Where the scale is broken, between 0 and the powers of ten.
+    pub(super) fn gap(&self) -> Option<f64> {
+        matches!(self.scale, Scale::Log { has_zero: true, .. }).then(|| self.place(self.low + 0.5))
+    }
+
+    /// The places of the powers of ten, labelled or not.
+    pub(super) fn decades(&self) -> impl Iterator<Item = f64> {
+        let is_log = matches!(self.scale, Scale::Log { .. });
+        let exponents = is_log.then(|| self.low as i32..=self.high as i32).into_iter().flatten();
+        exponents.map(|exponent| self.place(f64::from(exponent)))
+    }
+
+    /// As many round ticks as fit in `length` if each needs its `room`.
+    pub(super) fn ticks(&self, length: f64, room: impl Fn(&Tick) -> f64) -> Vec<Tick> {
+        let fits = |ticks: &Vec<Tick>| {
+            ticks.windows(2).all(|pair| {
+                let apart = (pair[1].position - pair[0].position) * length;
+                apart >= (room(&pair[0]) + room(&pair[1])) / 2.0
+            })
+        };
+        let ticks = match self.scale {
+            Scale::Bare => None,
+            Scale::Log { unit, has_zero } => {
+                (1..100).map(|stride| self.powers(unit, has_zero, stride)).find(fits)
+            }
+            Scale::Linear { least_step } => {
+                let first = round_step(((self.high - self.low) / 10.0).max(least_step));
+                let steps = std::iter::successors(Some(first), |step| Some(round_step(step * 1.5)));
+                steps.take(20).map(|step| self.multiples(step)).find(fits)
+            }
+        };
+        ticks.unwrap_or_default()
+    }
+
+    fn powers(&self, unit: Unit, has_zero: bool, stride: i32) -> Vec<Tick> {
+        let tick = |exponent: i32| {
+            let is_zero = has_zero && exponent == self.low as i32;
+            let (text, small) = match unit.show_power(exponent) {
+                _ if is_zero => ("0".to_owned(), String::new()),
+                Some(text) => (text, String::new()),
+                None => ("10".to_owned(), exponent.to_string().replace('-', "−")),
+            };
+            Tick { position: self.place(f64::from(exponent)), text, exponent: small }
+        };
+        let (low, high) = (self.low as i32, self.high as i32);
+        let is_labelled = |&exponent: &i32| match exponent - low {
+            0 if has_zero => true,
+            above_zero if has_zero && above_zero < stride => false,
+            _ => exponent % stride == 0,
+        };
+        (low..=high).filter(is_labelled).map(tick).collect()
+    }
+
+    fn multiples(&self, step: f64) -> Vec<Tick> {
+        let places = (-(step.log10() + 1e-9).floor()).max(0.0) as usize;
+        let tick = |number: i64| {
+            let value = number as f64 * step;
+            let text = match places {
+                0 => grouped(value.round() as u128),
+                _ => format!("{value:.places$}"),
+            };
+            Tick { position: self.place(value), text, exponent: String::new() }
+        };
+        let (first, last) = ((self.low / step - 1e-9).ceil(), (self.high / step + 1e-9).floor());
+        (first as i64..=last as i64).map(tick).collect()
+    }
+}
+
+impl Tick {
+    pub fn width(&self) -> f64 {
+        text_width(&self.text) + self.exponent_width()
+    }
+
+    fn exponent_width(&self) -> f64 {
+        text_width(&self.exponent) * EXPONENT_SIZE / TEXT_SIZE
+    }
+
+    /// Writes the label so that it ends at the point.
+    pub fn label_before(&self, canvas: &Canvas, (x, y): Point) {
+        let joint = (x - self.exponent_width(), y);
+        canvas.text(&self.text, joint, Align::Right);
+        if !self.exponent.is_empty() {
+            canvas.exponent(&self.exponent, joint);
+        }
+    }
+
+    pub fn label_around(&self, canvas: &Canvas, (x, y): Point) {
+        match self.exponent.as_str() {
+            "" => canvas.text(&self.text, (x, y), Align::Centre),
+            _ => self.label_before(canvas, (x + self.width() / 2.0, y)),
+        }
+    }
+}
+
+fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
+    let finite = values.into_iter().filter(|value| value.is_finite());
+    finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
+
+/// The least of 1, 2 and 5 times a power of ten that reaches `step`.
+fn round_step(step: f64) -> f64 {
+    let power = 10f64.powf(step.log10().floor());
+    let mut steps = [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power);
+    steps.find(|round| *round >= step * (1.0 - 1e-9)).unwrap_or(10.0 * power)
+}

@@ -1,0 +1,63 @@
+//! The key to a plot, in rows above it, where it can cover no data.
+
+use super::plot::LINE_WIDTH;
+use super::{Align, Canvas, LINE_HEIGHT, Style, text_width, wrap};
+
+/// The room for a marker on its bit of line.
+const SAMPLE: f64 = 18.0;
+const GAP: f64 = 8.0;
+
+pub(super) struct Legend {
+    /// Row by row, each with the lines of its name.
+    entries: Vec<(Vec<String>, Style)>,
+    column_widths: Vec<f64>,
+}
+
+impl Legend {
+    /// Takes as few rows as fit in `width`, and fills them evenly.
+    pub fn new(entries: &[(&str, Style)], width: f64) -> Self {
+        let entries: Vec<_> =
+            entries.iter().map(|&(name, style)| (wrap(name, width - SAMPLE), style)).collect();
+        let width_of = |(lines, _): &(Vec<String>, Style)| {
+            lines.iter().map(|line| SAMPLE + text_width(line) + GAP).fold(0.0, f64::max)
+        };
+        let widths = |columns: usize| -> Vec<f64> {
+            let column = |first| entries.iter().skip(first).step_by(columns).map(width_of);
+            (0..columns).map(|first| column(first).fold(0.0, f64::max)).collect()
+        };
+        let mut layouts = (1..entries.len()).map(|rows| widths(entries.len().div_ceil(rows)));
+        let fitting = layouts.find(|widths| widths.iter().sum::<f64>() - GAP <= width);
+        Self { column_widths: fitting.unwrap_or_else(|| widths(1)), entries }
+    }
+
+    pub fn width(&self) -> f64 {
+        self.column_widths.iter().sum::<f64>() - GAP
+    }
+
+    pub fn height(&self) -> f64 {
+        self.entries.chunks(self.column_widths.len()).map(row_height).sum()
+    }
+
+    pub fn draw(&self, canvas: &Canvas, left: f64, top: f64, with_lines: bool) {
+        let mut y = top + LINE_HEIGHT / 2.0;
+        for row in self.entries.chunks(self.column_widths.len()) {
+            let mut x = left;
+            for ((lines, style), width) in row.iter().zip(&self.column_widths) {
+                if with_lines {
+                    canvas.line([(x, y), (x + 14.0, y)], style.colour(), LINE_WIDTH);
+                }
+                style.mark(canvas, (x + if with_lines { 7.0 } else { 11.0 }, y));
+                for (line, number) in lines.iter().zip(0..) {
+                    let y = y + LINE_HEIGHT * f64::from(number);
+                    canvas.text(line, (x + SAMPLE, y), Align::Left);
+                }
+                x += width;
+            }
+            y += row_height(row);
+        }
+    }
+}
+
+fn row_height(row: &[(Vec<String>, Style)]) -> f64 {
+    LINE_HEIGHT * row.iter().map(|(lines, _)| lines.len()).max().unwrap_or(0) as f64
+}

@@ -1,0 +1,36 @@
+//! What can go wrong.
+
+use std::io;
+use std::path::PathBuf;
+
+/// Why a report or a figure was not written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be written.
+    #[error("cannot write {}", path.display())]
+    Write {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// The settings cannot be applied to the run's solvers.
+    #[error("{0}")]
+    Settings(String),
+    /// A figure's path ends in something other than `.svg`, `.pdf` and `.png`.
+    #[error("cannot tell the format of {}; end its name in .svg, .pdf or .png", .0.display())]
+    UnknownFormat(PathBuf),
+    /// PDF or PNG was asked of a build without the `images` feature.
+    #[error(
+        "PDF and PNG figures need the cargo feature `images`; \
+         build with `cargo build --release --features images`, or use the SVG"
+    )]
+    NoImages,
+    /// A figure could not be turned into PDF or PNG.
+    #[error("cannot convert the figure: {0}")]
+    Convert(String),
+    /// Two runs have nothing to set side by side.
+    #[error("{0}")]
+    NothingInCommon(String),
+}

@@ -1,0 +1,66 @@
+//! A finished drawing, its files, and the figures that are not about a run.
+
+mod board;
+mod growth;
+#[cfg(feature = "images")]
+mod image;
+mod strip;
+mod tree;
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use npuz_record::ImageFormat;
+
+use crate::Error;
+use crate::folder::{create_folder, write_file};
+
+/// A drawing, with the CSV of what it plots.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub(crate) svg: String,
+    pub(crate) csv: String,
+}
+
+impl Figure {
+    /// Checks, before any work, that this build writes these formats.
+    pub fn check_formats(images: &[ImageFormat]) -> Result<(), Error> {
+        if images.is_empty() || cfg!(feature = "images") { Ok(()) } else { Err(Error::NoImages) }
+    }
+
+    /// Checks, before any work, that [`Figure::save`] knows the extension of `path`.
+    pub fn check_path(path: &Path) -> Result<(), Error> {
+        Self::check_formats(format_of(path)?.as_slice())
+    }
+
+    /// Writes one file, in the format that its extension names: `svg`, `pdf` or `png`.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        match format_of(path)? {
+            Some(format) => write_file(path, self.image(format)?),
+            None => write_file(path, &self.svg),
+        }
+    }
+
+    /// Writes `NAME.svg`, `NAME.csv` and one file for each of `images` into `folder`.
+    pub fn save_in(&self, folder: &Path, name: &str, images: &[ImageFormat]) -> Result<(), Error> {
+        create_folder(folder)?;
+        write_file(&folder.join(format!("{name}.csv")), &self.csv)?;
+        let mut extensions = images.iter().map(|format| format.extension()).chain(["svg"]);
+        extensions.try_for_each(|extension| self.save(&folder.join(format!("{name}.{extension}"))))
+    }
+
+    #[cfg(not(feature = "images"))]
+    pub(crate) fn image(&self, _: ImageFormat) -> Result<Vec<u8>, Error> {
+        Err(Error::NoImages)
+    }
+}
+
+/// `None` is SVG.
+fn format_of(path: &Path) -> Result<Option<ImageFormat>, Error> {
+    let extension = path.extension().and_then(OsStr::to_str).unwrap_or_default().to_lowercase();
+    match extension.parse() {
+        Ok(format) => Ok(Some(format)),
+        Err(_) if extension == "svg" => Ok(None),
+        Err(_) => Err(Error::UnknownFormat(path.to_owned())),
+    }
+}

@@ -1,0 +1,49 @@
+//! `report.md`, which links to the figures beside it.
+
+use super::Page;
+use crate::table::Table;
+use crate::text::{markdown, printable};
+
+impl Page<'_> {
+    pub fn markdown(&self) -> String {
+        let mut parts = vec![format!("# {}", markdown(self.title))];
+        parts.push(format!("**{}**", markdown(&self.verdict.headline())));
+        for (failure, command) in self.failures() {
+            parts.push(markdown(&failure));
+            parts.extend(code(command));
+        }
+        // A note may begin with a user's name, which must not begin a list or a rule.
+        parts.extend(self.notes.iter().map(|note| format!("> **Note.** {}", markdown(note))));
+        parts.extend(self.coverage().map(|coverage| table("##", coverage)));
+        for section in &self.sections {
+            parts.push(format!("## {}\n\n{}", section.title(), section.introduction()));
+            for gallery in &section.galleries {
+                parts.push(format!("### {}\n\n{}", gallery.title, gallery.caption));
+                let images = gallery.charts.iter().map(|chart| {
+                    format!("![{}](figures/{}.svg)", markdown(&chart.title), chart.name)
+                });
+                parts.push(images.collect::<Vec<_>>().join("\n"));
+            }
+            parts.extend(section.aggregates.iter().map(|aggregate| table("###", aggregate)));
+            let Table { title, name, .. } = &section.by_instance;
+            parts.push(format!("### {title}\n\nIn [tables/{name}.md](tables/{name}.md)."));
+        }
+        parts.push("## Reproducing this run".to_owned());
+        parts.extend(code(self.command));
+        let facts =
+            self.facts.iter().map(|(name, fact)| format!("- **{name}:** {}", markdown(fact)));
+        parts.push(facts.collect::<Vec<_>>().join("\n"));
+        parts.join("\n\n") + "\n"
+    }
+}
+
+fn table(level: &str, table: &Table) -> String {
+    let (title, caption) = (markdown(&table.title), markdown(&table.caption));
+    format!("{level} {title}\n\n{caption}\n\n{}", table.markdown().trim_end())
+}
+
+/// An indented block, which no text can close as it can a fence.
+fn code(command: &str) -> Option<String> {
+    let lines: Vec<_> = command.lines().map(|line| format!("    {}", printable(line))).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}

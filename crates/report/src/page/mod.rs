@@ -1,0 +1,118 @@
+//! What `report.html` and `report.md` say, in order.
+
+mod html;
+mod markdown;
+mod notes;
+
+pub(crate) use notes::timing_notes;
+
+use std::cmp::Reverse;
+
+use npuz_agreement::Verdict;
+
+use crate::charts::{Gallery, galleries};
+use crate::study::{Group, Study};
+use crate::table::Table;
+use crate::tables;
+use crate::unit::counted;
+
+/// The most failures that a page lists.
+const MOST_FAILURES: usize = 20;
+/// The most groups that get figures and tables of their own.
+const MOST_SECTIONS: usize = 12;
+
+pub(crate) struct Page<'a> {
+    title: &'a str,
+    verdict: &'a Verdict,
+    notes: Vec<String>,
+    coverage: Table,
+    pub sections: Vec<Section<'a>>,
+    /// What the run was made with, each under a heading.
+    facts: Vec<(&'static str, String)>,
+    command: &'a str,
+}
+
+/// Everything about one group of instances.
+pub(crate) struct Section<'a> {
+    pub group: &'a Group<'a>,
+    pub galleries: Vec<Gallery>,
+    aggregates: Vec<Table>,
+    by_instance: Table,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(study: &'a Study, groups: &'a [Group], verdict: &'a Verdict) -> Self {
+        let manifest = &study.run.manifest;
+        let mut notes = notes::notes(study, groups, verdict);
+        // Boards that parity answered leave nothing to measure.
+        let has_data =
+            |&place: &usize| groups[place].is_solvable || groups[place].baseline.is_some();
+        let mut places: Vec<usize> = (0..groups.len()).filter(has_data).collect();
+        if places.len() > MOST_SECTIONS {
+            notes.push(format!(
+                "Only the {MOST_SECTIONS} shapes with the most instances have figures and tables \
+                 of their own; summary.csv has every shape."
+            ));
+            places.sort_by_key(|&place| Reverse(groups[place].instances.len()));
+            places.truncate(MOST_SECTIONS);
+            places.sort_unstable();
+        }
+        let section = |place: usize| Section {
+            group: &groups[place],
+            galleries: galleries(&groups[place]),
+            aggregates: tables::aggregates(&groups[place]),
+            by_instance: tables::by_instance(&groups[place]),
+        };
+        Self {
+            title: if manifest.title.trim().is_empty() { "npuz report" } else { &manifest.title },
+            verdict,
+            notes,
+            coverage: tables::coverage(study, groups),
+            sections: places.into_iter().map(section).collect(),
+            facts: notes::facts(study),
+            command: &manifest.command,
+        }
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        let sections = self.sections.iter();
+        let tables = sections.flat_map(|s| s.aggregates.iter().chain([&s.by_instance]));
+        self.coverage().into_iter().chain(tables)
+    }
+
+    fn coverage(&self) -> Option<&Table> {
+        self.coverage.rows().next().map(|_| &self.coverage)
+    }
+
+    /// Each failure in words with its command, and a last word if there are more.
+    fn failures(&self) -> impl Iterator<Item = (String, &str)> {
+        let failures = &self.verdict.failures;
+        let more = failures.len().checked_sub(MOST_FAILURES).filter(|&more| more > 0);
+        let more = more.map(|more| (format!("And {} more; npuz verify finds them.", more), ""));
+        let listed = failures.iter().take(MOST_FAILURES);
+        listed
+            .map(|f| (format!("Instance {}: {}", f.instance, f.message), &*f.reproduce))
+            .chain(more)
+    }
+}
+
+impl Section<'_> {
+    fn title(&self) -> String {
+        format!("{} boards", self.group.label())
+    }
+
+    fn introduction(&self) -> String {
+        let group = self.group;
+        let mut text = format!("{}.", counted(group.instances.len(), "instance"));
+        let known = group.instances.iter().filter(|&&i| group.study.distance(i).is_some()).count();
+        if group.comparisons.is_empty() {
+            text += " No solver finished any, so there is nothing to measure.";
+        } else if !group.is_solvable {
+            text += " Only searches that exhausted a board are measured, not answers by parity.";
+        } else if known < group.instances.len() {
+            let unknown = counted(group.instances.len() - known, "instance");
+            text += &format!(" What is by distance leaves out {unknown} of unknown distance.");
+        }
+        text
+    }
+}

@@ -1,0 +1,186 @@
+//! The instances that can be averaged together, and the solvers that can be compared on them.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use npuz_core::{Cost, Guarantee, Shape};
+use npuz_record::Status;
+
+use super::{Contender, Measure, Study};
+use crate::stats::Ratio;
+
+/// The solvable instances of one shape, or the unsolvable ones.
+pub(crate) struct Group<'a> {
+    pub study: &'a Study<'a>,
+    pub shape: Shape,
+    pub is_solvable: bool,
+    pub instances: Vec<usize>,
+    /// The solvers that have rows here.
+    pub solvers: Vec<&'a Contender<'a>>,
+    /// Every solver that completed something is in one at least. The first has the most solvers.
+    pub comparisons: Vec<Comparison<'a>>,
+    /// The user's choice if it completed something here, or else the solver that completed most.
+    pub baseline: Option<&'a Contender<'a>>,
+}
+
+/// Some solvers, and the instances that all of them completed.
+#[derive(Clone)]
+pub(crate) struct Comparison<'a> {
+    pub solvers: Vec<&'a Contender<'a>>,
+    pub instances: Vec<usize>,
+}
+
+impl<'a> Group<'a> {
+    pub(super) fn new(
+        study: &'a Study<'a>,
+        shape: Shape,
+        is_solvable: bool,
+        instances: Vec<usize>,
+    ) -> Self {
+        let has_rows = |solver: &&Contender| instances.iter().any(|&i| solver.outcome(i).is_some());
+        let solvers: Vec<_> = study.solvers.iter().filter(has_rows).collect();
+        let ranked = by_coverage(&solvers, &instances);
+        let chosen = ranked.iter().find(|solver| Some(solver.spec()) == study.baseline);
+        let optimal = ranked.iter().find(|solver| solver.record.guarantee == Guarantee::Optimal);
+        let baseline = chosen.or(optimal).or(ranked.first()).copied();
+        let mut comparisons: Vec<Comparison> = Vec::new();
+        for &solver in &ranked {
+            if !comparisons.iter().any(|comparison| comparison.has(solver)) {
+                comparisons.extend(comparisons_with(solver, &ranked, &instances));
+            }
+        }
+        for comparison in &mut comparisons {
+            comparison.solvers = solvers.iter().copied().filter(|s| comparison.has(s)).collect();
+        }
+        comparisons.sort_by_key(|comparison| Reverse(comparison.solvers.len()));
+        Self { study, shape, is_solvable, instances, solvers, comparisons, baseline }
+    }
+
+    /// `3x3` or `3x3-unsolvable`, for the names of files and macros.
+    pub fn slug(&self) -> String {
+        format!("{}{}", self.shape, if self.is_solvable { "" } else { "-unsolvable" })
+    }
+
+    /// `3×3` or `3×3 unsolvable`.
+    pub fn label(&self) -> String {
+        self.slug().replace('x', "×").replace('-', " ")
+    }
+
+    /// How many instances `solver` ended with a status that is `wanted`.
+    pub fn tally(&self, solver: &Contender, wanted: impl Fn(Status) -> bool) -> usize {
+        self.instances.iter().filter(|&&i| solver.status(i).is_some_and(&wanted)).count()
+    }
+
+    pub fn setup_seconds(&self, solver: &Contender) -> f64 {
+        let outcomes = self.instances.iter().filter_map(|&i| solver.outcome(i));
+        outcomes.fold(0.0, |sum, outcome| sum + outcome.setup_seconds)
+    }
+
+    /// The solvers that are in no comparison.
+    pub fn left_out(&self) -> impl Iterator<Item = &'a Contender<'a>> {
+        let is_compared = |solver| self.comparisons.iter().any(|c| c.has(solver));
+        self.solvers.iter().copied().filter(move |solver| !is_compared(solver))
+    }
+
+    /// Whether the lengths of solutions may differ.
+    pub fn has_suboptimal(&self) -> bool {
+        let mut compared = self.comparisons.iter().flat_map(|comparison| &comparison.solvers);
+        self.is_solvable && compared.any(|solver| solver.record.guarantee != Guarantee::Optimal)
+    }
+
+    /// The instances whose distance is known.
+    pub fn by_distance(&self) -> BTreeMap<Cost, Vec<usize>> {
+        let mut by_distance = BTreeMap::<_, Vec<usize>>::new();
+        for &instance in &self.instances {
+            if let Some(distance) = self.study.distance(instance) {
+                by_distance.entry(distance).or_default().push(instance);
+            }
+        }
+        by_distance
+    }
+
+    /// The best solver on `instances`, and those others that leave at least half of its instances
+    /// in common.
+    pub fn comparison_on(&self, instances: &[usize]) -> Option<Comparison<'a>> {
+        let ranked = by_coverage(&self.solvers, instances);
+        let mut comparison = Comparison::of(instances).with(ranked.first()?);
+        let enough = comparison.instances.len().div_ceil(2);
+        for solver in &ranked[1..] {
+            let wider = comparison.with(solver);
+            if wider.instances.len() >= enough {
+                comparison = wider;
+            }
+        }
+        Some(comparison)
+    }
+
+    /// `solver` with the baseline, if they are two and have something in common.
+    pub fn against_baseline(&self, solver: &'a Contender<'a>) -> Option<Comparison<'a>> {
+        let baseline = self.baseline.filter(|baseline| baseline.spec() != solver.spec())?;
+        let pair = Comparison::of(&self.instances).with(solver).with(baseline);
+        (!pair.instances.is_empty()).then_some(pair)
+    }
+}
+
+impl<'a> Comparison<'a> {
+    fn of(instances: &[usize]) -> Self {
+        Self { solvers: Vec::new(), instances: instances.to_vec() }
+    }
+
+    fn with(&self, solver: &'a Contender<'a>) -> Self {
+        let instances = self.instances.iter().copied().filter(|&i| solver.completed(i)).collect();
+        Self { solvers: [&self.solvers[..], &[solver]].concat(), instances }
+    }
+
+    pub fn has(&self, solver: &Contender) -> bool {
+        self.solvers.iter().any(|member| member.spec() == solver.spec())
+    }
+
+    /// The ratio of the first solver to the second.
+    pub fn ratio(&self, measure: Measure) -> Option<Ratio> {
+        let [a, b] = self.solvers[..] else { return None };
+        let pair = |&i: &usize| a.value(measure, i).zip(b.value(measure, i));
+        let pairs: Vec<_> = self.instances.iter().map(pair).collect::<Option<_>>()?;
+        // A ratio to or from nothing at all, such as IDA*'s memory, would only mirror the floor.
+        let is_real = pairs.iter().any(|p| p.0 > 0.0) && pairs.iter().any(|p| p.1 > 0.0);
+        Ratio::of(pairs, measure.unit().least()).filter(|_| is_real)
+    }
+}
+
+/// Those of `solvers` that completed any of `instances`, best first.
+fn by_coverage<'a>(solvers: &[&'a Contender<'a>], instances: &[usize]) -> Vec<&'a Contender<'a>> {
+    let coverage = |solver: &Contender| instances.iter().filter(|&&i| solver.completed(i)).count();
+    let mut ranked: Vec<_> = solvers.iter().map(|&solver| (coverage(solver), solver)).collect();
+    ranked.sort_by_key(|&(coverage, _)| Reverse(coverage));
+    ranked.into_iter().filter(|&(coverage, _)| coverage > 0).map(|(_, solver)| solver).collect()
+}
+
+/// Adds the `ranked` solvers to `first` one by one, while any instance is left in common.
+///
+/// The weakest solver would confine the others to the easiest instances, so some steps on the way
+/// are kept too: the one with most instances that compares anything, and any that doubles them.
+fn comparisons_with<'a>(
+    first: &'a Contender<'a>,
+    ranked: &[&'a Contender<'a>],
+    instances: &[usize],
+) -> Vec<Comparison<'a>> {
+    let mut current = Comparison::of(instances).with(first);
+    let mut steps = Vec::new();
+    for solver in ranked.iter().filter(|solver| solver.spec() != first.spec()) {
+        let next = current.with(solver);
+        match next.instances.len() {
+            0 => {}
+            n if n == current.instances.len() => current = next,
+            _ => steps.push(std::mem::replace(&mut current, next)),
+        }
+    }
+    let widest = steps.iter().position(|step| step.solvers.len() > 1);
+    let mut kept = vec![current];
+    for (place, step) in steps.into_iter().enumerate().rev() {
+        if Some(place) == widest || step.instances.len() >= 2 * kept[kept.len() - 1].instances.len()
+        {
+            kept.push(step);
+        }
+    }
+    kept
+}

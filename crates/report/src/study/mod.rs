@@ -1,0 +1,93 @@
+//! A run, sorted for comparison: its solvers, their outcomes, and the instances by shape.
+
+mod group;
+mod lineup;
+mod outcome;
+
+pub(crate) use group::{Comparison, Group};
+pub(crate) use lineup::{Contender, check};
+pub(crate) use outcome::{Measure, Outcome};
+
+use std::collections::{BTreeMap, HashMap};
+
+use npuz_core::{Cost, Distance};
+use npuz_record::{FigureSize, ReportSettings, Row, Run};
+
+use crate::Error;
+
+/// Instances are named by their positions in the corpus.
+pub(crate) struct Study<'a> {
+    pub run: &'a Run,
+    pub solvers: Vec<Contender<'a>>,
+    pub size: FigureSize,
+    baseline: Option<&'a str>,
+    distances: &'a [Option<Distance>],
+    is_solvable: Vec<bool>,
+}
+
+impl<'a> Study<'a> {
+    pub fn new(
+        run: &'a Run,
+        distances: &'a [Option<Distance>],
+        settings: &'a ReportSettings,
+    ) -> Result<Self, Error> {
+        let is_solvable: Vec<bool> = run.instances.iter().map(|i| i.puzzle.is_solvable()).collect();
+        let positions: HashMap<&str, usize> =
+            run.instances.iter().map(|instance| instance.id.as_str()).zip(0..).collect();
+        let mut rows: HashMap<&str, Vec<(usize, &Row)>> = HashMap::new();
+        for row in &run.rows {
+            if let Some(&instance) = positions.get(row.instance.as_str()) {
+                rows.entry(&row.solver).or_default().push((instance, row));
+            }
+        }
+        let mut solvers = lineup::contenders(&run.manifest.solvers, settings)?;
+        for solver in &mut solvers {
+            let mut rows = rows.remove(solver.spec()).unwrap_or_default();
+            rows.sort_unstable_by_key(|&(instance, row)| (instance, row.repeat));
+            solver.outcomes = vec![None; run.instances.len()];
+            for repeats in rows.chunk_by(|a, b| a.0 == b.0) {
+                let instance = repeats[0].0;
+                let repeats = repeats.iter().map(|&(_, row)| row);
+                solver.outcomes[instance] = Outcome::of(repeats, is_solvable[instance]);
+            }
+        }
+        let baseline = settings.baseline.as_deref();
+        Ok(Self { run, solvers, size: settings.size, baseline, distances, is_solvable })
+    }
+
+    /// The instances that were run, by shape, the solvable ones first.
+    pub fn groups(&self) -> Vec<Group<'_>> {
+        let mut members = BTreeMap::<_, Vec<usize>>::new();
+        for (position, instance) in self.run.instances.iter().enumerate() {
+            if self.solvers.iter().any(|solver| solver.outcome(position).is_some()) {
+                let shape = instance.puzzle.shape();
+                let key = (shape.area(), shape, !self.is_solvable[position]);
+                members.entry(key).or_default().push(position);
+            }
+        }
+        let group = |((_, shape, unsolvable), instances): ((_, _, bool), _)| {
+            Group::new(self, shape, !unsolvable, instances)
+        };
+        members.into_iter().map(group).collect()
+    }
+
+    pub fn id(&self, instance: usize) -> &'a str {
+        &self.run.instances[instance].id
+    }
+
+    /// The length of a shortest solution, if there is one and it is known.
+    pub fn distance(&self, instance: usize) -> Option<Cost> {
+        match self.distances.get(instance) {
+            Some(&Some(Distance::Moves(moves))) => Some(moves),
+            _ => None,
+        }
+    }
+
+    /// How many times the shortest known solution's length the solver's has.
+    pub fn length_ratio(&self, solver: &Contender, instance: usize) -> Option<f64> {
+        let length = |solver: &Contender| solver.value(Measure::Length, instance);
+        let shortest = || self.solvers.iter().filter_map(length).reduce(f64::min);
+        let shortest = self.distance(instance).map(f64::from).or_else(shortest)?;
+        Some(length(solver)?.max(1.0) / shortest.max(1.0))
+    }
+}

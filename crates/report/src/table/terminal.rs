@@ -1,0 +1,34 @@
+//! Tables in plain text.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::Table;
+use crate::text::printable;
+
+impl Table {
+    /// The title, then aligned columns with an empty line between blocks.
+    pub fn terminal(&self) -> String {
+        let view = self.view();
+        let header: Vec<String> = view.columns.iter().map(|c| printable(&c.title)).collect();
+        let texts = |row: &Vec<super::Cell>| row.iter().map(|c| printable(&c.text)).collect();
+        let blocks: Vec<Vec<Vec<String>>> =
+            view.blocks.iter().map(|block| block.iter().map(texts).collect()).collect();
+        let width = |place: usize| {
+            let rows = blocks.iter().flatten().chain([&header]);
+            rows.map(|row| row[place].width()).max().unwrap_or(0)
+        };
+        let widths: Vec<usize> = (0..header.len()).map(width).collect();
+        let line = |row: &Vec<String>| {
+            let mut line = String::new();
+            for ((text, width), column) in row.iter().zip(&widths).zip(&view.columns) {
+                let padding = " ".repeat(width - text.width());
+                let parts = if column.unit.is_some() { [&padding, text] } else { [text, &padding] };
+                line.extend(["  ", parts[0], parts[1]]);
+            }
+            format!("{}\n", line.trim_end())
+        };
+        let blocks: Vec<String> =
+            blocks.iter().map(|rows| rows.iter().map(line).collect()).collect();
+        format!("{}\n{}{}", printable(&self.title), line(&header), blocks.join("\n"))
+    }
+}

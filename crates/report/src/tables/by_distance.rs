@@ -1,0 +1,57 @@
+//! Tables with a row for each distance.
+
+use super::{Average, Entry, column_per_solver, table};
+use crate::study::{Group, Measure};
+use crate::table::{Column, Table, row};
+use crate::unit::Unit;
+
+const COMMON: &str = "Means over the n instances at each distance that every solver with an entry \
+    finished. A solver has no entry where it would more than halve n.";
+
+/// Expansions and time, and then Russell and Norvig's table.
+pub(super) fn tables(group: &Group) -> [Table; 2] {
+    let by_distance = group.by_distance().into_iter();
+    let comparisons: Vec<_> = by_distance
+        .filter_map(|(distance, instances)| Some((distance, group.comparison_on(&instances)?)))
+        .collect();
+    let fill = |table: Table, measures: [Measure; 2]| {
+        let mut columns = vec![
+            Column::number("distance", "Distance", Unit::Count).stub(),
+            Column::number("n", "n", Unit::Count).stub(),
+        ];
+        for measure in measures {
+            columns.extend(column_per_solver(
+                group,
+                measure,
+                measure.title(),
+                &Average::Mean.key(measure),
+            ));
+        }
+        let rows = comparisons.iter().map(|(distance, comparison)| {
+            let mut row = row![*distance, comparison.instances.len()];
+            for measure in measures {
+                row.extend(group.solvers.iter().map(|&solver| {
+                    let instances =
+                        if comparison.has(solver) { &comparison.instances[..] } else { &[] };
+                    Entry { solver, instances }.average(Average::Mean, measure).into()
+                }));
+            }
+            row
+        });
+        Table { columns, blocks: vec![rows.collect()], competes_across: true, ..table }
+    };
+    let branching = format!(
+        "{COMMON} The effective branching factor is that of a uniform tree with as many nodes and \
+         the solution's depth."
+    );
+    [
+        fill(
+            table(group, "by-distance", "Means by distance", COMMON),
+            [Measure::Expanded, Measure::Time],
+        ),
+        fill(
+            table(group, "branching", "Search cost and branching factor", &branching),
+            [Measure::Generated, Measure::Branching],
+        ),
+    ]
+}

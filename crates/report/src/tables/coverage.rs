@@ -1,0 +1,59 @@
+//! How every solver's runs ended.
+
+use std::collections::BTreeMap;
+
+use npuz_record::Status;
+
+use super::{solver_cells, solver_columns};
+use crate::study::{Contender, Group, Study};
+use crate::table::{Best, Column, Table, row};
+use crate::unit::Unit;
+
+pub(crate) fn coverage(study: &Study, groups: &[Group]) -> Table {
+    let mut shapes = BTreeMap::<_, Vec<&Group>>::new();
+    for group in groups {
+        shapes.entry((group.shape.area(), group.shape)).or_default().push(group);
+    }
+    let block = |groups: &Vec<&Group>| {
+        let tally = |solver: &Contender, wanted: &dyn Fn(Status) -> bool| -> usize {
+            groups.iter().map(|group| group.tally(solver, wanted)).sum()
+        };
+        let solvers = study.solvers.iter().filter(|solver| tally(solver, &|_| true) > 0);
+        let rows = solvers.map(|solver| {
+            let mut row = row![groups[0].shape.to_string()];
+            row.extend(solver_cells(solver));
+            row.push(tally(solver, &|_| true).into());
+            row.extend(Status::ALL.map(|status| tally(solver, &|other| other == status).into()));
+            row
+        });
+        rows.collect()
+    };
+    let mut columns = vec![Column::text("shape", "Shape").stub()];
+    columns.extend(solver_columns());
+    columns.push(Column::number("instances", "Given", Unit::Count));
+    columns.extend(Status::ALL.map(status_column));
+    Table {
+        name: "coverage".to_owned(),
+        title: "Coverage".to_owned(),
+        caption: "The instances that each solver was given, by how its run ended.".to_owned(),
+        columns,
+        blocks: shapes.values().map(block).collect(),
+        competes_across: false,
+    }
+}
+
+/// The name in CSV of the number of instances with this status.
+pub(super) fn status_key(status: Status) -> String {
+    status.name().replace('-', "_")
+}
+
+fn status_column(status: Status) -> Column {
+    let word = status.name().trim_end_matches("-limit");
+    let title = word[..1].to_uppercase() + &word[1..];
+    let column = |title| Column::number(&status_key(status), title, Unit::Count);
+    match status {
+        Status::Solved => column(&title).best(Best::Most),
+        _ if status.is_limit() => column(word).under("Stopped by limit"),
+        _ => column(&title),
+    }
+}

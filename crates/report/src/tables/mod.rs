@@ -1,0 +1,138 @@
+//! The tables of a report.
+
+mod by_distance;
+mod by_instance;
+mod by_solver;
+mod coverage;
+mod macros;
+mod ratios;
+mod summary;
+
+pub(crate) use by_solver::means;
+pub(crate) use coverage::coverage;
+pub(crate) use macros::macros;
+pub(crate) use summary::summary_csv;
+
+use crate::stats::Sample;
+use crate::study::{Contender, Group, Measure};
+use crate::table::{Best, Column, Table, Value, row};
+
+/// The tables that say something about `group`, apart from the one by instance.
+pub(crate) fn aggregates(group: &Group) -> Vec<Table> {
+    if group.comparisons.is_empty() {
+        return Vec::new();
+    }
+    let mut tables = vec![means(group)];
+    tables.extend(group.has_suboptimal().then(|| by_solver::quality(group)));
+    tables.extend([ratios::ratios(group), by_solver::nodes(group), by_solver::time(group)]);
+    tables.extend(by_distance::tables(group));
+    tables.retain(|table| table.rows().next().is_some());
+    tables
+}
+
+pub(crate) use by_instance::by_instance;
+
+/// An empty table about `group`.
+fn table(group: &Group, name: &str, title: &str, caption: &str) -> Table {
+    Table {
+        name: format!("{name}-{}", group.slug()),
+        title: format!("{title}, {}", group.label()),
+        caption: caption.to_owned(),
+        ..Table::default()
+    }
+}
+
+/// Programs get a solver's spec as well as its name.
+fn solver_columns() -> Vec<Column> {
+    vec![Column::text("solver", ""), Column::text("name", "Solver").stub()]
+}
+
+fn solver_cells(solver: &Contender) -> Vec<Value> {
+    row![solver.spec(), solver.name]
+}
+
+/// One column for each solver, under a heading for `measure`.
+fn column_per_solver(group: &Group, measure: Measure, heading: &str, key: &str) -> Vec<Column> {
+    let column = |solver: &&Contender| {
+        let key = format!("{key}:{}", solver.spec());
+        Column::number(&key, solver.name, measure.unit()).under(heading).best(Best::Least)
+    };
+    group.solvers.iter().map(column).collect()
+}
+
+#[derive(Clone, Copy)]
+enum Average {
+    Mean,
+    Geometric,
+    Median,
+}
+
+impl Average {
+    const ALL: [Self; 3] = [Self::Mean, Self::Geometric, Self::Median];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Mean => "mean",
+            Self::Geometric => "geomean",
+            Self::Median => "median",
+        }
+    }
+
+    /// The name in CSV of this average of `measure`.
+    fn key(self, measure: Measure) -> String {
+        format!("{}_{}", measure.key(), self.name())
+    }
+
+    fn of(self, sample: &Sample, measure: Measure) -> f64 {
+        match self {
+            Self::Mean => sample.mean(),
+            Self::Geometric => sample.geometric_mean(measure.unit().least()),
+            Self::Median => sample.median(),
+        }
+    }
+}
+
+/// A solver on the instances of a comparison, of which there may be none.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    solver: &'a Contender<'a>,
+    instances: &'a [usize],
+}
+
+impl Entry<'_> {
+    fn average(self, average: Average, measure: Measure) -> Option<f64> {
+        self.solver.sample(measure, self.instances).map(|sample| average.of(&sample, measure))
+    }
+
+    /// Each of [`Average::ALL`].
+    fn averages(self, measure: Measure) -> [Value; 3] {
+        let sample = self.solver.sample(measure, self.instances);
+        Average::ALL.map(|average| sample.as_ref().map(|sample| average.of(sample, measure)).into())
+    }
+
+    /// The median spread of the instances that were repeated.
+    fn spread(self) -> Option<f64> {
+        let spreads = self.instances.iter().filter_map(|&i| self.solver.value(Measure::Spread, i));
+        Sample::new(spreads).map(|spreads| spreads.median())
+    }
+
+    /// All nodes generated over all the time taken.
+    fn rate(self) -> Option<f64> {
+        let mean = |measure| self.average(Average::Mean, measure);
+        Some(mean(Measure::Generated)? / mean(Measure::Time)?).filter(|rate| rate.is_finite())
+    }
+}
+
+/// A block for each comparison of `group`.
+fn compared<'a>(group: &'a Group) -> impl Iterator<Item = Vec<Entry<'a>>> {
+    group.comparisons.iter().map(|comparison| {
+        let instances = &comparison.instances;
+        comparison.solvers.iter().map(|solver| Entry { solver, instances }).collect()
+    })
+}
+
+/// The blocks of [`compared`], then one of the solvers that are in none of them.
+fn everyone<'a>(group: &'a Group) -> impl Iterator<Item = Vec<Entry<'a>>> {
+    compared(group)
+        .chain([group.left_out().map(|solver| Entry { solver, instances: &[] }).collect()])
+}
