@@ -27,6 +27,9 @@ impl Interrupt {
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register(signal, interrupt.flag())?;
         }
+        // A file size limit then fails the write, as a full disk does, and does not kill.
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
         let watchdog = interrupt.clone();
         thread::Builder::new().spawn(move || {
             while !watchdog.flag.load(Relaxed) {

@@ -185,7 +185,7 @@ impl<'a> Case<'a> {
         let mut batches = self.manifest.batches_for(self.position);
         let batch = batches.rfind(|batch| batch.solvers.iter().any(|name| name == solvers[0]));
         let limits = batch.map(|batch| batch.limits).unwrap_or_default();
-        let reproduce = solve_line(&self.instance.puzzle, &solvers, self.manifest, limits);
+        let reproduce = solve_line(self.instance, &solvers, self.manifest, limits);
         self.failures.push(Failure { instance: self.instance.id.clone(), message, reproduce });
     }
 }

@@ -1,19 +1,23 @@
 //! The `npuz solve` line that shows a failure again.
 
-use npuz_core::{Guarantee, Limits, NamedGoal, Puzzle};
+use npuz_core::{Guarantee, Instance, Limits, NamedGoal};
 use npuz_record::{Manifest, shell_line};
 
 pub fn solve_line(
-    puzzle: &Puzzle,
+    instance: &Instance,
     solvers: &[&str],
     manifest: &Manifest,
     limits: Limits,
 ) -> String {
+    let puzzle = &instance.puzzle;
     let mut words = vec!["npuz".to_owned(), "solve".to_owned(), puzzle.start().to_string()];
     let mut flag = |name: &str, value: String| words.extend([name.to_owned(), value]);
     let goal = puzzle.goal();
     flag("--shape", puzzle.shape().to_string());
     flag("--goal", NamedGoal::of(goal).map_or_else(|| goal.to_string(), |name| name.to_string()));
+    if let Some(distance) = instance.distance {
+        flag("--distance", distance.to_string());
+    }
     for &name in solvers {
         let record = manifest.solver(name);
         let Some((command, guarantee)) =

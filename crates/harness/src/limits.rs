@@ -50,7 +50,7 @@ pub fn parse_nodes(text: &str) -> Result<u64, LimitError> {
 /// The memory limit of a run that was given none: what the machine, its cgroup and its `ulimit`
 /// allow now, shared among `jobs` runs.
 pub fn default_memory(jobs: usize) -> Option<u64> {
-    None::<u64>.map(|bytes| bytes / jobs.max(1) as u64)
+    npuz_store::available_memory().map(|bytes| bytes / jobs.max(1) as u64)
 }
 
 #[cfg(test)]

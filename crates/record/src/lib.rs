@@ -1,18 +1,36 @@
-//! The files of a run's folder for npuz.
+//! The files of a run's folder for npuz: `manifest.json`, `corpus.csv` and `results.csv`.
+//!
+//! [`Run::load`] reads a folder, and a [`Folder`] writes one.
 
+mod error;
+mod folder;
+mod index;
+mod journal;
+mod load;
 mod manifest;
 mod plan;
 mod report_settings;
+mod results;
 mod row;
 mod text;
 
+pub use error::Error;
+pub use folder::Folder;
+pub use index::{RunIndex, RunKey};
+pub use journal::Journal;
+pub use load::{corpus_hash, file_hash, load_corpus, load_rows};
 pub use manifest::{Build, FORMAT_VERSION, Machine, Manifest, SolverRecord};
 pub use plan::{Batch, Shard, ShardError};
 pub use report_settings::{FigureSize, ImageFormat, ReportSettings};
+pub use results::{Extent, read_results};
 pub use row::{Row, Status};
 pub use text::{one_line, shell_line};
 
 use npuz_core::Instance;
+
+const MANIFEST: &str = "manifest.json";
+const CORPUS: &str = "corpus.csv";
+const RESULTS: &str = "results.csv";
 
 /// A run's folder, in memory.
 #[derive(Clone, Debug, Default)]

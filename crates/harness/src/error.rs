@@ -1,0 +1,60 @@
+//! Why a run or a merge does not go ahead.
+
+use std::path::PathBuf;
+
+use npuz_record::Build;
+
+/// Why an experiment could not be read, run or merged.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Something in an experiment, or in the flags that amend it, is wrong.
+    #[error("{}{cause}", place.as_ref().map_or_else(String::new, |place| format!("{place}: ")))]
+    Experiment {
+        /// The file and line, unless a flag is at fault.
+        place: Option<String>,
+        /// What is wrong, and the remedy.
+        cause: String,
+    },
+    /// A file of an experiment could not be read.
+    #[error(transparent)]
+    Read(#[from] npuz_corpus::ReadError),
+    /// A folder could not be read or written.
+    #[error(transparent)]
+    Record(#[from] npuz_record::Error),
+    /// A folder holds results that do not go with the others.
+    #[error("{} {cause}", folder.display())]
+    Mismatch {
+        /// The folder.
+        folder: PathBuf,
+        /// What it holds, and the remedy.
+        cause: String,
+    },
+    /// A folder holds the results of another build.
+    #[error(
+        "{} holds results of another build\n  there:   {there}\n  and not: {here}\n\
+         Their timings may not compare. Choose another --out, or allow it with --mix-builds",
+        folder.display()
+    )]
+    OtherBuild {
+        /// The folder.
+        folder: PathBuf,
+        /// The build that wrote it.
+        there: Box<Build>,
+        /// The build that it was to be mixed with.
+        here: Box<Build>,
+    },
+    /// The system would not start a thread.
+    #[error("cannot start a thread ({0}); ask for fewer --jobs")]
+    Threads(String),
+}
+
+impl Error {
+    pub(crate) fn threads(error: impl ToString) -> Self {
+        Self::Threads(error.to_string())
+    }
+
+    pub(crate) fn mismatch(folder: impl Into<PathBuf>, cause: impl Into<String>) -> Self {
+        Self::Mismatch { folder: folder.into(), cause: cause.into() }
+    }
+}

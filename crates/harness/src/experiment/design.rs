@@ -1,0 +1,236 @@
+//! An experiment file as it is written.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use npuz_core::{Limits, Shape};
+use npuz_corpus::{Goal, Layout, Lists, Recipe};
+use npuz_record::{Batch, ReportSettings};
+use serde::de::{self, DeserializeOwned, IntoDeserializer};
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::source::{Source, unknown_key};
+use crate::{Error, parse_memory, parse_nodes, parse_time};
+
+/// An experiment file, read but not yet acted on. The default one is empty.
+#[derive(Debug, Default)]
+pub struct Design {
+    pub(super) source: Source,
+    /// Where the file's relative paths begin.
+    pub(super) folder: PathBuf,
+    pub(super) top: Top,
+    pub(super) corpora: Vec<CorpusTable>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Top {
+    pub title: String,
+    pub seed: Option<u64>,
+    pub solvers: Option<Spanned<Vec<Spanned<String>>>>,
+    pub repeats: Option<Repeats>,
+    pub limits: LimitsTable,
+    pub external: Vec<Spanned<ExternalTable>>,
+    pub report: Option<Spanned<ReportSettings>>,
+    /// Read on its own, and named here so that a misspelling of it gets its suggestion.
+    #[serde(rename = "corpus")]
+    _corpus: de::IgnoredAny,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ExternalTable {
+    pub name: String,
+    pub command: String,
+    pub guarantee: Option<Spanned<Scalar>>,
+}
+
+#[derive(Debug)]
+pub(super) struct CorpusTable {
+    pub span: Range<usize>,
+    pub origin: Origin,
+    pub runs: Runs,
+}
+
+#[derive(Debug)]
+pub(super) enum Origin {
+    /// A recipe, and whether its seed and its goal were written or are defaults.
+    Generated {
+        recipe: Recipe,
+        has_seed: bool,
+        has_goal: bool,
+    },
+    Files(Files),
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) struct Files {
+    #[serde(alias = "file")]
+    pub files: Paths,
+    pub goal: Option<Goal>,
+    pub shape: Option<Shape>,
+    pub layout: Option<Layout>,
+    pub lists: Option<Lists>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "write a path in quotes, or a list of them")]
+pub(super) enum Paths {
+    One(PathBuf),
+    Many(Vec<PathBuf>),
+}
+
+/// What one corpus may have in place of the experiment's own.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Runs {
+    pub solvers: Option<Spanned<Vec<Spanned<String>>>>,
+    pub repeats: Option<Repeats>,
+    pub limits: LimitsTable,
+}
+
+const RUNS_KEYS: &[&str] = &["solvers", "repeats", "limits"];
+const FILES_KEYS: &[&str] = &["files", "file", "goal", "shape", "layout", "lists"];
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "i64")]
+pub(super) struct Repeats(pub u32);
+
+impl TryFrom<i64> for Repeats {
+    type Error = String;
+
+    fn try_from(count: i64) -> Result<Self, String> {
+        let allowed = u32::try_from(count).ok().filter(|it| (1..=Batch::MAX_REPEATS).contains(it));
+        allowed.map(Self).ok_or_else(|| format!("repeats must be from 1 to {}", Batch::MAX_REPEATS))
+    }
+}
+
+/// A number or a word, which is read as the same text would be on the command line.
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "write a number, or a text in quotes")]
+pub(super) enum Scalar {
+    Whole(i64),
+    Real(f64),
+    Text(String),
+}
+
+impl Scalar {
+    pub fn text(&self) -> String {
+        match self {
+            Self::Whole(number) => number.to_string(),
+            Self::Real(number) => number.to_string(),
+            Self::Text(text) => text.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct LimitsTable {
+    #[serde(deserialize_with = "time")]
+    time: Option<std::time::Duration>,
+    #[serde(deserialize_with = "memory")]
+    memory: Option<u64>,
+    #[serde(deserialize_with = "nodes")]
+    nodes: Option<u64>,
+}
+
+fn time<'de, D: Deserializer<'de>>(from: D) -> Result<Option<std::time::Duration>, D::Error> {
+    parse_time(&Scalar::deserialize(from)?.text()).map(Some).map_err(de::Error::custom)
+}
+
+fn memory<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u64>, D::Error> {
+    parse_memory(&Scalar::deserialize(from)?.text()).map(Some).map_err(de::Error::custom)
+}
+
+fn nodes<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u64>, D::Error> {
+    parse_nodes(&Scalar::deserialize(from)?.text()).map(Some).map_err(de::Error::custom)
+}
+
+impl From<LimitsTable> for Limits {
+    fn from(table: LimitsTable) -> Self {
+        let mut limits = Self::NONE;
+        (limits.time, limits.memory, limits.nodes) = (table.time, table.memory, table.nodes);
+        limits
+    }
+}
+
+impl Design {
+    /// The largest experiment file that is read. Boards go into files of their own.
+    pub const MAX_BYTES: usize = 1 << 20;
+
+    /// Reads a file, in UTF-8 or UTF-16 and with any line ends.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let design =
+            Self::parse(&path.display().to_string(), &npuz_corpus::text::read_file(path)?)?;
+        Ok(Self { folder: path.parent().unwrap_or(path).to_owned(), ..design })
+    }
+
+    /// Reads a text whose paths begin in the current folder. Errors call it `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
+        if text.len() > Self::MAX_BYTES {
+            let cause = "an experiment is limited to 1 MiB".to_owned();
+            return Err(Error::Experiment { place: Some(name.to_owned()), cause });
+        }
+        let source = Source { name: name.to_owned(), text: text.to_owned() };
+        let mut root = DeTable::parse(text).map_err(|error| source.toml_error(&error))?;
+        let corpora = match root.get_mut().remove("corpus") {
+            None => Vec::new(),
+            Some(value) => match value.get_ref() {
+                DeValue::Array(tables) => tables.to_vec(),
+                _ => vec![value],
+            },
+        };
+        let top = read(&source, root)?;
+        let corpora = corpora.into_iter().map(|table| corpus_table(&source, table));
+        let corpora = corpora.collect::<Result<_, _>>()?;
+        Ok(Self { source, folder: PathBuf::new(), top, corpora })
+    }
+
+    /// The title, which may be empty.
+    pub fn title(&self) -> &str {
+        &self.top.title
+    }
+}
+
+fn read<T: DeserializeOwned>(source: &Source, table: Spanned<DeTable>) -> Result<T, Error> {
+    T::deserialize(table.into_deserializer()).map_err(|error| source.toml_error(&error))
+}
+
+/// Splits a `[[corpus]]` by hand: serde's `flatten` would lose the lines and the unknown keys.
+fn corpus_table(source: &Source, value: Spanned<DeValue>) -> Result<CorpusTable, Error> {
+    let span = value.span();
+    let DeValue::Table(table) = value.into_inner() else {
+        let cause = "a corpus is a table; write [[corpus]], and under it files = [\"boards.txt\"]";
+        return Err(source.error(span, cause));
+    };
+    let has = |key: &str| table.contains_key(key);
+    let (is_files, has_seed, has_goal) = (has("files") || has("file"), has("seed"), has("goal"));
+    let (mut runs, mut origin) = (DeTable::new(), DeTable::new());
+    for (key, value) in table {
+        let name = key.get_ref().replace('_', "-");
+        let (of_files, of_recipe) = (FILES_KEYS.contains(&&*name), Recipe::KEYS.contains(&&*name));
+        if RUNS_KEYS.contains(&&*name) {
+            runs.insert(key, value);
+        } else if if is_files { of_files } else { of_recipe } {
+            origin.insert(key, value);
+        } else if of_files || of_recipe {
+            let kind = if is_files { "a generated corpus, not one" } else { "a corpus" };
+            return Err(
+                source.error(key.span(), format!("`{name}` is for {kind} that has `files`"))
+            );
+        } else {
+            let known = [Recipe::KEYS, &["files", "layout", "lists"], RUNS_KEYS].concat();
+            return Err(source.error(key.span(), unknown_key(key.get_ref(), &known)));
+        }
+    }
+    let origin = Spanned::new(span.clone(), origin);
+    let origin = if is_files {
+        Origin::Files(read(source, origin)?)
+    } else {
+        Origin::Generated { recipe: read(source, origin)?, has_seed, has_goal }
+    };
+    Ok(CorpusTable { runs: read(source, Spanned::new(span.clone(), runs))?, origin, span })
+}

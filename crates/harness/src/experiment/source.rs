@@ -1,0 +1,56 @@
+//! An experiment's text, for errors that name a line.
+
+use std::ops::Range;
+
+use npuz_core::SpecError;
+
+use crate::Error;
+
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn error(&self, span: Range<usize>, cause: impl ToString) -> Error {
+        let line = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
+        Error::Experiment { place: Some(format!("{}:{line}", self.name)), cause: cause.to_string() }
+    }
+
+    /// The error of the TOML reader, with a suggestion if a word is unknown.
+    pub fn toml_error(&self, error: &toml::de::Error) -> Error {
+        let message = error.message();
+        let cause = match (unknown("field", message), unknown("variant", message)) {
+            (Some((key, known)), _) => unknown_key(key, &known),
+            (_, Some((value, known))) => SpecError::unknown("value", value, &known).to_string(),
+            _ => message.replace("missing field", "missing key"),
+        };
+        self.error(error.span().unwrap_or_default(), cause)
+    }
+}
+
+/// The word and the choices in serde's "unknown field `a`, expected one of `b`, `c`".
+fn unknown<'a>(kind: &str, message: &'a str) -> Option<(&'a str, Vec<&'a str>)> {
+    let rest = message.strip_prefix(&format!("unknown {kind} `"))?;
+    let (word, choices) = rest.rsplit_once("`, expected ")?;
+    Some((word, choices.split('`').skip(1).step_by(2).collect()))
+}
+
+/// What to say of `key`, which is not among `known`. It may be a right key in the wrong table.
+pub fn unknown_key(key: &str, known: &[&str]) -> String {
+    let is_limits_table = known.contains(&"nodes");
+    match key.replace('_', "-").as_str() {
+        "time" | "memory" | "nodes" | "time-limit" | "memory-limit" | "node-limit"
+            if !is_limits_table =>
+        {
+            format!(
+                "unknown key `{key}`; write limits as in `limits = {{ time = \"30s\", nodes = 1e6 }}`"
+            )
+        }
+        "title" | "seed" | "solvers" | "repeats" => {
+            format!("`{key}` is no key of this table; move it above the first [table] of the file")
+        }
+        _ => SpecError::unknown("key", key, known).to_string(),
+    }
+}

@@ -1,0 +1,48 @@
+//! From a row's names to its place in the plan.
+
+use std::collections::HashMap;
+
+use npuz_core::Instance;
+
+use crate::{Manifest, Row};
+
+/// Which run a row is. Keys sort in the order in which one job makes the runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RunKey {
+    /// The instance's position in the corpus.
+    pub position: usize,
+    /// The repeat, from 1.
+    pub repeat: u32,
+    /// The solver's position in the manifest.
+    pub solver: usize,
+}
+
+/// Finds the keys of rows.
+#[derive(Debug)]
+pub struct RunIndex<'a> {
+    manifest: &'a Manifest,
+    positions: HashMap<&'a str, usize>,
+}
+
+impl<'a> RunIndex<'a> {
+    /// An index for the rows of a folder with this manifest and this corpus.
+    pub fn new(manifest: &'a Manifest, instances: &'a [Instance]) -> Self {
+        let positions = instances.iter().map(|instance| instance.id.as_str()).zip(0..).collect();
+        Self { manifest, positions }
+    }
+
+    /// The key of `row`, or why the row cannot belong to the folder.
+    pub fn key(&self, row: &Row) -> Result<RunKey, String> {
+        let foreign = |cause| format!("a foreign row: {cause}");
+        let Row { instance, solver, repeat, .. } = row;
+        let position = self.positions.get(instance.as_str()).copied();
+        let position =
+            position.ok_or_else(|| foreign(format!("the corpus has no {instance:?}")))?;
+        if let Some(shard) = self.manifest.shard.filter(|shard| !shard.holds(position)) {
+            return Err(foreign(format!("{instance:?} is not in shard {shard}")));
+        }
+        let listed = self.manifest.solvers.iter().position(|listed| listed.name == *solver);
+        let solver = listed.ok_or_else(|| foreign(format!("the manifest has no {solver:?}")))?;
+        Ok(RunKey { position, repeat: *repeat, solver })
+    }
+}

@@ -1,0 +1,118 @@
+//! Reads a run's folder.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use npuz_core::Instance;
+use npuz_corpus::stored;
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use crate::{
+    CORPUS, Error, Extent, FORMAT_VERSION, MANIFEST, Manifest, RESULTS, Row, Run, RunIndex, RunKey,
+    read_results,
+};
+
+impl Run {
+    /// Reads a folder. It starts no solver, and writes nothing.
+    pub fn load(folder: &Path) -> Result<Self, Error> {
+        Ok(Self::load_with_extent(folder)?.0)
+    }
+
+    /// The same, and tells whether a last line was cut short and left out.
+    pub fn load_with_extent(folder: &Path) -> Result<(Self, Extent), Error> {
+        let manifest = Manifest::load(folder)?;
+        let instances = load_corpus(folder, &manifest)?;
+        let mut rows = Vec::new();
+        let extent = load_rows(folder, &RunIndex::new(&manifest, &instances), |_, row| {
+            rows.push(row);
+            Ok(())
+        })?;
+        Ok((Self { manifest, instances, rows }, extent))
+    }
+}
+
+impl Manifest {
+    /// Reads the manifest of a folder. A folder without one is [`Error::NotARun`].
+    pub fn load(folder: &Path) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format_version: u64,
+        }
+        let path = folder.join(MANIFEST);
+        let text = fs::read_to_string(&path).map_err(|error| match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => Error::NotARun(folder.to_owned()),
+            _ => Error::reading(&path)(error),
+        })?;
+        let text = text.trim_start_matches('\u{feff}');
+        let damaged =
+            |error| Error::damaged(&path, format_args!("not a manifest of npuz: {error}"));
+        // The version comes first: a newer manifest may differ in everything else.
+        let version = serde_json::from_str::<Versioned>(text).map_err(damaged)?.format_version;
+        if version > FORMAT_VERSION.into() {
+            return Err(Error::Newer { path, version });
+        }
+        let manifest: Self = serde_json::from_str(text).map_err(damaged)?;
+        let mut planned = manifest.plan.iter().flat_map(|batch| &batch.solvers);
+        if let Some(name) = planned.find(|name| manifest.solver(name).is_none()) {
+            return Err(Error::damaged(&path, format_args!("{name:?} is planned but not listed")));
+        }
+        Ok(manifest)
+    }
+}
+
+/// Reads the corpus of a folder, and makes sure that it is the one that `manifest` describes.
+pub fn load_corpus(folder: &Path, manifest: &Manifest) -> Result<Vec<Instance>, Error> {
+    let path = folder.join(CORPUS);
+    let file = File::open(&path).map_err(Error::reading(&path))?;
+    let instances = stored::read(&path.display().to_string(), file)?;
+    if corpus_hash(&instances) != manifest.corpus_hash {
+        let cause = "this is not the corpus that the run was made on, by the manifest's hash; \
+                     restore the file, or delete it and run the experiment's command again";
+        return Err(Error::damaged(&path, cause));
+    }
+    Ok(instances)
+}
+
+/// Hands each row of a folder to `visit`, which may refuse it for a cause. A row that `index` does
+/// not know, or a second row for one run, is an error.
+pub fn load_rows(
+    folder: &Path,
+    index: &RunIndex,
+    mut visit: impl FnMut(RunKey, Row) -> Result<(), String>,
+) -> Result<Extent, Error> {
+    let path = folder.join(RESULTS);
+    let file = match File::open(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Extent::default()),
+        opened => opened.map_err(Error::reading(&path))?,
+    };
+    let mut seen = HashSet::new();
+    read_results(file, &path, |row| {
+        let key = index.key(&row)?;
+        if !seen.insert(key) {
+            let Row { instance, solver, repeat, .. } = row;
+            return Err(format!(
+                "a second row for {solver:?} on {instance:?}, repeat {repeat}; delete one of them"
+            ));
+        }
+        visit(key, row)
+    })
+}
+
+/// The SHA-256 of the `corpus.csv` that holds these instances, in hexadecimal.
+pub fn corpus_hash(instances: &[Instance]) -> String {
+    sha256(|hasher| Ok(stored::write(hasher, instances)?)).expect("hashing cannot fail")
+}
+
+/// The SHA-256 of a file, in hexadecimal.
+pub fn file_hash(path: &Path) -> io::Result<String> {
+    sha256(|hasher| io::copy(&mut File::open(path)?, hasher).map(drop))
+}
+
+fn sha256(feed: impl FnOnce(&mut Sha256) -> io::Result<()>) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    feed(&mut hasher)?;
+    Ok(format!("{:x}", hasher.finalize()))
+}

@@ -1,0 +1,233 @@
+//! `results.csv` as text.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::str::FromStr;
+
+use csv::StringRecord;
+use npuz_corpus::{escape, unescape};
+
+use crate::{Error, Row, Status};
+
+const COLUMNS: [&str; 16] = [
+    "instance",
+    "solver",
+    "repeat",
+    "status",
+    "length",
+    "moves",
+    "h_start",
+    "expanded",
+    "generated",
+    "expanded_before_last",
+    "seconds",
+    "setup_seconds",
+    "peak_bytes",
+    "kernel",
+    "limit",
+    "note",
+];
+
+pub(crate) fn header() -> String {
+    COLUMNS.join(",") + "\n"
+}
+
+/// Adds the line of `row` to `line`. The line break at its end shows that it was written whole.
+pub(crate) fn format(row: &Row, line: &mut String) {
+    fn plain(line: &mut String, value: Option<impl Display>) {
+        if let Some(value) = value {
+            write!(line, "{value}").expect("a string takes any text");
+        }
+        line.push(',');
+    }
+    fn text(line: &mut String, value: &str) {
+        let value = escape(value);
+        if value.contains([',', '"', '\n', '\r']) {
+            plain(line, Some(format_args!("\"{}\"", value.replace('"', "\"\""))));
+        } else {
+            plain(line, Some(value));
+        }
+    }
+    text(line, &row.instance);
+    text(line, &row.solver);
+    plain(line, Some(row.repeat));
+    plain(line, Some(row.status));
+    plain(line, row.length);
+    plain(line, row.moves.as_ref());
+    plain(line, row.h_start);
+    plain(line, row.expanded);
+    plain(line, row.generated);
+    plain(line, row.expanded_before_last);
+    plain(line, Some(row.seconds));
+    plain(line, Some(row.setup_seconds));
+    plain(line, Some(row.peak_bytes));
+    text(line, row.kernel.as_deref().unwrap_or_default());
+    plain(line, row.limit);
+    text(line, row.note.as_deref().unwrap_or_default());
+    line.pop();
+    line.push('\n');
+}
+
+/// What reading found out about a results file besides its rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Extent {
+    /// The length of its whole lines.
+    pub whole_bytes: u64,
+    /// Whether part of a line follows them, which a kill or a full disk leaves.
+    pub cut_short: bool,
+    /// Whether its columns differ from those that this build writes.
+    pub other_columns: bool,
+}
+
+/// Hands each whole row of a results file to `visit`, which may refuse it for a cause.
+/// `path` is for messages.
+pub fn read_results(
+    mut file: impl Read + Seek,
+    path: &Path,
+    mut visit: impl FnMut(Row) -> Result<(), String>,
+) -> Result<Extent, Error> {
+    let mut extent = whole_lines(&mut file).map_err(Error::reading(path))?;
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(file.take(extent.whole_bytes));
+    let mut record = StringRecord::new();
+    let mut layout = None;
+    loop {
+        let line = reader.position().line();
+        let at_line = |cause| Error::Damaged { place: format!("{}:{line}", path.display()), cause };
+        match (reader.read_record(&mut record).map_err(csv::Error::into_kind), &layout) {
+            (Err(csv::ErrorKind::Io(error)), _) => return Err(Error::reading(path)(error)),
+            (Err(_), _) => return Err(at_line("this line is not UTF-8".to_owned())),
+            (Ok(false), _) => return Ok(extent),
+            (Ok(true), None) => {
+                extent.other_columns = !record.iter().eq(COLUMNS);
+                layout = Some(Layout::of(&record).map_err(at_line)?);
+            }
+            (Ok(true), Some(layout)) => {
+                layout.row(&record).and_then(&mut visit).map_err(at_line)?
+            }
+        }
+    }
+}
+
+/// Finds the last line break, and rewinds.
+fn whole_lines(file: &mut (impl Read + Seek)) -> io::Result<Extent> {
+    let length = file.seek(SeekFrom::End(0))?;
+    let mut block = [0; 4096];
+    let mut end = length;
+    while end > 0 {
+        let start = end.saturating_sub(block.len() as u64);
+        let block = &mut block[..(end - start) as usize];
+        file.seek(SeekFrom::Start(start))?;
+        file.read_exact(block)?;
+        if let Some(last) = block.iter().rposition(|&byte| byte == b'\n') {
+            end = start + last as u64 + 1;
+            break;
+        }
+        end = start;
+    }
+    file.rewind()?;
+    Ok(Extent { whole_bytes: end, cut_short: end < length, other_columns: false })
+}
+
+/// Where a file has each of [`COLUMNS`]. It may have others, which later versions add.
+struct Layout {
+    places: [usize; COLUMNS.len()],
+    width: usize,
+}
+
+impl Layout {
+    fn of(header: &StringRecord) -> Result<Self, String> {
+        let mut places = [0; COLUMNS.len()];
+        for (place, name) in places.iter_mut().zip(COLUMNS) {
+            let found = header.iter().position(|title| title == name);
+            *place = found.ok_or_else(|| format!("the header has no column `{name}`"))?;
+        }
+        Ok(Self { places, width: header.len() })
+    }
+
+    fn row(&self, record: &StringRecord) -> Result<Row, String> {
+        if record.len() != self.width {
+            return Err(format!(
+                "{} fields under a header of {}; delete the line to have its run made again",
+                record.len(),
+                self.width
+            ));
+        }
+        let [
+            instance,
+            solver,
+            repeat,
+            status,
+            length,
+            moves,
+            h_start,
+            expanded,
+            generated,
+            expanded_before_last,
+            seconds,
+            setup_seconds,
+            peak_bytes,
+            kernel,
+            limit,
+            note,
+        ] = std::array::from_fn(|at| Field { name: COLUMNS[at], text: &record[self.places[at]] });
+        let named = Status::ALL.into_iter().find(|known| known.name() == status.text);
+        let status = named.ok_or_else(|| status.fault())?;
+        Ok(Row {
+            instance: instance.text().unwrap_or_default(),
+            solver: solver.text().unwrap_or_default(),
+            repeat: repeat.value::<std::num::NonZeroU32>()?.get(),
+            status,
+            length: length.optional(Field::value)?,
+            // The solution of a board that is its own goal is empty.
+            moves: moves
+                .optional(Field::value)?
+                .or((status == Status::Solved).then(Default::default)),
+            h_start: h_start.optional(Field::value)?,
+            expanded: expanded.optional(Field::value)?,
+            generated: generated.optional(Field::value)?,
+            expanded_before_last: expanded_before_last.optional(Field::value)?,
+            seconds: seconds.amount()?,
+            setup_seconds: setup_seconds.amount()?,
+            peak_bytes: peak_bytes.value()?,
+            kernel: kernel.text(),
+            limit: limit.optional(Field::amount)?,
+            note: note.text(),
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Field<'a> {
+    name: &'static str,
+    text: &'a str,
+}
+
+impl Field<'_> {
+    fn text(self) -> Option<String> {
+        (!self.text.is_empty()).then(|| unescape(self.text).to_string())
+    }
+
+    fn value<T: FromStr>(self) -> Result<T, String> {
+        self.text.parse().map_err(|_| self.fault())
+    }
+
+    /// A number that is neither negative, infinite nor NaN.
+    fn amount(self) -> Result<f64, String> {
+        let amount: f64 = self.value()?;
+        (amount.is_finite() && amount >= 0.0).then_some(amount).ok_or_else(|| self.fault())
+    }
+
+    fn optional<T>(self, read: fn(Self) -> Result<T, String>) -> Result<Option<T>, String> {
+        (!self.text.is_empty()).then(|| read(self)).transpose()
+    }
+
+    fn fault(self) -> String {
+        let start: String = self.text.chars().take(40).collect();
+        format!("`{}` cannot be {start:?}; delete the line to have its run made again", self.name)
+    }
+}

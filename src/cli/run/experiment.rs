@@ -1,0 +1,123 @@
+//! The flags that say what to run, which `run` and `submit` share.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use npuz_corpus::Reader;
+use npuz_harness::{Amendments, Design, Experiment};
+use npuz_record::{Batch, one_line};
+
+use super::shipped::{self, SHIPPED};
+use crate::Registry;
+use crate::cli::externals::ExternalArgs;
+use crate::cli::input::InputArgs;
+use crate::cli::limits::LimitArgs;
+use crate::cli::note;
+
+const MAIN_SOLVERS: [&str; 4] = ["bfs", "bidir-bfs", "astar", "ida-star"];
+
+/// An experiment, and the flags that amend it.
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct ExperimentArgs {
+    /// An experiment file, or the name of a shipped one [default: four-searches]
+    experiment: Option<PathBuf>,
+    /// Run the boards in these files or folders, in place of the experiment's; - is standard input
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    corpus: Vec<OsString>,
+    /// Run this solver, in place of the experiment's; repeat it for several
+    #[arg(short, long = "solver", value_name = "SPEC")]
+    solvers: Vec<String>,
+    #[command(flatten)]
+    externals: ExternalArgs,
+    /// Make each run this many times
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=Batch::MAX_REPEATS.into()))]
+    repeats: Option<u32>,
+    /// Generate the experiment's corpora from this seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+impl ExperimentArgs {
+    /// The experiment, with the notes of its reading on standard error.
+    pub(in crate::cli) fn load(&self, registry: &Registry) -> anyhow::Result<Experiment> {
+        let (named, corpus) = self.named_and_corpus();
+        let design = match named {
+            Some(path) => design(path)?,
+            None if corpus.is_empty() => Design::parse(SHIPPED[0].name, SHIPPED[0].text)?,
+            None => Design::default(),
+        };
+        let mut amendments = Amendments::default();
+        amendments.externals = self.externals.entrants(registry)?;
+        amendments.solvers = self.solvers.clone();
+        amendments.default_solvers = MAIN_SOLVERS.map(String::from).into();
+        amendments.repeats = self.repeats;
+        amendments.seed = self.seed;
+        amendments.limits = self.limits.given();
+        if corpus.is_empty() {
+            let mut reader = self.input.reader();
+            amendments.goal = reader.goal.take();
+            let misplaced = "--shape, --layout and --lists go with --corpus; \
+                             in an experiment, write them under its [[corpus]]";
+            ensure!(reader == Reader::default(), misplaced);
+        } else {
+            amendments.instances = Some(self.input.read(corpus)?);
+        }
+        let experiment = Experiment::new(&design, amendments, &|spec| registry.solver(spec))?;
+        experiment.notes.iter().for_each(|text| note(format_args!("note: {}", one_line(text))));
+        Ok(experiment)
+    }
+
+    /// A short name for the experiment's folder.
+    pub(in crate::cli) fn name(&self) -> String {
+        let (named, corpus) = self.named_and_corpus();
+        let path = named.or(corpus.first().map(Path::new)).unwrap_or(SHIPPED[0].name.as_ref());
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let plain = stem.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let name: String = plain.collect::<Vec<_>>().join("-").chars().take(40).collect();
+        if name.is_empty() { "run".to_owned() } else { name }
+    }
+
+    /// `--corpus` takes all the names after it, so that it may have taken the experiment's.
+    fn named_and_corpus(&self) -> (Option<&Path>, &[OsString]) {
+        match (&self.experiment, self.corpus.split_last()) {
+            (None, Some((last, others @ [_, ..]))) if is_toml(last.as_ref()) => {
+                (Some(last.as_ref()), others)
+            }
+            (named, _) => (named.as_deref(), &self.corpus),
+        }
+    }
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+/// The file at `path`, or else the shipped experiment of that name.
+fn design(path: &Path) -> anyhow::Result<Design> {
+    if path.exists() && !path.is_dir() {
+        let design = Design::read(path);
+        let hint = || format!("{} is no experiment (for boards, use --corpus)", path.display());
+        return if is_toml(path) { Ok(design?) } else { design.with_context(hint) };
+    }
+    let name = path.to_string_lossy();
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    match (shipped::find(&name), shipped::find(&stem)) {
+        (Ok(shipped), _) => Ok(Design::parse(shipped.name, shipped.text)?),
+        _ if path.is_dir() => anyhow::bail!(
+            "{name:?} is a folder; give boards with --corpus, or a run to resume with --out"
+        ),
+        (_, Ok(_)) => {
+            anyhow::bail!("there is no file {name:?}; the shipped experiment is `{stem}`")
+        }
+        (Err(unknown), _) if name == stem => Err(unknown.into()),
+        _ => anyhow::bail!(
+            "there is no file {name:?}; `npuz run --list` names the shipped experiments"
+        ),
+    }
+}

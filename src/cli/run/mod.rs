@@ -1,0 +1,168 @@
+//! `npuz run`.
+
+mod experiment;
+mod provenance;
+mod shipped;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::SystemTime;
+
+use anyhow::Context;
+use npuz_harness::{Backlog, Conditions, Design, Session};
+use npuz_record::{Run, Shard, shell_line};
+
+pub(super) use experiment::ExperimentArgs;
+pub(super) use provenance::this_build;
+
+use super::interrupt::Interrupt;
+use super::progress::Progress;
+use super::report::ReportArgs;
+use super::{Exit, note, verify};
+use crate::Registry;
+
+/// Run solvers on a corpus, check that they agree, and write a report
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The run's folder; one that holds a run on the same corpus is resumed [default: a new one
+    /// under reports/runs]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Make this many runs side by side; timings are most exact with one
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=4096))]
+    jobs: u16,
+    /// Run only part I of N, counted from 1; `npuz merge` joins the parts
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Make stored runs that have no answer again, even under the same limits
+    #[arg(long)]
+    retry: bool,
+    /// Add to a folder that another build of the program wrote
+    #[arg(long)]
+    mix_builds: bool,
+    /// List the shipped experiments
+    #[arg(long, exclusive = true)]
+    list: bool,
+    /// Print the file of a shipped experiment, to start your own from
+    #[arg(long, value_name = "NAME", exclusive = true)]
+    print: Option<String>,
+    #[command(flatten)]
+    experiment: ExperimentArgs,
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  npuz run                                        the four searches on the built-in corpus
+  npuz run duplicate-detection                    a shipped experiment; --list names them
+  npuz run --print textbook > mine.toml           start an experiment of your own
+  npuz run mine.toml --out runs/mine              run it; the same command resumes it
+  npuz run mine.toml --out runs/mine -s greedy    add a solver to it
+  npuz run --corpus boards.txt -s astar -s ida-star --time-limit 30s
+  npuz run --corpus boards.txt -s ida-star --external 'mine=python3 solver.py'";
+
+impl Args {
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
+        if self.list {
+            return list();
+        }
+        if let Some(name) = &self.print {
+            io::stdout().write_all(shipped::find(name)?.text.as_bytes())?;
+            return Ok(Exit::Done);
+        }
+        let experiment = self.experiment.load(registry)?;
+        let out = self.out.clone().unwrap_or_else(|| new_folder(&self.experiment.name()));
+        let resume = self.resuming_command(&out);
+        let interrupt = Interrupt::install(format!(
+            "interrupted; every finished run is saved. To go on:\n  {resume}"
+        ))?;
+
+        let mut session = Session::open(&experiment, &out, &self.conditions())?;
+        self.report.apply(session.report_mut());
+        let spell = |spec: &str| registry.solver(spec).map_or(spec.into(), |it| it.name().into());
+        session.report_mut().respell_solvers(spell);
+        let names: Vec<&str> = session.manifest().solvers.iter().map(|it| &*it.name).collect();
+        npuz_report::check(&session.manifest().report, &names)?;
+        announce(session.backlog(), &out);
+
+        let cancelled = interrupt.flag();
+        let progress =
+            Progress::of_runs(session.backlog().due() as u64, session.jobs(), &cancelled);
+        let folder = session.run(&progress, &cancelled);
+        drop((progress, experiment));
+        let stopped = || {
+            format!(
+                "the run stopped; every finished run is saved. To go on:\n  {resume}\nThe cause"
+            )
+        };
+        let folder = folder.with_context(stopped)?;
+        if cancelled.load(Relaxed) {
+            return Ok(interrupt.part());
+        }
+        // From the files, so that the verdict is the one that `npuz verify` gives.
+        verify::conclude(&Run::load(folder.path())?, folder.path())
+    }
+
+    fn conditions(&self) -> Conditions {
+        let mut conditions = Conditions::default();
+        conditions.jobs = self.jobs.into();
+        conditions.shard = self.shard;
+        conditions.retry = self.retry;
+        conditions.mix_builds = self.mix_builds;
+        conditions.build = this_build();
+        conditions.machine = provenance::this_machine();
+        conditions.command = provenance::reproducing_command(provenance::command_words());
+        conditions
+    }
+
+    fn resuming_command(&self, out: &Path) -> String {
+        let mut words = provenance::command_words();
+        // What was to be retried has no row now, and what has one was retried.
+        words.retain(|word| word != "--retry");
+        if self.out.is_none() {
+            words.extend(["--out".to_owned(), out.display().to_string()]);
+        }
+        shell_line(&words)
+    }
+}
+
+fn list() -> anyhow::Result<Exit> {
+    let width = shipped::SHIPPED.iter().map(|shipped| shipped.name.len()).max().unwrap_or(0);
+    for shipped::Shipped { name, text } in shipped::SHIPPED {
+        writeln!(io::stdout(), "{name:width$}  {}", Design::parse(name, text)?.title())?;
+    }
+    Ok(Exit::Done)
+}
+
+/// A folder such as `reports/runs/textbook-2030-01-31-120000` that no other run has or will take.
+fn new_folder(name: &str) -> PathBuf {
+    let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+    let stem = format!("{name}-{}", now.replace('T', "-").replace([':', 'Z'], ""));
+    let runs = Path::new("reports/runs");
+    // Any other failure comes up again, and is reported, when the folder is claimed.
+    let _ = std::fs::create_dir_all(runs);
+    let is_taken = |path: &PathBuf| {
+        std::fs::create_dir(path).is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists)
+    };
+    let mut names = [stem.clone()].into_iter().chain((2_u64..).map(|n| format!("{stem}-{n}")));
+    names
+        .find_map(|name| Some(runs.join(name)).filter(|path| !is_taken(path)))
+        .expect("names never end")
+}
+
+fn announce(backlog: &Backlog, out: &Path) {
+    if backlog.cut_short() {
+        note("note: the last row was cut short, so its run is made again");
+    }
+    let (due, folder) = (backlog.due(), out.display());
+    match (backlog.kept(), backlog.retried()) {
+        (0, 0) => note(format_args!("{folder}: {due} to run")),
+        (kept, 0) => note(format_args!("{folder}: resuming; {kept} stored, {due} to run")),
+        (kept, retried) => note(format_args!(
+            "{folder}: resuming; {kept} stored, {due} to run, {retried} of them again"
+        )),
+    }
+}

@@ -1,0 +1,70 @@
+//! The program, the machine and the command, as the manifest records them.
+
+use std::{env, fs, thread};
+
+use npuz_record::{Build, Machine, file_hash, shell_line};
+
+pub(in crate::cli) fn this_build() -> Build {
+    Build {
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        commit: Some(env!("NPUZ_COMMIT").to_owned()).filter(|commit| !commit.is_empty()),
+        compiler: env!("NPUZ_COMPILER").to_owned(),
+        debug: cfg!(debug_assertions),
+        program_hash: env::current_exe().and_then(|program| file_hash(&program)).ok(),
+    }
+}
+
+pub(super) fn this_machine() -> Machine {
+    let release = system_value("/proc/sys/kernel/osrelease", "kern.osrelease").unwrap_or_default();
+    Machine {
+        cpu: cpu().unwrap_or_else(|| env::consts::ARCH.to_owned()),
+        cores: thread::available_parallelism().map_or(1, usize::from),
+        system: format!("{} {} {}", env::consts::OS, env::consts::ARCH, release.trim())
+            .trim()
+            .into(),
+        kernel: npuz_registry::fastest_kernel().to_owned(),
+    }
+}
+
+fn cpu() -> Option<String> {
+    let Some(text) = system_value("/proc/cpuinfo", "machdep.cpu.brand_string") else {
+        return env::var("PROCESSOR_IDENTIFIER").ok();
+    };
+    let fields = || text.lines().filter_map(|line| line.split_once(':'));
+    let field = |name| fields().find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim());
+    // Linux on ARM names no model, only its maker's and its part's numbers.
+    let numbers = || Some(format!("ARM {} {}", field("CPU implementer")?, field("CPU part")?));
+    let whole = || cfg!(target_os = "macos").then(|| text.trim().to_owned());
+    field("model name").map(str::to_owned).or_else(numbers).or_else(whole)
+}
+
+/// What Linux has in `file`, or macOS under the `sysctl` name.
+fn system_value(file: &str, sysctl: &str) -> Option<String> {
+    if cfg!(target_os = "macos") {
+        let output = std::process::Command::new("sysctl").args(["-n", sysctl]).output().ok()?;
+        return String::from_utf8(output.stdout).ok();
+    }
+    fs::read_to_string(file).ok()
+}
+
+/// The words of this command line. A user's own program goes by its own name.
+pub(super) fn command_words() -> Vec<String> {
+    let mut words: Vec<String> = env::args_os().map(|word| word.to_string_lossy().into()).collect();
+    let program = env::current_exe().ok().and_then(|path| Some(path.file_stem()?.to_owned()));
+    words[0] = program.map_or("npuz".into(), |name| name.to_string_lossy().into());
+    words
+}
+
+/// The command that makes the whole experiment anew: this one, less what ties it to a folder.
+pub(super) fn reproducing_command(words: Vec<String>) -> String {
+    let mut kept = Vec::new();
+    let mut words = words.into_iter();
+    while let Some(word) = words.next() {
+        match word.split_once('=').map_or((word.as_str(), false), |(flag, _)| (flag, true)) {
+            ("--out" | "--shard", false) => drop(words.next()),
+            ("--out" | "--shard" | "--retry" | "--mix-builds", _) => {}
+            _ => kept.push(word),
+        }
+    }
+    shell_line(&kept)
+}
