@@ -1,13 +1,242 @@
 //! `npuz pdb`.
 
-use super::Exit;
+use std::io::{self, Write};
+use std::path::Path;
 
-/// Not written yet
+use anyhow::{Context, bail, ensure};
+use bytesize::ByteSize;
+use npuz_core::{Board, NamedGoal, Shape, SpecError, Stop};
+use npuz_corpus::Goal;
+use npuz_pdb::{Cache, CachedFile, Partition, PatternDatabase, Reflect};
+
+use super::{Exit, input, note, notices};
+
+/// Build, list, check and remove pattern databases
+///
+/// Solvers build the tables that they need by themselves. They are kept in your cache folder, or in
+/// the folder that NPUZ_CACHE_DIR names.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  npuz pdb build pdb-7-8    build now, not at the first solve
+  npuz pdb list             what is in the cache
+  npuz pdb check            read each table through
+  npuz pdb remove --all     get the disk space back";
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Build the tables that are missing or damaged, and print each group's largest entry
+    #[command(after_help = "\
+Examples:
+  npuz pdb build pdb-7-8 pdb-6-6-6-6
+  npuz pdb build 1-6/7-11 --shape 3x4 --goal spiral")]
+    Build {
+        /// pdb-5-5-5, pdb-6-6-3, pdb-7-8, pdb-6-6-6-6, or groups of tiles such as 1-4/5,7/6,8
+        #[arg(value_name = "DATABASE", required = true, value_parser = partition)]
+        partitions: Vec<Partition>,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// List the tables in the cache
+    #[command(after_help = "Example:\n  npuz pdb list")]
+    List,
+    /// Compare each table in the cache with its checksum; exit with 1 if any is damaged
+    #[command(after_help = "Example:\n  npuz pdb check")]
+    Check,
+    /// Remove tables from the cache
+    #[command(after_help = "\
+Examples:
+  npuz pdb remove pdb-7-8
+  npuz pdb remove 3x3-1_2_3_4-b0.v1.pdb
+  npuz pdb remove --all")]
+    Remove {
+        /// A database as for `build`, or a file that `list` shows
+        #[arg(value_name = "DATABASE|FILE", required_unless_present = "all")]
+        names: Vec<String>,
+        /// Every table
+        #[arg(long, conflicts_with_all = ["names", "shape", "goal"])]
+        all: bool,
+        #[command(flatten)]
+        target: Target,
+    },
+}
+
+#[derive(clap::Args)]
+struct Target {
+    /// Rows by columns [default: the square with so many tiles]
+    #[arg(long, value_name = "RxC")]
+    shape: Option<Shape>,
+    /// blank-last (the default), blank-first, spiral, a board, or a file that holds one
+    #[arg(long, value_parser = input::goal)]
+    goal: Option<Goal>,
+}
+
+impl Target {
+    fn goal(&self, partition: &Partition) -> anyhow::Result<Board> {
+        let goal = self.goal.clone().unwrap_or_default();
+        let shape = self.shape.or(goal.shape()).or(partition.square()).with_context(|| {
+            format!(
+                "{partition} is for {} cells; choose their shape with --shape",
+                partition.cells()
+            )
+        })?;
+        Ok(goal.board(shape)?)
+    }
+
+    fn note_assumptions(&self) {
+        if self.goal.is_none() {
+            note(format_args!("note: assuming the goal {}; choose with --goal", Goal::default()));
+        }
+    }
+}
+
+/// A partition by itself, or as a solver spec writes it.
+fn partition(text: &str) -> Result<Partition, SpecError> {
+    text.strip_prefix("pdb:groups=").unwrap_or(text).parse()
+}
 
 impl Args {
     pub(super) fn run(self) -> anyhow::Result<Exit> {
-        anyhow::bail!("this command is not written yet")
+        let cache = Cache::from_environment();
+        let folder = cache.folder().context("there is no home folder; set NPUZ_CACHE_DIR")?;
+        let store = Store { cache: &cache, folder };
+        match self.action {
+            Action::Build { partitions, target } => store.build(&partitions, &target),
+            Action::List => store.list(),
+            Action::Check => store.check(),
+            Action::Remove { all: true, .. } => store.remove(&store.files()?),
+            Action::Remove { names, target, .. } => store.remove(&store.named(&names, &target)?),
+        }
+    }
+}
+
+/// A cache that has a folder.
+struct Store<'a> {
+    cache: &'a Cache,
+    folder: &'a Path,
+}
+
+impl Store<'_> {
+    fn files(&self) -> anyhow::Result<Vec<CachedFile>> {
+        self.cache.files().with_context(|| format!("cannot read {}", self.folder.display()))
+    }
+
+    /// The files, after a note on where they are.
+    fn introduced_files(&self) -> anyhow::Result<Vec<CachedFile>> {
+        let files = self.files()?;
+        let count = if files.is_empty() { "no" } else { "the" };
+        note(format_args!("note: {count} tables are in {}", self.folder.display()));
+        Ok(files)
+    }
+
+    fn build(&self, partitions: &[Partition], target: &Target) -> anyhow::Result<Exit> {
+        let goals = partitions.iter().map(|partition| target.goal(partition));
+        let goals: Vec<Board> = goals.collect::<anyhow::Result<_>>()?;
+        target.note_assumptions();
+        let listener = notices::on_standard_error();
+        for (partition, goal) in partitions.iter().zip(&goals) {
+            let database =
+                PatternDatabase::new(goal, partition, Reflect::Off, self.cache, &listener)
+                    .map_err(reason)?;
+            // A solver can do without the cache, but filling it is this command's whole job.
+            ensure!(
+                self.cache.holds(partition, goal),
+                "{partition} could not be stored in {}",
+                self.folder.display()
+            );
+            let largest: Vec<String> =
+                database.largest_entries().iter().map(u32::to_string).collect();
+            let (shape, largest) = (goal.shape(), largest.join(", "));
+            writeln!(io::stdout(), "{partition} on {shape} is ready; largest entries: {largest}")?;
+        }
+        Ok(Exit::Done)
+    }
+
+    fn list(&self) -> anyhow::Result<Exit> {
+        let files = self.introduced_files()?;
+        let width = files.iter().map(|file| file.name().len()).max().unwrap_or(0);
+        for file in &files {
+            let size = ByteSize(file.path().metadata().map_or(0, |metadata| metadata.len()));
+            let line = format!("{:width$}  {:>10}  {}", file.name(), size.to_string(), users(file));
+            writeln!(io::stdout(), "{}", line.trim_end())?;
+        }
+        Ok(Exit::Done)
+    }
+
+    fn check(&self) -> anyhow::Result<Exit> {
+        let mut exit = Exit::Done;
+        for file in self.introduced_files()? {
+            let verdict = file.check().map_or_else(
+                |fault| {
+                    exit = Exit::CheckFailed;
+                    format!("unusable: {fault}")
+                },
+                |()| "sound".to_owned(),
+            );
+            writeln!(io::stdout(), "{}: {verdict}", file.name())?;
+        }
+        if exit == Exit::CheckFailed {
+            note(
+                "note: a solver builds an unusable table again; `npuz pdb remove FILE` deletes it",
+            );
+        }
+        Ok(exit)
+    }
+
+    /// The files that `names` stand for.
+    fn named(&self, names: &[String], target: &Target) -> anyhow::Result<Vec<CachedFile>> {
+        let (mut others, mut named) = (self.files()?, Vec::new());
+        for name in names {
+            if name.ends_with(".pdb") {
+                let is_named = |file: &CachedFile| file.name() == *name || file.path() == name;
+                named.extend(others.extract_if(.., |file| is_named(file)));
+                if !named.iter().any(is_named) {
+                    bail!("{name:?} is not in the cache; `npuz pdb list` shows what is");
+                }
+                continue;
+            }
+            let partition = partition(name)?;
+            let goal = target.goal(&partition)?;
+            partition.check_shape(goal.shape()).map_err(reason)?;
+            named.extend(others.extract_if(.., |file| file.serves(&partition, &goal)));
+            if !named.iter().any(|file| file.serves(&partition, &goal)) {
+                let goal = target.goal.clone().unwrap_or_default();
+                note(format_args!(
+                    "note: the cache has no table of {partition} for the goal {goal}"
+                ));
+            }
+        }
+        Ok(named)
+    }
+
+    fn remove(&self, files: &[CachedFile]) -> anyhow::Result<Exit> {
+        (self.cache.remove(files, &notices::on_standard_error()))
+            .with_context(|| format!("cannot remove tables from {}", self.folder.display()))?;
+        files.iter().try_for_each(|file| writeln!(io::stdout(), "removed {}", file.name()))?;
+        Ok(Exit::Done)
+    }
+}
+
+/// The named databases that use `file` for some named goal.
+fn users(file: &CachedFile) -> String {
+    let uses = |name: &&str| {
+        let goals = NamedGoal::ALL.iter().map(|goal| goal.board(file.shape()));
+        name.parse()
+            .is_ok_and(|partition| goals.into_iter().any(|goal| file.serves(&partition, &goal)))
+    };
+    Partition::NAMES.iter().copied().filter(uses).collect::<Vec<_>>().join(", ")
+}
+
+/// The message of `stop`, without the status word that results put before it.
+fn reason(stop: Stop) -> anyhow::Error {
+    match stop {
+        Stop::Unsupported(reason) => anyhow::Error::msg(reason),
+        other => other.into(),
     }
 }

@@ -1,5 +1,26 @@
 //! Manhattan distance, linear conflict, walking distance and other heuristics for npuz.
+//!
+//! Each is made for one goal, is consistent, and is updated move by move.
+//!
+//! ```
+//! use npuz_core::{Board, Heuristic, NamedGoal, Packed16, State};
+//! use npuz_heuristics::{LinearConflict, PerTile};
+//!
+//! let shape = "3x3".parse()?;
+//! let goal = NamedGoal::BlankLast.board(shape);
+//! let state = Packed16::pack(&Board::new(shape, [3, 1, 2, 4, 5, 6, 7, 8, 0])?);
+//! assert_eq!(PerTile::manhattan(&goal).start(&state).value, 4);
+//! // Tile 3 must leave the top row, and come back, to let the others pass.
+//! assert_eq!(LinearConflict::new(&goal).start(&state).value, 6);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod axis;
+mod linear_conflict;
 mod per_tile;
+mod walking_distance;
+mod walking_graph;
 
+pub use linear_conflict::LinearConflict;
 pub use per_tile::PerTile;
+pub use walking_distance::WalkingDistance;

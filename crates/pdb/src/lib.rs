@@ -1,1 +1,44 @@
-//! Additive pattern databases for npuz.
+//! Additive pattern databases for npuz (Korf and Felner, 2002).
+//!
+//! A [`Partition`] splits the tiles into groups. Each group has a table of the fewest moves of its
+//! own tiles that bring them home, and a [`PatternDatabase`] adds those up. Tables are built on
+//! first use and kept in a [`Cache`].
+//!
+//! ```
+//! use npuz_core::{Board, Heuristic, NamedGoal, Packed16, State};
+//! use npuz_pdb::{Cache, PatternDatabase, Reflect};
+//!
+//! let shape = "3x3".parse()?;
+//! let goal = NamedGoal::BlankLast.board(shape);
+//! let partition = "1-8".parse()?;
+//! let database = PatternDatabase::new(&goal, &partition, Reflect::Off, &Cache::none(), &|_| {})?;
+//! // With all tiles in one group, the estimate is the distance itself.
+//! let hardest = Board::new(shape, [8, 6, 7, 2, 5, 4, 3, 0, 1])?;
+//! assert_eq!(database.start(&Packed16::pack(&hardest)).value, 31);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod build;
+mod cache;
+mod cached_file;
+mod cell_set;
+mod database;
+mod file;
+mod group;
+mod numbering;
+mod partition;
+mod pattern;
+mod spec;
+mod steps;
+mod symmetry;
+mod table;
+
+pub use cache::Cache;
+pub use cached_file::CachedFile;
+pub use database::{Memo, PatternDatabase, Reflect};
+pub use file::FileError;
+pub use partition::Partition;
+pub use spec::Spec;
+
+/// The most cells of a board with a pattern database.
+pub const MAX_CELLS: usize = 25;

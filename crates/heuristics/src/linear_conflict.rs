@@ -1,0 +1,194 @@
+//! Manhattan distance plus linear conflict (Hansson, Mayer and Yung, 1992).
+
+use std::sync::LazyLock;
+
+use npuz_core::{
+    Board, Cell, Cost, Estimate, Heuristic, Properties, Shape, Slide, State, Tile, TileCosts,
+};
+
+use crate::axis::Axis;
+
+/// Manhattan distance, plus two moves for each tile that must leave its home row or column so that
+/// the others there can get into order.
+#[derive(Clone, Debug)]
+pub struct LinearConflict {
+    shape: Shape,
+    manhattan: TileCosts,
+    /// By tile, for rows and for columns.
+    homes: Box<[[Home; 2]]>,
+    short_lines: Option<ShortLines>,
+}
+
+/// A tile's goal cell on one axis.
+#[derive(Clone, Copy, Debug)]
+struct Home {
+    line: u8,
+    place: u8,
+}
+
+impl LinearConflict {
+    /// The heuristic for `goal`.
+    pub fn new(goal: &Board) -> Self {
+        let shape = goal.shape();
+        let home = |cell| {
+            Axis::BOTH.map(|axis| Home {
+                line: axis.line(shape, cell) as u8,
+                place: axis.place(shape, cell) as u8,
+            })
+        };
+        Self {
+            shape,
+            manhattan: TileCosts::new(goal, |cell, home| shape.distance(cell, home) as u8),
+            homes: goal.cells_by_tile().into_iter().map(home).collect(),
+            short_lines: ShortLines::new(goal),
+        }
+    }
+
+    /// The extra moves that the tiles of one line cost.
+    fn penalty<S: State>(&self, state: &S, axis: Axis, line: usize) -> Cost {
+        let tiles = axis.cells(self.shape, line).map(|cell| state.tile(cell));
+        let homes = tiles.filter(|&tile| tile != Tile::BLANK).map(|tile| self.home(tile, axis));
+        detours(homes.filter(|home| usize::from(home.line) == line).map(|home| home.place))
+    }
+
+    #[inline]
+    fn home(&self, tile: Tile, axis: Axis) -> Home {
+        self.homes[tile.index()][axis as usize]
+    }
+
+    /// The penalty of `line` before and after `slide`, if they can differ.
+    fn long_penalties<S: State>(
+        &self,
+        axis: Axis,
+        line: usize,
+        Slide { tile, from, to }: Slide,
+        state: &S,
+    ) -> [Cost; 2] {
+        if axis.line(self.shape, from) != line && axis.line(self.shape, to) != line {
+            return [0, 0];
+        }
+        let parent = state.after(Slide { tile, from: to, to: from });
+        [&parent, state].map(|state| self.penalty(state, axis, line))
+    }
+}
+
+impl Heuristic for LinearConflict {
+    type Memo = ();
+
+    const PROPERTIES: Properties = Properties::CONSISTENT;
+
+    fn start<S: State>(&self, state: &S) -> Estimate<()> {
+        let penalties = Axis::BOTH.into_iter().flat_map(|axis| {
+            (0..axis.lines(self.shape)).map(move |line| self.penalty(state, axis, line))
+        });
+        (self.manhattan.total(state) + penalties.sum::<Cost>()).into()
+    }
+
+    #[inline]
+    fn step<S: State>(&self, parent: &Estimate<()>, slide: Slide, state: &S) -> Estimate<()> {
+        // Moving along a line keeps its order, and only its home line takes notice of a tile.
+        let axis = Axis::crossed_by(slide, self.shape);
+        let line = usize::from(self.home(slide.tile, axis).line);
+        let [before, after] = match &self.short_lines {
+            Some(short) => short.penalties(axis, line, slide, state),
+            None => self.long_penalties(axis, line, slide, state),
+        };
+        (self.manhattan.after(parent.value, slide) + after - before).into()
+    }
+
+    fn towards(&self, target: &Board) -> Option<Self> {
+        Some(Self::new(target))
+    }
+}
+
+/// Two moves for each of the fewest tiles that must go for the rest of `places` to rise.
+fn detours(places: impl Iterator<Item = u8>) -> Cost {
+    // The lowest end of a rising subsequence of each length.
+    let mut ends = [0; Shape::MAX_CELLS];
+    let (mut longest, mut count) = (0, 0);
+    for place in places {
+        let length = ends[..longest].partition_point(|&end| end < place);
+        ends[length] = place;
+        longest = longest.max(length + 1);
+        count += 1;
+    }
+    2 * (count - longest) as Cost
+}
+
+/// The longest line whose penalties are tabulated.
+const SHORT: usize = 5;
+/// A line's key has a digit for each cell: 0, or 1 plus the home place of a tile that belongs there.
+const BASE: u16 = SHORT as u16 + 1;
+/// Powers of two above the cells and the keys, so that indexes are masked instead of checked.
+const CELL_ROOM: usize = 32;
+const KEY_ROOM: usize = 8192;
+
+static PENALTY_BY_KEY: LazyLock<[u8; KEY_ROOM]> = LazyLock::new(|| {
+    std::array::from_fn(|key| {
+        let digits = (0..SHORT as u32).map(|place| (key as u16 / BASE.pow(place) % BASE) as u8);
+        detours(digits.filter(|&digit| digit > 0)) as u8
+    })
+});
+
+/// Penalties by look-up and without a branch, for boards of up to 5x5.
+#[derive(Clone, Debug)]
+struct ShortLines {
+    /// The length of the longer side. Every line is read to this length.
+    span: usize,
+    /// By line and axis.
+    lines: Box<[[ShortLine; 2]]>,
+    penalty_by_key: &'static [u8; KEY_ROOM],
+}
+
+#[derive(Clone, Debug)]
+struct ShortLine {
+    /// Its cells, and then one that is not in it.
+    cells: [Cell; SHORT],
+    /// What each cell adds to the key, by its tile.
+    shares: [[u16; CELL_ROOM]; CELL_ROOM],
+}
+
+impl ShortLines {
+    fn new(goal: &Board) -> Option<Self> {
+        let span = goal.shape().rows().max(goal.shape().cols());
+        let both = |line| Axis::BOTH.map(|axis| ShortLine::new(goal, axis, line));
+        (span <= SHORT).then(|| Self {
+            span,
+            lines: (0..span).map(both).collect(),
+            penalty_by_key: &PENALTY_BY_KEY,
+        })
+    }
+
+    /// The penalty of `line` before and after `slide`.
+    #[inline]
+    fn penalties<S: State>(&self, axis: Axis, line: usize, slide: Slide, state: &S) -> [Cost; 2] {
+        let line = &self.lines[line][axis as usize];
+        let share = |cell: Cell, tile: Tile| {
+            usize::from(line.shares[cell.index() % CELL_ROOM][tile.index() % CELL_ROOM])
+        };
+        let cells = line.cells.iter().take(self.span);
+        let after: usize = cells.map(|&cell| share(cell, state.tile(cell))).sum();
+        let before = after + share(slide.from, slide.tile) - share(slide.to, slide.tile);
+        [before, after].map(|key| self.penalty_by_key[key % KEY_ROOM].into())
+    }
+}
+
+impl ShortLine {
+    fn new(goal: &Board, axis: Axis, line: usize) -> Self {
+        let shape = goal.shape();
+        let outside = shape.cells().find(|&cell| axis.line(shape, cell) != line);
+        let mut short =
+            Self { cells: [outside.unwrap_or_default(); SHORT], shares: Default::default() };
+        if line >= axis.lines(shape) {
+            return short;
+        }
+        for (place, cell) in axis.cells(shape, line).enumerate() {
+            short.cells[place] = cell;
+            let members = axis.cells(shape, line).map(|home| goal.tile(home)).zip(1..);
+            for (tile, digit) in members.filter(|&(tile, _)| tile != Tile::BLANK) {
+                short.shares[cell.index()][tile.index()] = digit * BASE.pow(place as u32);
+            }
+        }
+        short
+    }
+}

@@ -1,0 +1,125 @@
+//! Walking distance (Ken'ichiro Takahashi).
+
+use std::sync::Arc;
+
+use npuz_core::{Board, Cost, Estimate, Heuristic, Properties, Shape, Slide, State, Stop, Tile};
+
+use crate::axis::Axis;
+use crate::walking_graph::{BLANK, MAX_NODES, WalkingGraph};
+
+/// The vertical moves that bring every tile to its row, if the blank could swap with any tile of a
+/// neighbouring row, plus the same for columns. It is never below Manhattan distance.
+#[derive(Clone, Debug)]
+pub struct WalkingDistance {
+    shape: Shape,
+    /// For rows and for columns.
+    walks: [Walk; 2],
+}
+
+/// One axis, aimed at one goal.
+#[derive(Clone, Debug)]
+struct Walk {
+    tables: Arc<Tables>,
+    /// By node.
+    distances: Arc<[u8]>,
+    /// By tile.
+    classes: [u8; Shape::MAX_CELLS],
+}
+
+/// What every goal of a shape shares on one axis.
+#[derive(Debug)]
+struct Tables {
+    graph: WalkingGraph,
+    /// By the line in which the blank belongs.
+    distances: Vec<Arc<[u8]>>,
+}
+
+impl WalkingDistance {
+    /// The heuristic for `goal`, or [`Stop::Unsupported`] if the shape needs a table of more than a
+    /// million entries. 4x4, 3x5, 2x6 and everything smaller fit, and so does a single line.
+    pub fn new(goal: &Board) -> Result<Self, Stop> {
+        let shape = goal.shape();
+        if !Axis::BOTH.iter().all(|axis| WalkingGraph::fits(axis.lines(shape), axis.width(shape))) {
+            return Err(Stop::Unsupported(format!(
+                "walking distance on {shape} needs a table of more than {MAX_NODES} entries; \
+                 it goes up to 4x4, 3x5 and 2x6, so use linear-conflict"
+            )));
+        }
+        let rows = Tables::new(shape, Axis::Rows);
+        let square = shape.rows() == shape.cols();
+        let columns = if square { rows.clone() } else { Tables::new(shape, Axis::Columns) };
+        Ok(Self::aimed([&rows, &columns], goal))
+    }
+
+    fn aimed(tables: [&Arc<Tables>; 2], goal: &Board) -> Self {
+        let walks = Axis::BOTH.map(|axis| Walk::new(tables[axis as usize], axis, goal));
+        Self { shape: goal.shape(), walks }
+    }
+
+    #[inline]
+    fn estimate(&self, nodes: [u32; 2]) -> Estimate<[u32; 2]> {
+        let distance = |axis: usize| Cost::from(self.walks[axis].distances[nodes[axis] as usize]);
+        Estimate { value: distance(0) + distance(1), memo: nodes }
+    }
+}
+
+impl Heuristic for WalkingDistance {
+    /// The arrangement of the rows and that of the columns, by number.
+    type Memo = [u32; 2];
+
+    const PROPERTIES: Properties = Properties::CONSISTENT;
+
+    fn start<S: State>(&self, state: &S) -> Estimate<[u32; 2]> {
+        self.estimate(Axis::BOTH.map(|axis| {
+            let walk = &self.walks[axis as usize];
+            let cells = (0..axis.lines(self.shape)).flat_map(|line| axis.cells(self.shape, line));
+            let classes = cells.map(|cell| match state.tile(cell) {
+                Tile::BLANK => BLANK,
+                tile => walk.classes[tile.index()].into(),
+            });
+            walk.tables.graph.node(classes.collect())
+        }))
+    }
+
+    #[inline]
+    fn step<S: State>(
+        &self,
+        parent: &Estimate<[u32; 2]>,
+        slide: Slide,
+        _: &S,
+    ) -> Estimate<[u32; 2]> {
+        let axis = Axis::crossed_by(slide, self.shape) as usize;
+        let walk = &self.walks[axis];
+        let class = walk.classes[slide.tile.index()];
+        let moved = walk.tables.graph.after(parent.memo[axis], slide.from < slide.to, class);
+        // Which axis moves is a coin toss, so choose without a branch.
+        let node = |of: usize| std::hint::select_unpredictable(of == axis, moved, parent.memo[of]);
+        self.estimate([node(0), node(1)])
+    }
+
+    fn towards(&self, target: &Board) -> Option<Self> {
+        let tables = self.walks.each_ref().map(|walk| &walk.tables);
+        (target.shape() == self.shape).then(|| Self::aimed(tables, target))
+    }
+}
+
+impl Tables {
+    fn new(shape: Shape, axis: Axis) -> Arc<Self> {
+        let graph = WalkingGraph::new(axis.lines(shape), axis.width(shape));
+        let distances = (0..axis.lines(shape)).map(|line| graph.distances(line).into()).collect();
+        Arc::new(Self { graph, distances })
+    }
+}
+
+impl Walk {
+    fn new(tables: &Arc<Tables>, axis: Axis, goal: &Board) -> Self {
+        let shape = goal.shape();
+        let blank_line = axis.line(shape, goal.blank());
+        let mut classes = [0; Shape::MAX_CELLS];
+        for home in shape.cells() {
+            classes[goal.tile(home).index()] =
+                WalkingGraph::class(axis.line(shape, home), blank_line);
+        }
+        Self { tables: tables.clone(), distances: tables.distances[blank_line].clone(), classes }
+    }
+}

@@ -1,0 +1,185 @@
+//! The simpler puzzle that walking distance solves, once for rows and once for columns.
+//!
+//! A tile is known only by its *class*, the line in which it belongs, and the order within a line
+//! is forgotten. A move swaps the blank with any tile of a neighbouring line. Class 0 is the blank's
+//! home line, which is one tile short, and the other classes are alike. So one graph serves every
+//! goal, and only the distances depend on the line in which the blank belongs.
+
+use std::collections::HashMap;
+use std::iter::repeat_n;
+
+/// The most arrangements of one axis. The 15-puzzle has 24,964 and the 24-puzzle 65,650,495.
+pub const MAX_NODES: usize = 1_000_000;
+
+/// The class of each cell's tile, line by line, each line sorted.
+pub type Arrangement = Vec<u16>;
+
+/// The blank's mark in an [`Arrangement`], above every class.
+pub const BLANK: u16 = u16::MAX;
+
+/// The node of every arrangement that moves cannot reach, which only a board of one line has.
+const NOWHERE: u32 = 0;
+
+#[derive(Debug)]
+pub struct WalkingGraph {
+    lines: usize,
+    width: usize,
+    nodes: HashMap<Arrangement, u32>,
+    /// By node, by whether the tile moves to a later line, and by the tile's class.
+    links: Vec<u32>,
+}
+
+impl WalkingGraph {
+    /// Whether so many lines of `width` cells have at most [`MAX_NODES`] arrangements.
+    pub fn fits(lines: usize, width: usize) -> bool {
+        // In a single file no tile passes another.
+        if width == 1 {
+            return true;
+        }
+        let mut stock = vec![width; lines];
+        stock[0] -= 1;
+        // Every line for the blank gives as many, so count those with the blank in the last.
+        let mut allowance = MAX_NODES / lines;
+        deal(&mut stock, 0, width, width, lines - 1, &mut allowance)
+    }
+
+    pub fn new(lines: usize, width: usize) -> Self {
+        let mut graph =
+            Self { lines, width, nodes: HashMap::new(), links: vec![NOWHERE; 2 * lines] };
+        let mut unlinked = Vec::new();
+        graph.add(&graph.goal(0), &mut unlinked);
+        let mut next = Arrangement::new();
+        while let Some((node, arrangement)) = unlinked.pop() {
+            let blank = arrangement.iter().take_while(|&&class| class != BLANK).count();
+            let line = blank / width;
+            let neighbours = [line.checked_sub(1), Some(line + 1).filter(|&below| below < lines)];
+            for from in neighbours.into_iter().flatten() {
+                for cell in from * width..(from + 1) * width {
+                    let link = graph.link(node, from < line, arrangement[cell].into());
+                    if graph.links[link] == NOWHERE {
+                        next.clone_from(&arrangement);
+                        next.swap(cell, blank);
+                        graph.sort_lines(&mut next);
+                        graph.links[link] = graph.add(&next, &mut unlinked);
+                    }
+                }
+            }
+        }
+        graph
+    }
+
+    /// The node of `arrangement`, which joins `unlinked` if it is new.
+    fn add(&mut self, arrangement: &Arrangement, unlinked: &mut Vec<(u32, Arrangement)>) -> u32 {
+        self.nodes.get(arrangement).copied().unwrap_or_else(|| {
+            let node = self.nodes.len() as u32 + 1;
+            self.nodes.insert(arrangement.clone(), node);
+            self.links.extend(repeat_n(NOWHERE, 2 * self.lines));
+            unlinked.push((node, arrangement.clone()));
+            node
+        })
+    }
+
+    /// The class of the tiles that belong in `line`, when the blank belongs in `blank_line`.
+    pub fn class(line: usize, blank_line: usize) -> u8 {
+        if line == blank_line { 0 } else { (line + usize::from(line < blank_line)) as u8 }
+    }
+
+    fn goal(&self, blank_line: usize) -> Arrangement {
+        let classes = (0..self.lines).map(|line| u16::from(Self::class(line, blank_line)));
+        let mut goal: Arrangement = classes.flat_map(|class| repeat_n(class, self.width)).collect();
+        goal[(blank_line + 1) * self.width - 1] = BLANK;
+        goal
+    }
+
+    fn sort_lines(&self, arrangement: &mut Arrangement) {
+        arrangement.chunks_exact_mut(self.width).for_each(<[u16]>::sort_unstable);
+    }
+
+    /// The node of `arrangement`, whose lines need not be sorted.
+    pub fn node(&self, mut arrangement: Arrangement) -> u32 {
+        self.sort_lines(&mut arrangement);
+        self.nodes.get(&arrangement).copied().unwrap_or(NOWHERE)
+    }
+
+    #[inline]
+    fn link(&self, node: u32, forwards: bool, class: usize) -> usize {
+        (2 * node as usize + usize::from(forwards)) * self.lines + class
+    }
+
+    /// The node after a tile of `class` moves to the next line or to the one before.
+    #[inline]
+    pub fn after(&self, node: u32, forwards: bool, class: u8) -> u32 {
+        self.links[self.link(node, forwards, class.into())]
+    }
+
+    /// The moves from each node to the goal whose blank is in `blank_line`.
+    pub fn distances(&self, blank_line: usize) -> Vec<u8> {
+        let mut distances = vec![None; self.nodes.len() + 1];
+        let mut queue = vec![self.node(self.goal(blank_line))];
+        distances[NOWHERE as usize] = Some(0_u8);
+        distances[queue[0] as usize] = Some(0);
+        let mut done = 0;
+        while let Some(&node) = queue.get(done) {
+            let further = distances[node as usize].map(|distance| distance.saturating_add(1));
+            for &next in &self.links[self.link(node, false, 0)..][..2 * self.lines] {
+                if distances[next as usize].is_none() {
+                    distances[next as usize] = further;
+                    queue.push(next);
+                }
+            }
+            done += 1;
+        }
+        distances.into_iter().map(|distance| distance.expect("the graph is connected")).collect()
+    }
+}
+
+/// Counts, against `allowance`, the ways to fill `lines` lines from the `stock` of each class. The
+/// current line has `room` cells left, for classes from `first` on. False when there are too many.
+fn deal(
+    stock: &mut [usize],
+    first: usize,
+    room: usize,
+    width: usize,
+    lines: usize,
+    allowance: &mut usize,
+) -> bool {
+    if lines == 0 {
+        return allowance.checked_sub(1).map(|left| *allowance = left).is_some();
+    }
+    if room == 0 {
+        return deal(stock, 0, width, width, lines - 1, allowance);
+    }
+    (first..stock.len()).all(|class| {
+        if stock[class] == 0 || stock[class..].iter().sum::<usize>() < room {
+            return true;
+        }
+        stock[class] -= 1;
+        let fits = deal(stock, class, room - 1, width, lines, allowance);
+        stock[class] += 1;
+        fits
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_15_puzzle_has_takahashis_24964_entries_of_at_most_35() {
+        let graph = WalkingGraph::new(4, 4);
+        assert_eq!(graph.nodes.len(), 24_964);
+        assert_eq!(graph.distances(3).into_iter().max(), Some(35));
+    }
+
+    #[test]
+    fn counting_beforehand_gives_the_size_of_the_graph() {
+        for (lines, width) in [(1, 4), (2, 2), (2, 7), (3, 3), (3, 5), (4, 2), (4, 3), (5, 2)] {
+            let mut stock = vec![width; lines];
+            stock[0] -= 1;
+            let mut allowance = MAX_NODES;
+            assert!(deal(&mut stock, 0, width, width, lines - 1, &mut allowance));
+            let built = WalkingGraph::new(lines, width).nodes.len();
+            assert_eq!((MAX_NODES - allowance) * lines, built, "{lines} lines of {width}");
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The moves of a pattern whose tiles are all alike.
+
+use std::ops::Range;
+
+use npuz_core::Cell;
+
+use super::orders::Rotation;
+use crate::cell_set::{CellSet, Grid};
+use crate::pattern::Pattern;
+
+/// A node is a set of occupied cells and a region of the others, in which the blank is. A move
+/// takes a tile to a cell of the other colour, so the nodes fall into two sides.
+pub struct Graph {
+    /// By the rank of the occupied cells.
+    pub occupancies: Vec<Occupancy>,
+    /// The goal's side first.
+    pub sides: [Side; 2],
+    /// The goal's node.
+    pub goal: usize,
+}
+
+/// The nodes of one set of occupied cells.
+pub struct Occupancy {
+    pub side: usize,
+    pub nodes: Range<usize>,
+}
+
+#[derive(Default)]
+pub struct Side {
+    /// By node.
+    regions: Vec<CellSet>,
+    /// By node: its part of `edges`.
+    spans: Vec<Range<usize>>,
+    edges: Vec<Edge>,
+}
+
+/// A move from a node of the other side.
+pub struct Edge {
+    pub source: u32,
+    pub rotation: Rotation,
+}
+
+impl Side {
+    pub fn nodes(&self) -> usize {
+        self.regions.len()
+    }
+
+    #[inline]
+    pub fn edges_into(&self, node: usize) -> &[Edge] {
+        &self.edges[self.spans[node].clone()]
+    }
+}
+
+impl Graph {
+    /// An upper bound on the memory for one set of occupied cells, growing vectors included.
+    pub fn bytes_per_set(tiles: usize) -> u128 {
+        (256 + 4 * tiles * 2 * size_of::<Edge>()) as u128
+    }
+
+    pub fn new(pattern: Pattern) -> Self {
+        let grid = Grid::new(pattern.shape);
+        let sets = || CellSet::all(pattern.shape.area(), pattern.homes.len());
+        let mut graph = Self { occupancies: Vec::new(), sides: Default::default(), goal: 0 };
+        sets().for_each(|occupied| graph.add_nodes(pattern, &grid, occupied));
+        sets().for_each(|occupied| graph.add_edges(&grid, occupied));
+        graph.goal = graph.node(pattern.homes, pattern.blank);
+        graph
+    }
+
+    fn add_nodes(&mut self, Pattern { shape, homes, .. }: Pattern, grid: &Grid, occupied: CellSet) {
+        let changed = CellSet(occupied.0 ^ homes.0).iter();
+        let side = changed.map(|cell| shape.distance(Cell(0), cell) as usize).sum::<usize>() % 2;
+        let regions = &mut self.sides[side].regions;
+        let first = regions.len();
+        let mut unclaimed = CellSet(((1 << shape.area()) - 1) & !occupied.0);
+        while let Some(cell) = unclaimed.iter().next() {
+            let region = grid.region(cell, occupied);
+            regions.push(region);
+            unclaimed.0 &= !region.0;
+        }
+        self.occupancies.push(Occupancy { side, nodes: first..regions.len() });
+    }
+
+    fn add_edges(&mut self, grid: &Grid, occupied: CellSet) {
+        let Occupancy { side, ref nodes } = self.occupancies[occupied.rank()];
+        for node in nodes.clone() {
+            let first = self.sides[side].edges.len();
+            for to in occupied.iter() {
+                // The blank is now where the tile came from.
+                for from in grid.neighbours(to, self.sides[side].regions[node]).iter() {
+                    let before = occupied.toggled(to).toggled(from);
+                    let rotation = Rotation { from: before.before(from), to: occupied.before(to) };
+                    let source = self.node(before, to) as u32;
+                    self.sides[side].edges.push(Edge { source, rotation });
+                }
+            }
+            let span = first..self.sides[side].edges.len();
+            self.sides[side].spans.push(span);
+        }
+    }
+
+    fn node(&self, occupied: CellSet, blank: Cell) -> usize {
+        let Occupancy { side, ref nodes } = self.occupancies[occupied.rank()];
+        let holds_blank = |&node: &usize| self.sides[side].regions[node].contains(blank);
+        nodes.clone().find(holds_blank).expect("every free cell is in a region")
+    }
+
+    /// The rotations of the edges, once each.
+    pub fn rotations(&self) -> Vec<Rotation> {
+        let mut seen = [false; Rotation::COUNT];
+        let all = self.sides.iter().flat_map(|side| &side.edges).map(|edge| edge.rotation);
+        all.filter(|rotation| !std::mem::replace(&mut seen[rotation.index()], true)).collect()
+    }
+}

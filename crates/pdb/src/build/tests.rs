@@ -1,0 +1,89 @@
+use std::collections::{HashMap, VecDeque};
+
+use npuz_core::{Cell, Move, Shape};
+
+use super::build;
+use crate::cell_set::CellSet;
+use crate::numbering::{Numbering, Placement};
+use crate::pattern::Pattern;
+
+/// The definition: a 0-1 breadth-first search over the cells of the tiles and the blank, in which
+/// only the pattern's tiles cost a move, and then the least over the blank.
+fn plain_distances(shape: Shape, homes: &[u8], blank: u8) -> HashMap<Placement, u8> {
+    let mut start = [u8::MAX; _];
+    start[..homes.len()].copy_from_slice(homes);
+    let mut queue = VecDeque::from([(start, Cell(blank), 0)]);
+    let mut closed: HashMap<Placement, (u8, CellSet)> = HashMap::new();
+    while let Some((cells, blank, distance)) = queue.pop_front() {
+        let (_, blanks) = closed.entry(cells).or_insert((distance, CellSet::default()));
+        if blanks.contains(blank) {
+            continue;
+        }
+        *blanks = blanks.toggled(blank);
+        for to in Move::ALL.into_iter().filter_map(|step| shape.neighbour(blank, step)) {
+            if cells.contains(&to.0) {
+                let moved = cells.map(|cell| if cell == to.0 { blank.0 } else { cell });
+                queue.push_back((moved, to, distance + 1));
+            } else {
+                queue.push_front((cells, to, distance));
+            }
+        }
+    }
+    closed.into_iter().map(|(cells, (distance, _))| (cells, distance)).collect()
+}
+
+fn assert_built_as_defined(shape: &str, homes: &[u8], blank: u8) {
+    let shape = shape.parse().unwrap();
+    let pattern = Pattern::new(shape, homes.iter().copied().map(Cell).collect(), Cell(blank));
+    let mut expected = vec![0; pattern.entries()];
+    for (cells, distance) in plain_distances(shape, homes, blank) {
+        expected[pattern.numbering().number(&cells)] = distance;
+    }
+    assert!(build(pattern, |_| {}).unwrap().entries() == expected, "{pattern}");
+}
+
+#[test]
+fn every_pattern_of_small_boards_equals_a_plain_0_1_search() {
+    for (shape, cells) in [("1x2", 2), ("1x4", 4), ("4x1", 4), ("2x2", 4), ("2x3", 6), ("3x2", 6)] {
+        for homes in (1..cells).flat_map(|size| CellSet::all(cells, size)) {
+            let listed: Vec<u8> = homes.iter().map(|cell| cell.0).collect();
+            for blank in (0..cells as u8).filter(|blank| !listed.contains(blank)) {
+                assert_built_as_defined(shape, &listed, blank);
+            }
+        }
+    }
+}
+
+#[test]
+fn patterns_with_major_tiles_or_a_shut_in_blank_equal_a_plain_0_1_search() {
+    assert_built_as_defined("3x3", &[1, 3, 4, 5, 8], 0);
+    assert_built_as_defined("3x3", &[0, 1, 3, 5, 7, 8], 4);
+    assert_built_as_defined("2x4", &[0, 1, 2, 3, 4, 5, 6], 7);
+    assert_built_as_defined("5x2", &[0, 3, 4, 5, 9], 1);
+    assert_built_as_defined("1x9", &[0, 1, 2, 4, 5, 7], 3);
+    assert_built_as_defined("2x12", &[1, 12, 23], 0);
+    assert_built_as_defined("5x5", &[1, 5, 18], 0);
+}
+
+#[test]
+#[ignore = "searches millions of states one by one"]
+fn slow_large_patterns_equal_a_plain_0_1_search() {
+    assert_built_as_defined("3x3", &[1, 2, 3, 4, 5, 6, 7, 8], 0);
+    assert_built_as_defined("2x5", &[0, 1, 2, 3, 4, 5, 6, 7, 8], 9);
+    assert_built_as_defined("3x4", &[1, 2, 4, 5, 7, 10, 11], 0);
+    assert_built_as_defined("4x4", &[1, 2, 4, 5, 8], 0);
+    assert_built_as_defined("4x4", &[3, 6, 7, 10, 11, 15], 0);
+    assert_built_as_defined("5x5", &[1, 2, 5, 6, 12], 0);
+}
+
+#[test]
+fn dense_numbers_count_the_placements_in_dictionary_order() {
+    let numbering = Numbering::dense(5, 3);
+    let triples = (0..125_u8).map(|n| [n / 25, n / 5 % 5, n % 5]);
+    let distinct: Vec<_> = triples.filter(|[a, b, c]| a != b && b != c && a != c).collect();
+    assert_eq!(distinct.len() as u128, numbering.size());
+    for (number, triple) in distinct.into_iter().enumerate() {
+        assert_eq!(numbering.placement(number)[..3], triple);
+        assert_eq!(numbering.number(&numbering.placement(number)), number);
+    }
+}

@@ -1,0 +1,73 @@
+//! What one table is the table of.
+
+use std::fmt;
+
+use npuz_core::{Cell, Shape};
+
+use crate::MAX_CELLS;
+use crate::cell_set::{CellSet, Grid};
+use crate::numbering::Numbering;
+use crate::symmetry::Symmetry;
+
+/// A group of tiles without their numbers: the first is the one with the lowest home, and so on.
+/// Many goals and partitions share a pattern, and so its table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pattern {
+    pub shape: Shape,
+    /// The goal cells of the tiles.
+    pub homes: CellSet,
+    /// The first cell that the blank can reach from its goal without moving those tiles.
+    pub blank: Cell,
+}
+
+impl Pattern {
+    /// The most entries of a table, whose indexes are 32 bits wide.
+    pub const MAX_ENTRIES: u128 = u32::MAX as u128;
+
+    pub fn new(shape: Shape, homes: CellSet, blank: Cell) -> Self {
+        let region = Grid::new(shape).region(blank, homes);
+        Self { shape, homes, blank: region.iter().next().unwrap_or(blank) }
+    }
+
+    pub fn seen_through(self, symmetry: &Symmetry) -> Self {
+        Self::new(self.shape, symmetry.images(self.homes), symmetry.image(self.blank))
+    }
+
+    /// The number of ways to place the tiles.
+    pub fn placements(self) -> u128 {
+        Numbering::dense(self.shape.area(), self.homes.len()).size()
+    }
+
+    /// The order of the table's entries, which is part of the file format.
+    ///
+    /// With plain digits a move changes the index by a constant, so they are used unless that would
+    /// make the table more than two and a half times as large.
+    pub fn numbering(self) -> Numbering {
+        let plain = Numbering { places: self.shape.area(), tiles: self.homes.len(), dense: false };
+        Numbering { dense: 2 * plain.size() > 5 * self.placements(), ..plain }
+    }
+
+    /// The bytes of the table, for a pattern of at most [`Pattern::MAX_ENTRIES`].
+    pub fn entries(self) -> usize {
+        self.numbering().size() as usize
+    }
+
+    /// The pattern that displays as `name`, if it can have a table.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let (shape, rest) = name.split_once('-')?;
+        let (homes, blank) = rest.split_once("-b")?;
+        let shape = shape.parse().ok().filter(|shape: &Shape| shape.area() <= MAX_CELLS)?;
+        let cell =
+            |text: &str| text.parse().ok().map(Cell).filter(|cell| cell.index() < shape.area());
+        let homes: CellSet = homes.split('_').map(cell).collect::<Option<_>>()?;
+        let pattern = Self::new(shape, homes, cell(blank).filter(|&cell| !homes.contains(cell))?);
+        (pattern.numbering().size() <= Self::MAX_ENTRIES).then_some(pattern)
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let homes: Vec<String> = self.homes.iter().map(|cell| cell.0.to_string()).collect();
+        write!(f, "{}-{}-b{}", self.shape, homes.join("_"), self.blank.0)
+    }
+}

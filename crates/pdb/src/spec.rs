@@ -1,0 +1,62 @@
+//! Pattern databases as solver specs name them.
+
+use std::sync::LazyLock;
+
+use npuz_core::{About, Board, Listener, OptionDoc, Options, SpecError, Stop};
+
+use crate::{Cache, Partition, PatternDatabase, Reflect};
+
+/// One for the process, so that solvers which run side by side share their tables.
+static CACHE: LazyLock<Cache> = LazyLock::new(Cache::from_environment);
+
+const REFLECT: OptionDoc = OptionDoc::new(
+    "reflect",
+    "on|off",
+    "also look up the board's reflection in a diagonal (default: on where the goal allows it)",
+);
+const GROUPS: OptionDoc = OptionDoc::new(
+    "groups",
+    "TILES/TILES",
+    "every tile once, with / between groups, as in 1-4/5,7/6,8",
+);
+
+/// The heuristic's part of a spec such as `astar:pdb-7-8:reflect=off` or `astar:pdb:groups=1-4/5-8`.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    partition: Partition,
+    reflect: Reflect,
+}
+
+impl Spec {
+    /// The names, summaries and options.
+    pub const ALL: &[About] = &[
+        About::new(Partition::NAMES[0], "three pattern databases of five tiles, for 4x4; 3 MiB")
+            .with_options(&[REFLECT]),
+        About::new(Partition::NAMES[1], "databases of six, six and three tiles, for 4x4; 11 MiB")
+            .with_options(&[REFLECT]),
+        About::new(Partition::NAMES[2], "databases of seven and eight tiles, for 4x4; 550 MiB")
+            .with_options(&[REFLECT]),
+        About::new(Partition::NAMES[3], "four databases of six tiles, for 5x5; 466 MiB")
+            .with_options(&[REFLECT]),
+        About::new("pdb", "additive pattern databases of your own groups, for up to 25 cells")
+            .with_options(&[GROUPS, REFLECT]),
+    ];
+
+    /// The database that one of the names in [`Spec::ALL`] and its options ask for.
+    pub fn new(name: &str, options: &Options) -> Result<Self, SpecError> {
+        let groups = if name == "pdb" { options.get(GROUPS.key) } else { Some(name) };
+        let groups = groups.ok_or_else(|| {
+            SpecError::new(format!(
+                "pdb needs its groups, as in pdb:groups=1-4/5-8; or choose from {}",
+                Partition::NAMES.join(", ")
+            ))
+        })?;
+        let reflect = options.choice(REFLECT.key, &[("on", Reflect::On), ("off", Reflect::Off)])?;
+        Ok(Self { partition: groups.parse()?, reflect: reflect.unwrap_or_default() })
+    }
+
+    /// The database for `goal`, by way of [`Cache::from_environment`].
+    pub fn database(&self, goal: &Board, listener: &Listener) -> Result<PatternDatabase, Stop> {
+        PatternDatabase::new(goal, &self.partition, self.reflect, &CACHE, listener)
+    }
+}

@@ -1,0 +1,108 @@
+//! Faulty heuristics, which the check must catch.
+
+use npuz_core::{
+    About, Board, Cell, Cost, Estimate, Heuristic, Listener, NamedGoal, Properties, Slide, State,
+    Tile,
+};
+
+use super::findings::Findings;
+use super::survey::Survey;
+use crate::Registry;
+
+/// A heuristic that claims to be consistent. It sees its last two slides, newest first.
+struct Claimed {
+    goal: Board,
+    value: Value,
+}
+
+type Value = fn(&Board, &Board, [Slide; 2]) -> Cost;
+
+impl Heuristic for Claimed {
+    type Memo = Slide;
+
+    const PROPERTIES: Properties = Properties::CONSISTENT;
+
+    fn start<S: State>(&self, state: &S) -> Estimate<Slide> {
+        self.step(&Estimate::default(), Slide::default(), state)
+    }
+
+    fn step<S: State>(&self, parent: &Estimate<Slide>, slide: Slide, state: &S) -> Estimate<Slide> {
+        let board = state.unpack(self.goal.shape());
+        Estimate { value: (self.value)(&board, &self.goal, [slide, parent.memo]), memo: slide }
+    }
+}
+
+fn check(shape: &str, value: Value) -> Findings {
+    let goal = NamedGoal::BlankLast.board(shape.parse().unwrap());
+    let build = move |goal: &Board, _: &Listener| Ok(Claimed { goal: goal.clone(), value });
+    let registry =
+        Registry::new().with_heuristic_options(About::new("claimed", ""), move |_| Ok(build));
+    let heuristic = registry.heuristic("claimed", &goal).unwrap();
+    let survey = Survey::new(&heuristic, &goal, 1);
+    if goal.shape().area() < 10 { survey.every_board() } else { survey.sample(100) }.unwrap()
+}
+
+/// The cell and the home of each tile from `first` on, in the order of the cells.
+fn journeys(board: &Board, goal: &Board, first: Tile) -> Vec<(Cell, Cell)> {
+    let homes = goal.cells_by_tile();
+    let cells = board.shape().cells().filter(|&cell| board.tile(cell) >= first);
+    cells.map(|cell| (cell, homes[board.tile(cell).index()])).collect()
+}
+
+fn manhattan_from(first: Tile, board: &Board, goal: &Board) -> Cost {
+    journeys(board, goal, first).iter().map(|&(cell, home)| goal.shape().distance(cell, home)).sum()
+}
+
+fn linear_conflict_by_pairs(board: &Board, goal: &Board, _: [Slide; 2]) -> Cost {
+    let (shape, journeys) = (board.shape(), journeys(board, goal, Tile(1)));
+    let mut value = manhattan_from(Tile(1), board, goal);
+    for (nth, &(a, a_home)) in journeys.iter().enumerate() {
+        for &(b, b_home) in journeys[nth..].iter().filter(|&&(_, b_home)| b_home < a_home) {
+            let in_row = [b, a_home, b_home].iter().all(|&cell| shape.row(cell) == shape.row(a));
+            let in_col = [b, a_home, b_home].iter().all(|&cell| shape.col(cell) == shape.col(a));
+            value += 2 * Cost::from(in_row || in_col);
+        }
+    }
+    value
+}
+
+#[test]
+fn linear_conflict_counted_by_pairs_is_caught_on_its_7_boards_of_181440() {
+    let findings = check("3x3", linear_conflict_by_pairs);
+    assert_eq!((findings.boards, findings.admissible.failures), (181_440, 7));
+    assert!(!findings.keeps_promises() && !findings.consistent.holds && findings.updates.holds);
+    let smallest = findings.admissible.counterexample.as_ref().unwrap();
+    assert!(smallest.fault.value > smallest.distance.unwrap());
+    let line = format!("smallest: {}, at distance {}", smallest.board, smallest.distance.unwrap());
+    assert!(findings.to_string().contains(&line), "{findings}");
+}
+
+#[test]
+fn counting_the_blank_is_caught_one_move_from_the_goal_on_every_shape() {
+    let with_blank: Value = |board, goal, _| manhattan_from(Tile::BLANK, board, goal);
+    let nearest = [("2x3", "1 2 0 4 5 3"), ("3x4", "1 2 3 4 5 6 7 0 9 10 11 8")];
+    for (shape, board) in nearest {
+        let smallest = check(shape, with_blank).admissible.counterexample.unwrap();
+        assert_eq!((smallest.board.to_string(), smallest.distance), (board.to_owned(), Some(1)));
+    }
+}
+
+#[test]
+fn a_sample_finds_an_overestimate_beyond_the_boards_near_the_goal() {
+    let wrong_when_far: Value = |board, goal, _| match manhattan_from(Tile(1), board, goal) {
+        far @ 20.. => 2 * far,
+        near => near,
+    };
+    let smallest = check("4x4", wrong_when_far).admissible.counterexample.unwrap();
+    assert!(smallest.distance >= Some(20));
+}
+
+#[test]
+fn an_update_that_goes_wrong_at_once_or_only_after_two_moves_is_caught() {
+    let at_once = check("2x3", |_, _, [last, _]| (last.tile == Tile(3)).into());
+    let later = check("2x3", |_, _, [_, earlier]| (earlier.tile == Tile(3)).into());
+    assert!(later.admissible.holds && later.consistent.holds && !later.keeps_promises());
+    let moves = |findings: Findings| findings.updates.counterexample.unwrap().fault.moves.len();
+    assert_eq!(moves(at_once), 1);
+    assert!(moves(later) > 1);
+}
