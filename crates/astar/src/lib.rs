@@ -5,6 +5,8 @@
 
 mod batched;
 mod order;
+#[cfg(test)]
+mod tests;
 mod textbook;
 
 use npuz_core::{

@@ -5,6 +5,8 @@
 mod layered;
 mod seen;
 mod small;
+#[cfg(test)]
+mod tests;
 mod textbook;
 
 use npuz_core::{

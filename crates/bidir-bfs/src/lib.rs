@@ -3,6 +3,8 @@
 //! `textbook.rs` is the specification. The faster version equals it in every count and move.
 
 mod layered;
+#[cfg(test)]
+mod tests;
 mod textbook;
 
 use npuz_core::{

@@ -218,8 +218,9 @@ fn count_by_slack<S: State, M>(
         let slack = (bound - subtree.f()) / 2;
         counter.push(&|cell| subtree.node.state.tile(cell), subtree.node.blank, last_move, slack);
     }
-    gauge.add(run.iter().fold(Counts::default(), |sum, subtree| sum + subtree.after))?;
     counter.count(gauge)?;
+    // Added last, so that the tally of an unsettled run holds only what a closer look can shrink.
+    gauge.add(run.iter().fold(Counts::default(), |sum, subtree| sum + subtree.after))?;
     // Each move changes f by 0 or 2.
     Ok(bound + 2)
 }

@@ -1,0 +1,138 @@
+use std::sync::mpsc;
+
+use npuz_core::{Bytes, Limits, Packed16, Packed25, Puzzle};
+use npuz_heuristics::PerTile;
+use npuz_testing::{Outcome, Patchy, board, configured, distances, for_all, puzzle, puzzles};
+
+use super::*;
+
+const TIES: [&str; 4] = ["tie=high-g", "tie=low-g", "tie=fifo", "tie=lifo"];
+
+fn tuned<S: State>(options: &str, puzzle: &Puzzle, heuristic: &impl Heuristic) -> Outcome {
+    let (astar, problem) = (configured::<AStar>(options), Problem::<S>::new(puzzle));
+    Outcome::of(puzzle, Limits::NONE, |meter| astar.search(&problem, heuristic, meter))
+}
+
+fn assert_textbook<S: State>(options: &str, puzzle: &Puzzle, heuristic: &impl Heuristic) {
+    let (order, problem) = (configured::<AStar>(options).order, Problem::<S>::new(puzzle));
+    let search = |meter: &mut _| textbook::search(&problem, heuristic, order, meter);
+    let textbook = Outcome::of(puzzle, Limits::NONE, search);
+    let tuned = tuned::<S>(options, puzzle, heuristic);
+    if textbook.measured.counts.expanded < 2048 || options == "tie=fifo" {
+        tuned.assert_equals(&textbook);
+    }
+    assert_eq!(tuned.length(), textbook.length());
+    assert_eq!(tuned.measured.expanded_before_last, textbook.measured.expanded_before_last);
+}
+
+fn assert_textbook_for_every_tie<S: State>(puzzle: Puzzle) {
+    TIES.iter()
+        .for_each(|tie| assert_textbook::<S>(tie, &puzzle, &PerTile::manhattan(puzzle.goal())));
+}
+
+#[test]
+fn batches_keep_the_textbook_length_and_expansions_below_the_optimum() {
+    for_all(
+        100,
+        puzzles("1x1 1x6 2x2 2x3 4x2 3x3 2x5 3x4 4x4", 36),
+        assert_textbook_for_every_tie::<Packed16>,
+    );
+    for_all(10, puzzles("5x5 3x7", 30), assert_textbook_for_every_tie::<Packed25>);
+    for_all(5, puzzles("16x16 2x14", 20), assert_textbook_for_every_tie::<Bytes>);
+    for_all(10, puzzles("3x3", 22), |puzzle| {
+        assert_textbook::<Packed16>("", &puzzle, &PerTile::misplaced(puzzle.goal()));
+        assert_textbook::<Packed16>("", &puzzle, &PerTile::zero(puzzle.goal()));
+    });
+}
+
+#[test]
+fn expansions_before_the_last_layer_are_the_states_with_f_below_the_optimum() {
+    for_all(8, puzzles("2x4 4x2", 60), |puzzle| {
+        let manhattan = PerTile::manhattan(puzzle.goal());
+        let depths = distances(puzzle.start());
+        let optimum = depths[puzzle.goal()];
+        let below = depths
+            .iter()
+            .filter(|&(board, g)| g + manhattan.start(&Packed16::pack(board)).value < optimum);
+        let outcome = tuned::<Packed16>("", &puzzle, &manhattan);
+        assert_eq!(outcome.length(), optimum);
+        assert_eq!(outcome.measured.expanded_before_last, Some(below.count() as u64));
+    });
+}
+
+#[test]
+fn reopening_keeps_an_inconsistent_heuristic_optimal_and_weights_within_their_bound() {
+    let goal = board("2x4", "1 2 3 4 5 6 7 0");
+    let (manhattan, patchy) = (PerTile::manhattan(&goal), Patchy(PerTile::manhattan(&goal)));
+    let mut longer = 0;
+    for (start, distance) in distances(&goal).into_iter().step_by(150) {
+        let puzzle = Puzzle::new(start, goal.clone()).unwrap();
+        for tie in TIES {
+            assert_eq!(tuned::<Packed16>(tie, &puzzle, &patchy).length(), distance);
+            let weighted = format!("{tie}:weight=1.5");
+            for outcome in [
+                tuned::<Packed16>(&weighted, &puzzle, &manhattan),
+                tuned::<Packed16>(&weighted, &puzzle, &patchy),
+            ] {
+                assert!(2 * outcome.length() <= 3 * distance);
+                longer += u32::from(outcome.length() > distance);
+            }
+        }
+    }
+    assert!(longer > 0, "the weight changed nothing");
+}
+
+#[test]
+fn small_weighted_and_reopening_searches_are_the_textbook_ones() {
+    for_all(60, puzzles("2x3 3x2", 25), |puzzle| {
+        let manhattan = PerTile::manhattan(puzzle.goal());
+        for tie in TIES {
+            assert_textbook::<Packed16>(&format!("{tie}:weight=2.35"), &puzzle, &manhattan);
+            assert_textbook::<Packed16>(tie, &puzzle, &Patchy(manhattan.clone()));
+        }
+    });
+}
+
+#[test]
+fn each_tie_rule_picks_the_state_that_it_names() {
+    let puzzle = puzzle("3x3", "4 1 3 7 2 6 0 5 8", "1 2 3 4 5 6 7 8 0");
+    let zero = PerTile::zero(puzzle.goal());
+    let order_of = |tie: &str, heuristic: &PerTile, puzzle: &Puzzle| {
+        let (sender, expansions) = mpsc::channel();
+        let mut meter = Meter::new(Limits::NONE).traced(move |seen| sender.send(seen).unwrap());
+        configured::<AStar>(tie)
+            .search(&Problem::<Packed16>::new(puzzle), heuristic, &mut meter)
+            .unwrap();
+        expansions.try_iter().collect::<Vec<_>>()
+    };
+    let second = |tie| order_of(tie, &zero, &puzzle)[1].last_move.unwrap().letter();
+    assert_eq!((second("tie=fifo"), second("tie=lifo")), ('U', 'R'));
+
+    let hard = npuz_testing::puzzle("3x3", "8 6 7 2 5 4 3 0 1", "1 2 3 4 5 6 7 8 0");
+    let manhattan = PerTile::manhattan(hard.goal());
+    let depths_rise_within_each_f = |tie| {
+        let order = order_of(tie, &manhattan, &hard);
+        order.is_sorted_by_key(|seen| (seen.g + seen.h.unwrap(), seen.g))
+    };
+    assert!(depths_rise_within_each_f("tie=low-g"));
+    assert!(!depths_rise_within_each_f("tie=high-g"));
+    assert!(order_of("", &manhattan, &hard).len() < order_of("tie=low-g", &manhattan, &hard).len());
+}
+
+#[test]
+fn the_guarantee_follows_the_weight_and_the_heuristic() {
+    let guarantee = |options, heuristic| configured::<AStar>(options).guarantee(heuristic).unwrap();
+    assert_eq!(guarantee("weight=1", Properties::ADMISSIBLE), Guarantee::Optimal);
+    assert_eq!(guarantee("weight=1.15", Properties::CONSISTENT), Guarantee::Within(1.15));
+    assert_eq!(guarantee("", Properties::INADMISSIBLE), Guarantee::Valid);
+    for weight in ["0.5", "NaN", "inf", "1001", "two"] {
+        assert!(AStar::configure(&[("weight", weight)].into_iter().collect()).is_err());
+    }
+}
+
+#[test]
+fn a_weight_is_the_fraction_that_its_digits_say() {
+    let order = configured::<AStar>("weight=1.15").order;
+    assert_eq!(order.priority(23, 0).cost, order.priority(0, 20).cost);
+    assert_eq!(order.f(order.priority(7, 10)), 18);
+}
