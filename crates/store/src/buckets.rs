@@ -94,7 +94,7 @@ impl<T: Copy> Buckets<T> {
     }
 
     /// Adds an item.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, priority: Priority, item: T) -> Result<(), Stop> {
         let index = match self.recent[priority.recent_slot()] {
             Some((known, index)) if known == priority && self.buckets[index].end % CHUNK != 0 => {

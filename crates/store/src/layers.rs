@@ -96,28 +96,13 @@ impl<S: State> Layers<S> {
 
     /// Drops the repeats among the children that follow the last layer, and makes a layer of the rest.
     fn close_layer(&mut self, meter: &Meter) -> Result<(), Stop> {
-        const STATES_PER_CHECK: usize = 1 << 16;
         let depth = self.depth();
         let grandparents = self.bounds[depth.saturating_sub(1)]..self.bounds[depth];
         let (older, children) = self.states.split_at_mut(self.bounds[depth + 1]);
-        let grandparents = &older[grandparents];
+        let grandparents = &mut older[grandparents];
         self.recent.reset(grandparents.len() + children.len())?;
-        let mut is_new = |states: &[Tagged<S>], index: usize| {
-            if (index + 1) % STATES_PER_CHECK == 0 {
-                meter.pulse().check()?;
-            }
-            self.recent.prefetch_ahead(states, index, |&state| state);
-            self.recent.insert(states[index], ())
-        };
-        for index in 0..grandparents.len() {
-            is_new(grandparents, index)?;
-        }
-        let mut kept = 0;
-        for index in 0..children.len() {
-            let new = is_new(children, index)?;
-            children[kept] = children[index];
-            kept += usize::from(new);
-        }
+        keep_new(&mut self.recent, grandparents, meter)?;
+        let kept = keep_new(&mut self.recent, children, meter)?;
         let end = older.len() + kept;
         self.states.truncate(end);
         self.bounds.push(end);
@@ -146,4 +131,23 @@ impl<S: State> Layers<S> {
         let found = self.layer(depth).iter().find(|known| known.same_state(wanted));
         *found.expect("a state on the path is in the layer of its depth")
     }
+}
+
+/// Adds `states` to `table`, moves those that were new to the front, and returns their number.
+fn keep_new<S: State>(
+    table: &mut Table<S>,
+    states: &mut [Tagged<S>],
+    meter: &Meter,
+) -> Result<usize, Stop> {
+    const STATES_PER_CHECK: usize = 1 << 16;
+    let mut kept = 0;
+    for index in 0..states.len() {
+        if (index + 1) % STATES_PER_CHECK == 0 {
+            meter.pulse().check()?;
+        }
+        table.prefetch_ahead(states, index, |&state| state);
+        states[kept] = states[index];
+        kept += usize::from(table.insert(states[index], ())?);
+    }
+    Ok(kept)
 }

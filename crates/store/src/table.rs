@@ -5,9 +5,12 @@ use npuz_core::{Meter, Move, Pulse, State, Stop, Tagged};
 use crate::Buffer;
 use crate::prefetch::prefetch_address;
 
+const CACHE_LINE: usize = 64;
 const SLOTS: usize = 7;
+/// Look-ups whose lines are asked for together.
+const GROUP: usize = 32;
 /// Entries per line on average, at most, in tenths. Past this too many lines overflow.
-const MOST_TENTHS: usize = 56;
+const MOST_TENTHS: usize = 52;
 /// Lines between two looks at the clock, while a table is cleared or grows.
 const LINES_PER_CHECK: usize = 1 << 14;
 
@@ -77,9 +80,6 @@ pub struct Table<S, V = ()> {
 }
 
 impl<S: State, V: Copy + Default> Table<S, V> {
-    /// How many keys ahead of its use a line is best asked for.
-    const LOOKAHEAD: usize = 16;
-
     /// An empty table, held to the limits of `meter`.
     pub fn new(meter: &Meter) -> Self {
         Self { lines: Buffer::new(meter.budget()), homes: 0, len: 0, pulse: meter.pulse().clone() }
@@ -101,22 +101,42 @@ impl<S: State, V: Copy + Default> Table<S, V> {
         ((u128::from(key.hash_code()) * self.homes as u128) >> 64) as usize
     }
 
-    /// Starts to fetch the memory that a look-up of `key` will read.
+    /// Starts to fetch the line where a look-up of `key` begins.
     #[inline]
     pub fn prefetch(&self, key: Tagged<S>) {
-        let line = self.lines.as_ptr().wrapping_add(self.home(key)).cast::<u8>();
+        self.prefetch_line(self.home(key));
+    }
+
+    #[inline]
+    fn prefetch_line(&self, index: usize) {
+        let line = self.lines.as_ptr().wrapping_add(index).cast::<u8>();
         prefetch_address(line);
-        prefetch_address(line.wrapping_add(64));
+        if size_of::<Line<S, V>>() > CACHE_LINE {
+            prefetch_address(line.wrapping_add(CACHE_LINE));
+        }
     }
 
     /// Prefetches for a loop that is about to look up `items[index]`, and the later items in turn.
     #[inline]
     pub fn prefetch_ahead<T>(&self, items: &[T], index: usize, key: impl Fn(&T) -> Tagged<S>) {
-        if index == 0 {
-            items.iter().take(Self::LOOKAHEAD).for_each(|item| self.prefetch(key(item)));
+        if index.is_multiple_of(GROUP) {
+            self.prefetch_groups(&items[index..], index == 0, key);
         }
-        if let Some(item) = items.get(index + Self::LOOKAHEAD) {
-            self.prefetch(key(item));
+    }
+
+    /// Even a prefetch waits for its address to be translated, and only in a tight loop do those
+    /// waits overlap. So a group at a time: the homes of one, and the overflow of the one before.
+    #[inline(never)]
+    fn prefetch_groups<T>(&self, items: &[T], is_start: bool, key: impl Fn(&T) -> Tagged<S>) {
+        let group = |number: usize| {
+            let first = if is_start { 0 } else { number * GROUP };
+            items[first.min(items.len())..((number + 1) * GROUP).min(items.len())].iter().map(&key)
+        };
+        group(2).for_each(|key| self.prefetch(key));
+        for home in group(1).map(|key| self.home(key)) {
+            let is_full = usize::from(self.lines.get(home).is_some_and(|line| line.len() == SLOTS));
+            self.prefetch_line(home + is_full);
+            self.prefetch_line(home + 2 * is_full);
         }
     }
 
@@ -153,14 +173,14 @@ impl<S: State, V: Copy + Default> Table<S, V> {
     }
 
     /// Stores an entry if its state is new, and says whether it was.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, key: Tagged<S>, value: V) -> Result<bool, Stop> {
         self.insert_or_replace(key, value, |_| false)
     }
 
     /// Stores an entry if its state is new or it `beats` the stored value, and says whether it did.
     /// After an error the table may have lost entries.
-    #[inline]
+    #[inline(always)]
     pub fn insert_or_replace(
         &mut self,
         key: Tagged<S>,

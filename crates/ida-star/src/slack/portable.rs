@@ -85,12 +85,15 @@ impl<W: Word> Words<W> {
         self.make_room();
         let room = self.words[self.len..].first_chunk_mut::<BATCH>().expect("room was made");
         let mut kept = 0;
-        for &parent in parents {
-            let (child, is_pruned) = child(parent);
+        let mut keep = |(child, is_pruned): (W, bool)| {
             // The remainder changes nothing, but proves to the compiler that the index is in range.
             room[kept % BATCH] = child;
             kept += usize::from(!is_pruned);
-        }
+        };
+        // Four at a time, since the loop itself would be a fifth of the work.
+        let (groups, rest) = parents.as_chunks::<4>();
+        groups.iter().for_each(|group| group.map(&child).into_iter().for_each(&mut keep));
+        rest.iter().for_each(|&parent| keep(child(parent)));
         self.len += kept;
     }
 }
