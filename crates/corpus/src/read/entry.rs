@@ -1,0 +1,99 @@
+//! What each layout's reader hands back: entries, or a fault.
+
+use std::collections::HashMap;
+
+use npuz_core::{Board, Distance, Shape};
+
+use crate::MAX_INSTANCES;
+use crate::error::quoted;
+
+/// What is wrong with a text, and on which line.
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    pub line: usize,
+    pub cause: String,
+}
+
+impl Fault {
+    pub(super) fn new(line: usize, cause: impl ToString) -> Self {
+        Self { line, cause: cause.to_string() }
+    }
+
+    pub(super) fn too_many_cells(line: usize) -> Self {
+        Self::new(line, format!("this board is past the limit of {} cells", Shape::MAX_CELLS))
+    }
+
+    pub(super) fn too_many_instances(line: usize) -> Self {
+        Self::new(line, format!("the corpus is past the limit of {MAX_INSTANCES} instances"))
+    }
+}
+
+/// An instance as it is written, before its goal and its id are settled.
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub line: usize,
+    pub id: Option<String>,
+    pub start: Board,
+    pub goal: Option<Board>,
+    pub distance: Option<Distance>,
+}
+
+impl Entry {
+    pub(super) fn new(line: usize, start: Board) -> Self {
+        Self { line, id: None, start, goal: None, distance: None }
+    }
+}
+
+/// The entries of one text, with unique ids, and what was assumed in reading them.
+#[derive(Debug, Default)]
+pub(super) struct Entries {
+    pub list: Vec<Entry>,
+    pub notes: Vec<String>,
+    /// The line of each id.
+    ids: HashMap<String, usize>,
+}
+
+impl Entries {
+    pub(super) fn push(&mut self, entry: Entry) -> Result<(), Fault> {
+        if self.list.len() == MAX_INSTANCES {
+            return Err(Fault::too_many_instances(entry.line));
+        }
+        if let Some(id) = &entry.id
+            && let Some(first) = self.ids.insert(id.clone(), entry.line)
+        {
+            let cause = format!("the id {} is repeated from line {first}", quoted(id));
+            return Err(Fault::new(entry.line, cause));
+        }
+        self.list.push(entry);
+        Ok(())
+    }
+
+    pub(super) fn append(&mut self, other: Self) -> Result<(), Fault> {
+        other.notes.into_iter().for_each(|note| self.note(note));
+        if self.list.is_empty() {
+            (self.list, self.ids) = (other.list, other.ids);
+            return Ok(());
+        }
+        other.list.into_iter().try_for_each(|entry| self.push(entry))
+    }
+
+    pub(super) fn note(&mut self, note: impl ToString) {
+        let note = note.to_string();
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// Gives each entry without an id its place, from 1, unless that is another's id.
+    pub(super) fn fill_in_ids(&mut self) {
+        for (entry, place) in self.list.iter_mut().zip(1_usize..) {
+            entry.id.get_or_insert_with(|| {
+                let mut id = place.to_string();
+                while self.ids.contains_key(&id) {
+                    id.push('+');
+                }
+                id
+            });
+        }
+    }
+}

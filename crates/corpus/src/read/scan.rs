@@ -1,0 +1,314 @@
+//! Cuts text into lines of tokens, and drops comments, boxes and the punctuation of lists.
+
+use std::mem::take;
+
+use npuz_core::Shape;
+
+use super::digits;
+use super::entry::Fault;
+use super::token::{Break, Token, Value, narrow, repeats};
+
+/// The most brackets that may be open at once.
+const MAX_NESTING: usize = 16;
+/// A start and a goal of the largest shape, with room for an id and a length.
+const MAX_TOKENS: usize = 2 * Shape::MAX_CELLS + 32;
+
+/// A line with something on it. A list runs on over line ends, and in a list of boards each board
+/// is a line.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Line<'a> {
+    pub tokens: Vec<Token<'a>>,
+    /// Whether an empty line or the edge of a box comes before it.
+    pub follows_gap: bool,
+    /// The digits as they were written, if the line is one board with its digits run together.
+    pub run_together: Option<Token<'a>>,
+}
+
+impl Line<'_> {
+    /// The line of the text that this begins on.
+    pub(super) fn number(&self) -> usize {
+        self.tokens.first().map_or(1, |token| token.line)
+    }
+
+    /// Whether the line is one row or one flat list, with no rows or parts inside it.
+    pub(super) fn is_plain(&self) -> bool {
+        self.tokens.iter().skip(1).all(|token| token.before < Break::Row)
+    }
+}
+
+/// A place in a text. A copy is a way to look ahead.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scanner<'a> {
+    rest: &'a str,
+    line: usize,
+    open: [Bracket; MAX_NESTING],
+    depth: usize,
+    /// Whether the text has rows like `283`, once that has come into question.
+    has_triples: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Bracket {
+    closer: u8,
+    /// The parentheses of `array(…)` and `int64(…)` only wrap what is in them.
+    is_call: bool,
+    line: u32,
+}
+
+/// The separators since the last token.
+#[derive(Clone, Copy, Default)]
+struct Gap {
+    strongest: Break,
+    commas: u8,
+    bars: u8,
+    tabs: u8,
+    opened: usize,
+    closed: usize,
+    /// Whether a token of the same row is before it.
+    is_in_row: bool,
+}
+
+impl Gap {
+    /// The empty cells that the separators enclose, at the edge of a row or between two tokens.
+    fn empty_cells(self, is_at_edge: bool) -> u8 {
+        let between = u8::from(!is_at_edge);
+        match (self.commas, self.bars) {
+            (0, 0) => self.tabs.saturating_sub(between),
+            (0, bars) => bars - 1,
+            (commas, _) => commas - between,
+        }
+    }
+
+    fn end_row(&mut self, tokens: &mut [Token], with: Break) {
+        if let (true, Some(last)) = (self.is_in_row, tokens.last_mut()) {
+            last.empty_after = self.empty_cells(true) > 0;
+        }
+        let Self { strongest, opened, closed, .. } = *self;
+        *self = Self { strongest: strongest.max(with), opened, closed, ..Self::default() };
+    }
+
+    fn separate(&mut self, c: char) {
+        let (count, strength) = match c {
+            ',' => (&mut self.commas, Break::Comma),
+            ';' => (&mut self.commas, Break::Bar),
+            '|' => (&mut self.bars, Break::Bar),
+            _ => (&mut self.tabs, Break::Space),
+        };
+        *count = count.saturating_add(1);
+        self.strongest = self.strongest.max(strength);
+    }
+}
+
+impl<'a> Scanner<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { rest: text, line: 1, open: Default::default(), depth: 0, has_triples: None }
+    }
+
+    /// Puts the next line into `line`, unless the text is at its end.
+    pub(super) fn next(&mut self, line: &mut Line<'a>) -> Result<bool, Fault> {
+        line.tokens.clear();
+        line.follows_gap = self.depth > 0;
+        while line.tokens.is_empty() && !self.rest.is_empty() {
+            if self.depth == 0 && is_decoration(self.rest) {
+                self.skip_to_line_end();
+            }
+            let is_comment = is_comment(self.rest.trim_start_matches([' ', '\t']));
+            self.scan_line(&mut line.tokens)?;
+            line.follows_gap |= line.tokens.is_empty() && !is_comment;
+        }
+        if self.rest.is_empty() && self.depth > 0 {
+            let opened = self.open[self.depth - 1].line as usize;
+            return Err(Fault::new(opened, "a bracket that opens here is never closed"));
+        }
+        if self.has_triples.is_none() && digits::may_be_triples(&line.tokens) {
+            self.has_triples = Some(false);
+            self.has_triples = Some(digits::are_triples(line, &self.peek(2)));
+        }
+        digits::spread(line, self.has_triples == Some(true));
+        Ok(!line.tokens.is_empty())
+    }
+
+    /// Up to `count` of the next lines. A fault ends them, and is met again when its line is read.
+    pub(super) fn peek(mut self, count: usize) -> Vec<Line<'a>> {
+        let next = || {
+            let mut line = Line::default();
+            self.next(&mut line).ok()?.then_some(line)
+        };
+        std::iter::from_fn(next).take(count).collect()
+    }
+
+    fn scan_line(&mut self, tokens: &mut Vec<Token<'a>>) -> Result<(), Fault> {
+        let mut gap = Gap { strongest: Break::Row, ..Gap::default() };
+        // Where the second list in a list begins: it may prove to be another board, and not a row.
+        let mut second_list: Option<(Self, usize)> = None;
+        let (mut lists_closed, mut opened_first, depth_before) = (0, 0, self.depth);
+        let mut ends_within_list = false;
+        while let Some(written) = self.rest.chars().next() {
+            match narrow(written) {
+                ' ' | '"' | '\'' | '\x0b' | '\x0c' | '\x1a' => {}
+                c @ (',' | ';' | '|' | '\t') => gap.separate(c),
+                '\n' if self.depth > 0 => (self.line, gap.tabs) = (self.line + 1, 0),
+                '\n' => {
+                    (self.line, self.rest) = (self.line + 1, &self.rest[1..]);
+                    break;
+                }
+                '#' | '/' if is_comment(self.rest) => {
+                    self.skip_to_line_end();
+                    continue;
+                }
+                '/' => gap.end_row(tokens, Break::Row),
+                '-' | '=' if self.rest.starts_with("->") || self.rest.starts_with("=>") => {
+                    gap.end_row(tokens, Break::Colon);
+                    self.rest = &self.rest[1..];
+                }
+                ':' | '=' => gap.end_row(tokens, Break::Colon),
+                c @ ('[' | '(' | '{') => {
+                    if gap.closed > 0 && gap.opened == 0 && self.lists() > 0 && !tokens.is_empty() {
+                        ends_within_list = gap.closed > 1;
+                        if ends_within_list {
+                            break;
+                        }
+                        second_list = (lists_closed == 1).then_some((*self, tokens.len()));
+                    }
+                    self.open_bracket(c, false)?;
+                    gap.opened += 1;
+                    gap.end_row(tokens, Break::Row);
+                }
+                // The parenthesis of a numbered item: `1) …`.
+                ')' if self.depth == 0 && tokens.len() == 1 => gap.end_row(tokens, Break::Colon),
+                c @ (']' | ')' | '}') => {
+                    if !self.close_bracket(c)?.is_call {
+                        (gap.closed, lists_closed) = (gap.closed + 1, lists_closed + 1);
+                        gap.end_row(tokens, Break::Row);
+                        if let Some((before, first)) = second_list.take()
+                            && repeats(&tokens[..first], &tokens[first..])
+                        {
+                            tokens.truncate(first);
+                            (*self, ends_within_list) = (before, true);
+                            break;
+                        }
+                    }
+                }
+                _ => {
+                    opened_first = if tokens.is_empty() { gap.opened } else { opened_first };
+                    self.scan_word(tokens, &mut gap)?;
+                    continue;
+                }
+            }
+            self.rest = &self.rest[written.len_utf8()..];
+        }
+        gap.end_row(tokens, Break::Row);
+        if ends_within_list && depth_before == 0 {
+            // The brackets of the list of boards are no part of its first board.
+            tokens[0].is_framed = opened_first >= self.lists() + 2;
+        }
+        Ok(())
+    }
+
+    fn scan_word(&mut self, tokens: &mut Vec<Token<'a>>, gap: &mut Gap) -> Result<(), Fault> {
+        let (text, value) = self.take_word();
+        if value == Value::Word && self.rest.starts_with('(') {
+            self.rest = &self.rest[1..];
+            return self.open_bracket('(', true);
+        }
+        if self.depth > 0 && text == "dtype" && self.rest.starts_with('=') {
+            self.rest = self.rest.trim_start_matches(|c| !matches!(c, ')' | '\n'));
+            return Ok(());
+        }
+        if tokens.len() == MAX_TOKENS {
+            return Err(Fault::too_many_cells(self.line));
+        }
+        tokens.push(Token {
+            text,
+            value,
+            line: self.line,
+            before: gap.strongest,
+            empty_before: gap.empty_cells(!gap.is_in_row),
+            empty_after: false,
+            is_framed: gap.opened > 1 || (tokens.is_empty() && gap.bars > 0),
+        });
+        *gap = Gap { is_in_row: true, ..Gap::default() };
+        Ok(())
+    }
+
+    /// Takes at least one character.
+    #[inline]
+    fn take_word(&mut self) -> (&'a str, Value) {
+        // Nearly every word is a short number, and a million boards are read in a second only if
+        // those are quick.
+        let digit = |byte: u8| u32::from(byte - b'0');
+        let (length, value) = match *self.rest.as_bytes() {
+            [ones @ b'0'..=b'9', b' ' | b',' | b'\n', ..] => (1, Value::Number(digit(ones))),
+            [tens @ b'0'..=b'9', ones @ b'0'..=b'9', b' ' | b',' | b'\n', ..] => {
+                (2, Value::Number(10 * digit(tens) + digit(ones)))
+            }
+            _ => {
+                let end = self.rest.char_indices().skip(1).find(|&(_, c)| ends_word(c));
+                let length = end.map_or(self.rest.len(), |(at, _)| at);
+                (length, Value::of(&self.rest[..length]))
+            }
+        };
+        let (text, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        (text, value)
+    }
+
+    fn skip_to_line_end(&mut self) {
+        self.rest = &self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..];
+    }
+
+    /// How many lists are open.
+    fn lists(&self) -> usize {
+        self.open[..self.depth].iter().filter(|bracket| !bracket.is_call).count()
+    }
+
+    fn open_bracket(&mut self, opener: char, is_call: bool) -> Result<(), Fault> {
+        let closer = match opener {
+            '[' => b']',
+            '(' => b')',
+            _ => b'}',
+        };
+        let Some(bracket) = self.open.get_mut(self.depth) else {
+            let cause = format!("lists are nested past the limit of {MAX_NESTING} levels");
+            return Err(Fault::new(self.line, cause));
+        };
+        *bracket = Bracket { closer, is_call, line: self.line as u32 };
+        self.depth += 1;
+        Ok(())
+    }
+
+    fn close_bracket(&mut self, closer: char) -> Result<Bracket, Fault> {
+        match self.open[..self.depth].last_mut() {
+            Some(bracket) if char::from(bracket.closer) == closer => {
+                self.depth -= 1;
+                Ok(take(bracket))
+            }
+            _ => Err(Fault::new(self.line, format!("this {closer} has no bracket to close"))),
+        }
+    }
+}
+
+fn ends_word(c: char) -> bool {
+    matches!(
+        narrow(c),
+        ' ' | '\t'..='\r' | '\x1a' | '"' | '\'' | ',' | ';' | '|' | '#' | '/' | ':' | '='
+    ) || matches!(narrow(c), '[' | ']' | '(' | ')' | '{' | '}')
+}
+
+pub(super) fn is_comment(text: &str) -> bool {
+    text.starts_with(['#', '＃']) || text.starts_with("//")
+}
+
+/// Whether the first line of `text` is the edge of a box, or the fence of a Markdown code block.
+pub(super) fn is_decoration(text: &str) -> bool {
+    let is_stroke = |c| matches!(c, '+' | '=' | '\u{2500}'..='\u{257f}');
+    let mut line = text.chars().take_while(|&c| c != '\n').map(narrow);
+    let (mut strokes, mut dashes) = (0, 0);
+    let is_drawing = line.all(|c| {
+        strokes += usize::from(is_stroke(c));
+        dashes += usize::from(matches!(c, '-' | '_'));
+        is_stroke(c) || matches!(c, '-' | '_' | '|' | ':' | ' ' | '\t')
+    });
+    // One or two dashes alone are a blank.
+    (is_drawing && (strokes > 0 || dashes > 2)) || text.starts_with("```")
+}

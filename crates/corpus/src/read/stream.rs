@@ -1,0 +1,68 @@
+//! Tiles one after another, wherever the lines break.
+
+use npuz_core::Shape;
+
+use super::board::{Shapes, flatten, not_a_tile};
+use super::entry::{Entries, Entry, Fault};
+use super::scan::{Line, Scanner};
+use super::token::{Token, Value};
+
+/// The input of the classic 8-puzzle programs: a start and a goal, in any layout.
+const CLASSIC_NUMBERS: usize = 18;
+
+/// Whether the rest of the text is eighteen tiles of the 8-puzzle, which can only be two boards.
+pub(super) fn is_classic(scanner: Scanner, shapes: Shapes) -> bool {
+    let lines = scanner.peek(CLASSIC_NUMBERS + 1);
+    let tokens = || lines.iter().flat_map(|line| &line.tokens);
+    shapes.flat(9).is_some_and(|shape| !shape.is_line())
+        && tokens().count() == CLASSIC_NUMBERS
+        && tokens().map(|token| token.tile().unwrap_or(usize::MAX)).max() == Some(8)
+        && lines.iter().all(|line| line.is_plain() && !line.tokens[0].is_framed)
+}
+
+/// Reads the rest of the text as boards of one shape.
+pub(super) fn read(
+    scanner: &mut Scanner,
+    shapes: Shapes,
+    entries: &mut Entries,
+) -> Result<(), Fault> {
+    let (mut line, mut tokens, mut cells) = (Line::default(), Vec::new(), None);
+    loop {
+        let has_more = scanner.next(&mut line)?;
+        if let Some(word) = line.tokens.iter().find(|token| token.value == Value::Word) {
+            return Err(not_a_tile(word));
+        }
+        tokens.append(&mut line.tokens);
+        if has_more && tokens.len() <= 2 * Shape::MAX_CELLS + 1 {
+            continue;
+        }
+        flatten(&mut tokens);
+        let cells = *cells.get_or_insert_with(|| measure(&mut tokens, shapes));
+        let whole = if has_more { tokens.len() - tokens.len() % cells } else { tokens.len() };
+        for (board, before) in tokens[..whole].chunks(cells).zip(0..) {
+            if board.len() < cells && before + entries.list.len() > 0 {
+                let cause = format!("the last board has {} of its {cells} tiles", board.len());
+                return Err(Fault::new(board[0].line, cause));
+            }
+            entries.push(Entry::new(board[0].line, shapes.board(board)?))?;
+        }
+        tokens.drain(..whole);
+        if !has_more {
+            return Ok(());
+        }
+    }
+}
+
+/// The cells of each board, going by the first tokens. A size before them is taken away.
+fn measure(tokens: &mut Vec<Token>, shapes: Shapes) -> usize {
+    let largest = tokens.iter().filter_map(Token::tile).max().unwrap_or(0);
+    let cells = shapes.required.or(shapes.likely).map_or(largest.saturating_add(1), Shape::area);
+    let side = tokens.first().and_then(Token::number).unwrap_or(0);
+    if side.checked_mul(side) == Some(cells) && [cells + 1, 2 * cells + 1].contains(&tokens.len()) {
+        tokens.remove(0);
+    }
+    // With a tile out of range, the largest one says nothing; there is then most likely one board.
+    let is_credible =
+        cells <= Shape::MAX_CELLS && (cells == tokens.len() || 3 * cells < 2 * tokens.len());
+    if is_credible || shapes.required.is_some() { cells } else { tokens.len().max(1) }
+}

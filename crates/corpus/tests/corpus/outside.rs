@@ -1,0 +1,32 @@
+//! Files that other people wrote, in the folder that `NPUZ_DATA_DIR` names.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use npuz_core::{Distance, Instance};
+use npuz_corpus::{Reader, stored};
+
+fn outside(name: &str) -> PathBuf {
+    let folder = std::env::var_os("NPUZ_DATA_DIR").expect("NPUZ_DATA_DIR names the outside data");
+    Path::new(&folder).join(name)
+}
+
+#[test]
+#[ignore = "needs NPUZ_DATA_DIR"]
+fn outside_reference_tables_load_as_corpora() {
+    for (name, count) in
+        [("korf100", 100), ("korf-felner50", 50), ("eighty-moves", 17), ("known-faults", 25)]
+    {
+        let path = outside(&format!("reference/{name}.csv"));
+        let instances = Reader::default().read_paths(&[&path]).unwrap().instances;
+        assert_eq!(instances.len(), count, "{name}");
+        assert_eq!(instances, stored::read(name, File::open(&path).unwrap()).unwrap());
+        for Instance { id, puzzle, distance, .. } in instances {
+            assert_eq!(
+                puzzle.is_solvable(),
+                distance.unwrap() != Distance::Unsolvable,
+                "{name} {id}"
+            );
+        }
+    }
+}
