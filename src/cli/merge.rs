@@ -7,6 +7,7 @@ use npuz_record::one_line;
 
 use super::report::ReportArgs;
 use super::{Exit, note, verify};
+use crate::Registry;
 
 /// Join the folders of shards into one run, check it, and write its report
 #[derive(clap::Args)]
@@ -30,10 +31,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> anyhow::Result<Exit> {
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         let Merged { mut run, mut folder, notes, .. } =
             npuz_harness::merge(&self.folders, &self.out, self.mix_builds)?;
-        self.report.apply(&mut run.manifest.report);
+        self.report.apply(&mut run.manifest.report, registry);
         let names: Vec<&str> = run.manifest.solvers.iter().map(|solver| &*solver.name).collect();
         npuz_report::check(&run.manifest.report, &names)?;
         notes.iter().for_each(|text| note(format_args!("note: {}", one_line(text))));

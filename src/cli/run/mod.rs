@@ -81,9 +81,7 @@ impl Args {
         ))?;
 
         let mut session = Session::open(&experiment, &out, &self.conditions())?;
-        self.report.apply(session.report_mut());
-        let spell = |spec: &str| registry.solver(spec).map_or(spec.into(), |it| it.name().into());
-        session.report_mut().respell_solvers(spell);
+        self.report.apply(session.report_mut(), registry);
         let names: Vec<&str> = session.manifest().solvers.iter().map(|it| &*it.name).collect();
         npuz_report::check(&session.manifest().report, &names)?;
         announce(session.backlog(), &out);
