@@ -31,7 +31,7 @@ use npuz_record::{ReportSettings, Run};
 
 use folder::Folder;
 use page::Page;
-use study::{Group, Study};
+use study::{Contender, Group, Study};
 use unit::counted;
 
 /// Checks settings against the names of a run's solvers, before any time is spent on the run.
@@ -79,6 +79,13 @@ pub fn summary(run: &Run, verdict: &Verdict, settings: &ReportSettings) -> Resul
     let groups = study.groups();
     let table = |group: &Group| {
         let title = format!("{}, {}", group.label(), counted(group.instances.len(), "instance"));
+        let is_answered = |solver: &&Contender| group.tally(solver, |s| !s.is_finished()) == 0;
+        if !group.is_solvable
+            && group.comparisons.is_empty()
+            && group.solvers.iter().all(is_answered)
+        {
+            return format!("{title}: answered with no search\n\n");
+        }
         table::Table { title, ..tables::means(group) }.terminal() + "\n"
     };
     let footnote = match groups.is_empty() {

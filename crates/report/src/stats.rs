@@ -7,6 +7,7 @@ const BOOTSTRAP_SEED: u64 = 15;
 const RESAMPLES: usize = 2000;
 /// The most values in one resample.
 const RESAMPLE_SIZE: usize = 1000;
+const DEEPEST: u32 = 1 << 20;
 /// With fewer values than this, a bootstrap interval is far narrower than it should be.
 pub(crate) const FEWEST_FOR_INTERVAL: usize = 5;
 
@@ -89,7 +90,8 @@ fn bootstrap_mean(sample: &Sample) -> (f64, f64) {
 
 /// The b for which a uniform tree of `depth` has `nodes` = 1 + b + b² + … + b^depth.
 pub(crate) fn branching_factor(nodes: f64, depth: u32) -> Option<f64> {
-    if depth == 0 || nodes <= 1.0 {
+    // A row that was edited by hand may claim any depth, and each step below costs that much.
+    if !(1..=DEEPEST).contains(&depth) || nodes <= 1.0 {
         return None;
     }
     // The sum is convex, so Newton's method comes straight down from a b that is too large.

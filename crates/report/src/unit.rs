@@ -6,6 +6,8 @@ pub(crate) enum Unit {
     /// Nodes or instances, or an average of them.
     Count,
     Seconds,
+    /// Seconds of which only whole milliseconds matter.
+    RoughSeconds,
     Bytes,
     /// Nodes a second.
     Rate,
@@ -25,6 +27,8 @@ impl Unit {
             Self::Count => grouped(value.round() as u128),
             Self::Decimals(places) => format!("{value:.places$}"),
             Self::Share => format!("{:.1}%", value * 100.0),
+            Self::RoughSeconds if value < 1e-3 => "<1 ms".to_owned(),
+            Self::RoughSeconds => Self::Seconds.show(value),
             Self::Factor => three_digits(value),
             Self::Seconds | Self::Bytes | Self::Rate if value == 0.0 => "0".to_owned(),
             Self::Seconds | Self::Bytes | Self::Rate => {

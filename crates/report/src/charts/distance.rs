@@ -20,7 +20,7 @@ pub(super) fn gallery(group: &Group) -> Gallery {
         caption: "Lines are medians, and bands reach from the first quartile to the third. An \
             unsolved run ranks above every solved one, so a line ends where half the runs are \
             unsolved; markers on the top border show the distances that have any. Speed is that \
-            of the solved runs.",
+            of the solved runs. A perfect heuristic would follow the grey diagonal.",
         charts: measures.into_iter().filter_map(|m| chart(group, &by_distance, m)).collect(),
     }
 }
@@ -53,7 +53,7 @@ fn chart(
     let x_title = format!("Distance (moves), {} boards", group.label());
     let distances = steps().map(|step| step.distance);
     let y = match measure {
-        Measure::StartValue => Axis::linear(measure.title(), values().chain(distances.clone())),
+        Measure::StartValue => Axis::whole(measure.title(), values().chain(distances.clone())),
         Measure::Branching => Axis::linear(measure.title(), values().chain([1.0])),
         _ => Axis::log(measure.title(), measure.unit(), values()),
     };

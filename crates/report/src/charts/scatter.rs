@@ -56,16 +56,16 @@ fn chart(
         let unsolved = dots.iter().filter(|dot| value(dot).is_infinite()).count();
         (unsolved > 0).then(|| format!("unsolved: {}", grouped(unsolved as u128)))
     };
-    let axis_of = |solver: &Contender| {
-        axis.clone().titled(&format!("{}, {}", measure.heading(), solver.name))
-    };
+    let cost = if measure == Measure::Time { "Time of" } else { "Nodes expanded by" };
+    let x = axis.clone().titled(&format!("{cost} {}, {}", baseline.name, group.label()));
+    let y = axis.clone().titled(&format!("{cost} {}", solver.name));
     let size = group.study.size;
     let layout = Layout {
         height: if size == FigureSize::OneColumn { 165.0 } else { 250.0 },
         is_square: true,
         top_border: border(|dot| dot.values.1).map(|label| (1, label)),
         right_border: border(|dot| dot.values.0),
-        ..Layout::new(size, axis_of(baseline), axis_of(solver))
+        ..Layout::new(size, x, y)
     };
     let dots = if dots.len() > MOST_POINTS { thinned(dots, &axis) } else { dots };
     let scale = if dots.len() > 150 { 0.6 } else { 0.9 };

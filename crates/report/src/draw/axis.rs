@@ -1,5 +1,7 @@
 //! Scales and their ticks. Every range is finite and has some length, whatever the data.
 
+use std::ops::RangeInclusive;
+
 use super::font::{EXPONENT_SIZE, TEXT_SIZE};
 use super::{Align, Canvas, Point, text_width};
 use crate::unit::{Unit, grouped};
@@ -35,15 +37,21 @@ pub(super) struct Tick {
 }
 
 impl Axis {
-    /// Whole powers of ten around the finite `values`.
+    /// Reaches over the finite `values` and at least two powers of ten.
     pub fn log(title: &str, unit: Unit, values: impl IntoIterator<Item = f64>) -> Self {
         let mut has_zero = false;
         let values = values.into_iter().inspect(|&value| has_zero |= value <= 0.0);
-        let (low, high) = extent(values.map(f64::log10)).unwrap_or((0.0, 0.0));
-        let (low, high) = ((low + 1e-9).floor(), (high - 1e-9).ceil());
-        let low = low - f64::from(u8::from(has_zero));
-        let scale = Scale::Log { unit, has_zero };
-        Self { title: title.to_owned(), scale, low, high: high.max(low + 1.0) }
+        let (least, most) = extent(values.map(f64::log10)).unwrap_or((0.0, 0.0));
+        let mut low = (least + 1e-9).floor() - f64::from(u8::from(has_zero));
+        let mut high = (most - 1e-9).ceil().max(low + 1.0);
+        // A decade that the data barely enters is cut short, if there are others.
+        if high - low >= 3.0 && high - most > 0.4 {
+            high = most + 0.1;
+        }
+        if high - low >= 3.0 && least - low > 0.4 && !has_zero {
+            low = least - 0.1;
+        }
+        Self { title: title.to_owned(), scale: Scale::Log { unit, has_zero }, low, high }
     }
 
     /// From the least to the greatest of some whole `values`.
@@ -89,8 +97,12 @@ impl Axis {
     /// The places of the powers of ten, labelled or not.
     pub(super) fn decades(&self) -> impl Iterator<Item = f64> {
         let is_log = matches!(self.scale, Scale::Log { .. });
-        let exponents = is_log.then(|| self.low as i32..=self.high as i32).into_iter().flatten();
+        let exponents = is_log.then(|| self.exponents()).into_iter().flatten();
         exponents.map(|exponent| self.place(f64::from(exponent)))
+    }
+
+    fn exponents(&self) -> RangeInclusive<i32> {
+        self.low.ceil() as i32..=self.high.floor() as i32
     }
 
     /// As many round ticks as fit in `length` if each needs its `room`.
@@ -125,13 +137,12 @@ impl Axis {
             };
             Tick { position: self.place(f64::from(exponent)), text, exponent: small }
         };
-        let (low, high) = (self.low as i32, self.high as i32);
-        let is_labelled = |&exponent: &i32| match exponent - low {
+        let is_labelled = |&exponent: &i32| match exponent - self.low as i32 {
             0 if has_zero => true,
             above_zero if has_zero && above_zero < stride => false,
             _ => exponent % stride == 0,
         };
-        (low..=high).filter(is_labelled).map(tick).collect()
+        self.exponents().filter(is_labelled).map(tick).collect()
     }
 
     fn multiples(&self, step: f64) -> Vec<Tick> {

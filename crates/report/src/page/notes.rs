@@ -18,6 +18,11 @@ pub(super) fn notes(study: &Study, groups: &[Group], verdict: &Verdict) -> Vec<S
     if let Some(shard) = study.run.manifest.shard {
         notes.push(format!("This is shard {shard} alone; npuz merge joins it with the others."));
     }
+    let specs = study.run.manifest.solvers.iter().map(|record| &record.name);
+    let hidden = listed(specs.filter(|&spec| study.solvers.iter().all(|s| s.spec() != spec)));
+    if !hidden.is_empty() {
+        notes.push(format!("The verdict also covers {hidden}, which the report does not show."));
+    }
     notes.extend(timing_notes(&study.run.manifest));
     let kernels: Vec<String> = study.solvers.iter().filter_map(|s| kernels(study, s)).collect();
     if !kernels.is_empty() {

@@ -19,7 +19,7 @@ pub(crate) struct Group<'a> {
     pub solvers: Vec<&'a Contender<'a>>,
     /// Every solver that completed something is in one at least. The first has the most solvers.
     pub comparisons: Vec<Comparison<'a>>,
-    /// The user's choice if it completed something here, or else the solver that completed most.
+    /// The study's if it completed something here, or else the solver that completed most.
     pub baseline: Option<&'a Contender<'a>>,
 }
 
@@ -41,8 +41,7 @@ impl<'a> Group<'a> {
         let solvers: Vec<_> = study.solvers.iter().filter(has_rows).collect();
         let ranked = by_coverage(&solvers, &instances);
         let chosen = ranked.iter().find(|solver| Some(solver.spec()) == study.baseline);
-        let optimal = ranked.iter().find(|solver| solver.record.guarantee == Guarantee::Optimal);
-        let baseline = chosen.or(optimal).or(ranked.first()).copied();
+        let baseline = chosen.or(ranked.first()).copied();
         let mut comparisons: Vec<Comparison> = Vec::new();
         for &solver in &ranked {
             if !comparisons.iter().any(|comparison| comparison.has(solver)) {

@@ -8,9 +8,10 @@ pub(crate) use group::{Comparison, Group};
 pub(crate) use lineup::{Contender, check};
 pub(crate) use outcome::{Measure, Outcome};
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use npuz_core::{Cost, Distance};
+use npuz_core::{Cost, Distance, Guarantee};
 use npuz_record::{FigureSize, ReportSettings, Row, Run};
 
 use crate::Error;
@@ -20,6 +21,7 @@ pub(crate) struct Study<'a> {
     pub run: &'a Run,
     pub solvers: Vec<Contender<'a>>,
     pub size: FigureSize,
+    /// The user's choice, or else the optimal solver that completed most.
     baseline: Option<&'a str>,
     distances: &'a [Option<Distance>],
     is_solvable: Vec<bool>,
@@ -51,7 +53,12 @@ impl<'a> Study<'a> {
                 solver.outcomes[instance] = Outcome::of(repeats, is_solvable[instance]);
             }
         }
-        let baseline = settings.baseline.as_deref();
+        let strength = |solver: &&Contender| {
+            let completed = (0..run.instances.len()).filter(|&i| solver.completed(i)).count();
+            Reverse((solver.record.guarantee == Guarantee::Optimal, completed))
+        };
+        let strongest = solvers.iter().min_by_key(strength).map(Contender::spec);
+        let baseline = settings.baseline.as_deref().or(strongest);
         Ok(Self { run, solvers, size: settings.size, baseline, distances, is_solvable })
     }
 

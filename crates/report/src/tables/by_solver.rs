@@ -118,7 +118,7 @@ pub(super) fn quality(group: &Group) -> Table {
 }
 
 fn setup_column() -> Column {
-    Column::number("setup_seconds", "Set-up", Unit::Seconds)
+    Column::number("setup_seconds", "Set-up", Unit::RoughSeconds)
 }
 
 fn average_columns(measure: Measure) -> [Column; 3] {
