@@ -69,7 +69,7 @@ fn flags_take_short_specs_and_override_the_runs_own_settings() {
     let ratios = sandbox.read("paper/it/tables/ratios-3x3.csv");
     let rows: Vec<_> = ratios.lines().skip(1).collect();
     assert!(
-        rows.len() == 1 && rows[0].starts_with("astar:manhattan,A*,ida-star:manhattan,12,"),
+        rows.len() == 2 && rows[0].starts_with("astar:manhattan,A*,ida-star:manhattan,12,"),
         "{ratios}"
     );
     assert!(sandbox.read("paper/it/figures/time-3x3.svg").contains("width=\"504pt\""));

@@ -44,8 +44,10 @@ pub(crate) fn latex(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in printable(text).chars() {
         let _ = match c {
-            '#' | '$' | '%' | '&' | '_' | '{' | '}' => write!(escaped, "\\{c}"),
+            '#' | '%' | '&' | '_' | '{' | '}' => write!(escaped, "\\{c}"),
             '\\' => write!(escaped, "\\ensuremath{{\\backslash}}"),
+            // The dollar of text mode may be a bitmap font, which some conferences refuse.
+            '$' => write!(escaped, "\\ensuremath{{\\mathdollar}}"),
             '~' => write!(escaped, "\\textasciitilde{{}}"),
             '^' => write!(escaped, "\\textasciicircum{{}}"),
             '<' | '>' | '|' => write!(escaped, "\\ensuremath{{{c}}}"),

@@ -5,6 +5,8 @@
 pub(crate) enum Unit {
     /// Nodes or instances, or an average of them.
     Count,
+    /// Averages of counts, of which the small ones all have a decimal.
+    Average,
     Seconds,
     /// Seconds of which only whole milliseconds matter.
     RoughSeconds,
@@ -23,8 +25,9 @@ impl Unit {
     /// `value` for people to read.
     pub fn show(self, value: f64) -> String {
         match self {
-            Self::Count if value < 99.95 && value.fract() != 0.0 => format!("{value:.1}"),
-            Self::Count => grouped(value.round() as u128),
+            Self::Count if value.fract() != 0.0 => Self::Average.show(value),
+            Self::Average if value < 99.95 => format!("{value:.1}"),
+            Self::Count | Self::Average => grouped(value.round() as u128),
             Self::Decimals(places) => format!("{value:.places$}"),
             Self::Share => format!("{:.1}%", value * 100.0),
             Self::RoughSeconds if value < 1e-3 => "<1 ms".to_owned(),

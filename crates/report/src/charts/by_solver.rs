@@ -18,7 +18,7 @@ pub(super) fn gallery(group: &Group) -> Gallery {
     let measures = [Measure::Expanded, Measure::Time, Measure::Memory];
     Gallery {
         title: "By solver",
-        caption: "Over the n instances that all these solvers finished: the marker is the median, \
+        caption: "Over the n instances that all these solvers finished: the marker and the number are the median, \
             the box reaches from the first quartile to the third, and the line from the least \
             value to the greatest.",
         charts: measures.iter().filter_map(|&measure| chart(group, comparison?, measure)).collect(),
@@ -31,7 +31,8 @@ fn chart(group: &Group, comparison: &Comparison, measure: Measure) -> Option<Cha
     for &solver in &comparison.solvers {
         if let Some(sample) = solver.sample(measure, &comparison.instances) {
             let quantiles = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| sample.quantile(share));
-            let label = format!("{}: {}", solver.name, measure.unit().show(quantiles[2]));
+            let median = measure.unit().show(quantiles[2]).replace(' ', "\u{a0}");
+            let label = format!("{}: {median}", solver.name);
             ranges.push((solver, quantiles, wrap(&label, width_of(size) - MARGINS)));
         }
     }

@@ -18,14 +18,16 @@ pub(super) fn gallery(group: &Group) -> Gallery {
     Gallery {
         title: "Against distance",
         caption: "Lines are medians, and bands reach from the first quartile to the third. An \
-            unsolved run ranks above every solved one, so a line ends where half the runs are \
-            unsolved; markers on the top border show the distances that have any. Speed is that \
-            of the solved runs. A perfect heuristic would follow the grey diagonal.",
+            unsolved run ranks above every solved one, so a band ends where a quarter of the runs \
+            are unsolved and a line where half are; markers on the top border show the distances \
+            that have any. Speed is that of the solved runs. A perfect heuristic would follow the \
+            grey diagonal.",
         charts: measures.into_iter().filter_map(|m| chart(group, &by_distance, m)).collect(),
     }
 }
 
 /// A solver's runs at one distance.
+#[derive(PartialEq)]
 struct Step {
     distance: f64,
     runs: usize,
@@ -83,10 +85,13 @@ fn chart(
 }
 
 fn paint(plot: &Plot, curves: &[Curve], stopped: &[&Curve]) {
-    for curve in curves {
-        for stretch in curve.stretches() {
-            let range = |step: &Step| (step.distance, step.quartiles[0], step.quartiles[2]);
-            plot.band(&stretch.iter().map(range).collect::<Vec<_>>(), curve.solver.style);
+    for (place, curve) in curves.iter().enumerate() {
+        // Solvers with the same counts would darken one band.
+        if curves[..place].iter().all(|earlier| earlier.steps != curve.steps) {
+            for stretch in curve.steps.split(|step| step.quartiles[2].is_infinite()) {
+                let range = |step: &Step| (step.distance, step.quartiles[0], step.quartiles[2]);
+                plot.band(&stretch.iter().map(range).collect::<Vec<_>>(), curve.solver.style);
+            }
         }
     }
     for curve in curves {

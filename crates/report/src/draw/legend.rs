@@ -6,6 +6,8 @@ use super::{Align, Canvas, LINE_HEIGHT, Style, text_width, wrap};
 /// The room for a marker on its bit of line.
 const SAMPLE: f64 = 18.0;
 const GAP: f64 = 8.0;
+/// Two such entries fit side by side in a wide figure.
+const WIDEST_ENTRY: f64 = 240.0;
 
 pub(super) struct Legend {
     /// Row by row, each with the lines of its name.
@@ -16,8 +18,9 @@ pub(super) struct Legend {
 impl Legend {
     /// Takes as few rows as fit in `width`, and fills them evenly.
     pub fn new(entries: &[(&str, Style)], width: f64) -> Self {
+        let longest = width.min(WIDEST_ENTRY) - SAMPLE;
         let entries: Vec<_> =
-            entries.iter().map(|&(name, style)| (wrap(name, width - SAMPLE), style)).collect();
+            entries.iter().map(|&(name, style)| (wrap(name, longest), style)).collect();
         let width_of = |(lines, _): &(Vec<String>, Style)| {
             lines.iter().map(|line| SAMPLE + text_width(line) + GAP).fold(0.0, f64::max)
         };

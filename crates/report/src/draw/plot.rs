@@ -86,7 +86,8 @@ impl Layout<'_> {
         let top_border = self.top_border.as_ref();
         let top_border =
             top_border.map_or(0.0, |(n, _)| LANE_WIDTH * *n as f64 + LINE_HEIGHT + 2.0);
-        let top = MARGIN + legend.height() + 3.0 + top_border + INSET;
+        let legend_gap = if self.legend.is_empty() { 2.0 } else { 5.0 };
+        let top = MARGIN + legend.height() + legend_gap + top_border + INSET;
         let bottom = top + self.height;
         let x_title_top = bottom + INSET + 16.0;
         let height = x_title_top + LINE_HEIGHT * x_title.len() as f64 + MARGIN;

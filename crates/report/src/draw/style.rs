@@ -30,7 +30,7 @@ const OUTLINES: [&[Point]; 5] = [
     &[(-1.9, -1.9), (1.9, -1.9), (1.9, 1.9), (-1.9, 1.9)],
     &[(0.0, -3.0), (2.7, 1.7), (-2.7, 1.7)],
     &[],
-    &[(0.0, -2.8), (2.5, 0.0), (0.0, 2.8), (-2.5, 0.0)],
+    &[(0.0, -3.0), (2.4, 0.0), (0.0, 3.0), (-2.4, 0.0)],
     &[(0.0, 3.0), (2.7, -1.7), (-2.7, -1.7)],
 ];
 const DISC_RADIUS: f64 = 2.1;
@@ -73,7 +73,8 @@ impl Style {
                 canvas.polygon(corners.iter().map(|c| (x + c.0 * scale, y + c.1 * scale)), colour);
             }
         };
-        let is_hollow = marker / OUTLINES.len() % 2 == 1;
+        // A full diamond looks much like a disc, so it comes late, and the hollow one early.
+        let is_hollow = (3..8).contains(&(marker % 10));
         if is_hollow {
             fill(scale * 1.15, self.colour());
             fill(scale * 0.68, WHITE);

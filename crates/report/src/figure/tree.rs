@@ -194,7 +194,10 @@ impl Forest {
             for (root, title) in &titles {
                 canvas.text(title, (at(*root).0, top - 7.0), Align::Centre);
             }
-            for (number, node) in self.0.iter().enumerate() {
+            // Siblings share a part of their edges, where the solution's must be on top.
+            let mut nodes: Vec<_> = self.0.iter().enumerate().collect();
+            nodes.sort_by_key(|(_, node)| node.on_solution);
+            for (number, node) in nodes {
                 let (x, y) = at(number);
                 if let Some((from, _)) = node.parent.map(at) {
                     let (colour, width) =

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use bytesize::ByteSize;
 use npuz_agreement::Verdict;
 use npuz_core::{Guarantee, Limits};
 use npuz_record::Manifest;
@@ -118,7 +119,7 @@ pub(super) fn facts(study: &Study) -> Vec<(&'static str, String)> {
 
 fn describe(limits: Limits) -> String {
     let time = limits.time.map(|time| Unit::Seconds.show(time.as_secs_f64()));
-    let memory = limits.memory.map(|bytes| Unit::Bytes.show(bytes as f64));
+    let memory = limits.memory.map(|bytes| ByteSize(bytes).to_string());
     let nodes = limits.nodes.map(|nodes| format!("{} expansions", grouped(nodes.into())));
     let limits = listed([time, memory, nodes].into_iter().flatten());
     if limits.is_empty() { "none".to_owned() } else { limits }

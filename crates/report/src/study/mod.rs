@@ -55,7 +55,11 @@ impl<'a> Study<'a> {
         }
         let strength = |solver: &&Contender| {
             let completed = (0..run.instances.len()).filter(|&i| solver.completed(i)).count();
-            Reverse((solver.record.guarantee == Guarantee::Optimal, completed))
+            Reverse((
+                solver.record.guarantee == Guarantee::Optimal,
+                completed,
+                !solver.is_external(),
+            ))
         };
         let strongest = solvers.iter().min_by_key(strength).map(Contender::spec);
         let baseline = settings.baseline.as_deref().or(strongest);

@@ -1,9 +1,14 @@
 //! What one solver made of one instance, over all its repeats.
 
+use std::ops::Range;
+
 use npuz_record::{Row, Status};
 
 use crate::stats::{Sample, branching_factor};
 use crate::unit::Unit;
+
+/// Any other value is from no search, and would overflow a ratio or stretch an axis to nothing.
+const PLAUSIBLE: Range<f64> = 1e-12..1e30;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Outcome<'a> {
@@ -59,7 +64,7 @@ impl<'a> Outcome<'a> {
             Measure::StartValue => row.h_start.map(f64::from),
             Measure::Length => row.length.map(f64::from),
         };
-        value.filter(|value| value.is_finite() && *value >= 0.0)
+        value.filter(|&value| value == 0.0 || PLAUSIBLE.contains(&value))
     }
 }
 

@@ -1,14 +1,15 @@
 //! Tables in LaTeX, needing no package but booktabs.
 
-use unicode_width::UnicodeWidthStr;
-
 use super::{Cell, Column, Table, View, spans};
+use crate::draw::text_width;
 use crate::text::latex;
 
-/// The characters of 10-point type that fit across a page of two columns.
-const PAGE_WIDTH: f64 = 97.0;
-/// The room between two columns, in characters.
-const COLUMN_GAP: f64 = 2.4;
+/// The points across a page of two columns, and between two columns of a table.
+const PAGE_WIDTH: f64 = 500.0;
+const COLUMN_GAP: f64 = 12.0;
+/// About how much wider LaTeX's 10-point roman and bold are than the text of figures.
+const ROMAN: f64 = 1.04;
+const BOLD: f64 = 1.2;
 /// The rows that fit on a page.
 const PAGE_ROWS: usize = 40;
 
@@ -38,9 +39,10 @@ impl View<'_> {
     /// The columns of each part. A group of columns is cut only if it is too wide by itself.
     fn panels(&self) -> Vec<Vec<usize>> {
         let width = |place: usize| {
-            let cells = self.blocks.iter().flatten().map(|row| row[place].text.as_str());
-            let texts = cells.chain(heading_lines(self.columns[place]));
-            texts.map(|text| text.width()).max().unwrap_or(0) as f64 + COLUMN_GAP
+            let cells = self.blocks.iter().flatten().map(|row| &row[place]);
+            let cells = cells.map(|c| text_width(&c.text) * if c.is_best { BOLD } else { ROMAN });
+            let heading = heading_lines(self.columns[place]).map(|line| text_width(line) * ROMAN);
+            cells.chain(heading).fold(0.0, f64::max) + COLUMN_GAP
         };
         let widths: Vec<f64> = (0..self.columns.len()).map(width).collect();
         let fits = |a: &[usize], b: &[usize]| {

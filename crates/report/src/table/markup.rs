@@ -41,7 +41,7 @@ impl Table {
         }
         table += "<tr>";
         for column in &view.columns {
-            let title = html(&column.title).replace(':', ":<wbr/>");
+            let title = html(&column.title).replace(':', ":<br/>");
             table += &format!("<th{}><button>{title}</button></th>", class(column));
         }
         table += "</tr></thead>\n";
@@ -50,7 +50,10 @@ impl Table {
             for row in block {
                 table += "<tr>";
                 for (cell, column) in row.iter().zip(&view.columns) {
-                    let is_plain = matches!(column.unit, Some(Unit::Count | Unit::Decimals(_)));
+                    let is_plain = matches!(
+                        column.unit,
+                        Some(Unit::Count | Unit::Average | Unit::Decimals(_))
+                    );
                     let number = cell.number.filter(|_| !is_plain);
                     let order = number.map(|n| format!(" data-v=\"{n:.3e}\"")).unwrap_or_default();
                     let text = html(&cell.text);

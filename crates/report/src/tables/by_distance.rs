@@ -20,12 +20,8 @@ pub(super) fn tables(group: &Group) -> [Table; 2] {
             Column::number("n", "n", Unit::Count).stub(),
         ];
         for measure in measures {
-            columns.extend(column_per_solver(
-                group,
-                measure,
-                measure.title(),
-                &Average::Mean.key(measure),
-            ));
+            let (key, unit) = (Average::Mean.key(measure), Average::Mean.unit(measure));
+            columns.extend(column_per_solver(group, measure, &key, unit));
         }
         let rows = comparisons.iter().map(|(distance, comparison)| {
             let mut row = row![*distance, comparison.instances.len()];

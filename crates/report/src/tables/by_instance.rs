@@ -17,7 +17,7 @@ pub(crate) fn by_instance(group: &Group) -> Table {
     ];
     columns.extend(group.solvers.iter().map(|s| Column::text(&format!("status:{}", s.spec()), "")));
     for &measure in &measures {
-        columns.extend(column_per_solver(group, measure, measure.title(), measure.key()));
+        columns.extend(column_per_solver(group, measure, measure.key(), measure.unit()));
     }
     let rows = group.instances.iter().take(MOST_ROWS).map(|&instance| {
         let mut row = row![group.study.id(instance), group.study.distance(instance)];

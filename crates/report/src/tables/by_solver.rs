@@ -22,7 +22,7 @@ pub(crate) fn means(group: &Group) -> Table {
             StartValue => ("h", Best::Most),
             _ => (measure.heading(), Best::Least),
         };
-        Column::number(&Average::Mean.key(measure), title, measure.unit()).best(best)
+        Column::number(&Average::Mean.key(measure), title, Average::Mean.unit(measure)).best(best)
     };
     let mut columns = vec![Column::number("", "Finished", Unit::Count)];
     columns.extend(MEASURES.map(column));
@@ -91,7 +91,7 @@ pub(super) fn quality(group: &Group) -> Table {
         ratio("length_ratio_mean", "mean").under("Length / shortest"),
         ratio("length_ratio_max", "worst").under("Length / shortest"),
         Column::number("shortest_share", "Shortest", Unit::Share).best(Best::Most),
-        mean(Measure::Expanded, Unit::Count),
+        mean(Measure::Expanded, Unit::Average),
         mean(Measure::Time, Unit::Seconds),
     ];
     fill(table(group, "quality", "Solution quality", &caption), compared(group), columns, |entry| {
@@ -123,7 +123,7 @@ fn setup_column() -> Column {
 
 fn average_columns(measure: Measure) -> [Column; 3] {
     Average::ALL.map(|average| {
-        let column = Column::number(&average.key(measure), average.name(), measure.unit());
+        let column = Column::number(&average.key(measure), average.name(), average.unit(measure));
         column.under(measure.heading()).best(Best::Least)
     })
 }

@@ -8,6 +8,7 @@ mod macros;
 mod ratios;
 mod summary;
 
+pub(crate) use by_instance::by_instance;
 pub(crate) use by_solver::means;
 pub(crate) use coverage::coverage;
 pub(crate) use macros::macros;
@@ -16,6 +17,7 @@ pub(crate) use summary::summary_csv;
 use crate::stats::Sample;
 use crate::study::{Contender, Group, Measure};
 use crate::table::{Best, Column, Table, Value, row};
+use crate::unit::Unit;
 
 /// The tables that say something about `group`, apart from the one by instance.
 pub(crate) fn aggregates(group: &Group) -> Vec<Table> {
@@ -29,8 +31,6 @@ pub(crate) fn aggregates(group: &Group) -> Vec<Table> {
     tables.retain(|table| table.rows().next().is_some());
     tables
 }
-
-pub(crate) use by_instance::by_instance;
 
 /// An empty table about `group`.
 fn table(group: &Group, name: &str, title: &str, caption: &str) -> Table {
@@ -52,10 +52,10 @@ fn solver_cells(solver: &Contender) -> Vec<Value> {
 }
 
 /// One column for each solver, under a heading for `measure`.
-fn column_per_solver(group: &Group, measure: Measure, heading: &str, key: &str) -> Vec<Column> {
+fn column_per_solver(group: &Group, measure: Measure, key: &str, unit: Unit) -> Vec<Column> {
     let column = |solver: &&Contender| {
         let key = format!("{key}:{}", solver.spec());
-        Column::number(&key, solver.name, measure.unit()).under(heading).best(Best::Least)
+        Column::number(&key, solver.name, unit).under(measure.title()).best(Best::Least)
     };
     group.solvers.iter().map(column).collect()
 }
@@ -81,6 +81,14 @@ impl Average {
     /// The name in CSV of this average of `measure`.
     fn key(self, measure: Measure) -> String {
         format!("{}_{}", measure.key(), self.name())
+    }
+
+    /// How this average of `measure` is printed.
+    fn unit(self, measure: Measure) -> Unit {
+        match (self, measure.unit()) {
+            (Self::Mean | Self::Geometric, Unit::Count) => Unit::Average,
+            (_, unit) => unit,
+        }
     }
 
     fn of(self, sample: &Sample, measure: Measure) -> f64 {

@@ -2,29 +2,40 @@
 
 use super::{solver_cells, solver_columns, table};
 use crate::stats::FEWEST_FOR_INTERVAL;
-use crate::study::{Group, Measure};
-use crate::table::{Column, Table, row};
+use crate::study::{Comparison, Group, Measure};
+use crate::table::{Best, Column, Table, Value, row};
 use crate::unit::Unit;
 
-pub(super) fn ratios(group: &Group) -> Table {
+pub(super) fn ratios<'a>(group: &Group<'a>) -> Table {
     let Some(baseline) = group.baseline else { return Table::default() };
+    let pairs: Vec<_> = group.solvers.iter().filter_map(|s| group.against_baseline(s)).collect();
+    // Ratios over different instances do not rank the solvers.
+    let are_alike = pairs.windows(2).all(|two| two[0].instances == two[1].instances);
     let heading = format!("Ratio to {}", baseline.name);
+    let column = |measure: Measure| {
+        let column = Column::ratio(measure.key(), measure.heading()).under(&heading);
+        if are_alike { column.best(Best::Least) } else { column }
+    };
     let mut columns = solver_columns();
     columns.push(Column::text("baseline", ""));
     columns.push(Column::number("n", "n", Unit::Count).stub());
-    let column = |measure: Measure| Column::ratio(measure.key(), measure.heading()).under(&heading);
     columns.extend(Measure::COSTS.map(column));
-    let rows = group.solvers.iter().filter_map(|solver| {
-        let pair = group.against_baseline(solver)?;
-        let mut row = solver_cells(solver);
-        row.extend(row![baseline.spec(), pair.instances.len()]);
-        row.extend(Measure::COSTS.map(|measure| pair.ratio(measure).into()));
-        Some(row)
-    });
+    let row = |solver, n: usize, ratios: [Value; 5]| {
+        [solver_cells(solver), row![baseline.spec(), n], ratios.to_vec()].concat()
+    };
+    let compared = |pair: &Comparison<'a>| {
+        row(pair.solvers[0], pair.instances.len(), Measure::COSTS.map(|m| pair.ratio(m).into()))
+    };
+    let mut rows: Vec<_> = pairs.iter().map(compared).collect();
+    if let Some(first) = pairs.first() {
+        let n = group.instances.iter().filter(|&&instance| baseline.completed(instance)).count();
+        let one = |measure| baseline.value(measure, first.instances[0]).map(|_| 1.0).into();
+        rows.push(row(baseline, n, Measure::COSTS.map(one)));
+    }
     let caption = format!(
         "The geometric mean of the solver's value over the baseline's, on the n instances that \
          both finished; below 1, the solver needs less. In brackets is the 95% bootstrap interval, \
          where n is {FEWEST_FOR_INTERVAL} or more."
     );
-    Table { columns, blocks: vec![rows.collect()], ..table(group, "ratios", "Ratios", &caption) }
+    Table { columns, blocks: vec![rows], ..table(group, "ratios", "Ratios", &caption) }
 }

@@ -57,7 +57,7 @@ fn zeros_have_a_place_on_a_logarithmic_axis() {
 }
 
 #[test]
-fn the_largest_and_smallest_numbers_that_a_row_can_hold_are_drawn() {
+fn numbers_that_no_search_gives_overflow_nothing() {
     let mut run = corpus([1, u32::MAX]);
     let row = |seconds| Some(Row { seconds, generated: Some(u64::MAX), ..solved(1)? });
     add(&mut run, "a", [row(1e-300), row(1e300)]);

@@ -1,6 +1,6 @@
 //! Makes runs without searching, and reads their reports back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -11,12 +11,13 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use tempfile::TempDir;
 
-/// A run of 4x4 boards with the ids 0, 1, 2… and the given distances, and no rows yet.
+/// A run of different 4x4 boards with the ids 0, 1, 2… and the given distances, and no rows yet.
 pub fn corpus(distances: impl IntoIterator<Item = u32>) -> Run {
     let goal = NamedGoal::BlankLast.board("4x4".parse().unwrap());
     let (mut board, mut random) = (goal.clone(), ChaCha8Rng::seed_from_u64(1));
+    let mut seen = HashSet::new();
     let instance = |(id, distance): (usize, u32)| {
-        for _ in 0..20 {
+        while !seen.insert(board.clone()) {
             board = board.after(Move::from_bits(random.next_u32() as u8)).unwrap_or(board.clone());
         }
         let puzzle = Puzzle::new(board.clone(), goal.clone()).unwrap();

@@ -103,11 +103,17 @@ fn a_stopped_repeat_counts_as_the_slowest() {
 fn ratios_are_paired_and_follow_the_baseline() {
     let (run, keys) = (weak_and_strong(), "solver baseline n expanded expanded_low");
     // The cube root of 5 × 25 × 15.625.
-    assert_eq!(Report::of(&run).columns("tables/ratios-4x4.csv", keys), ["weak strong 3 12.5 -"]);
+    assert_eq!(
+        Report::of(&run).columns("tables/ratios-4x4.csv", keys),
+        ["weak strong 3 12.5 -", "strong strong 6 1 -"]
+    );
     let mut settings = ReportSettings::default();
     settings.baseline = Some("weak".to_owned());
     let report = Report::with(&run, &settings);
-    assert_eq!(report.columns("tables/ratios-4x4.csv", keys), ["strong weak 3 0.08 -"]);
+    assert_eq!(
+        report.columns("tables/ratios-4x4.csv", keys),
+        ["strong weak 3 0.08 -", "weak weak 3 1 -"]
+    );
     assert!(
         report.read("tables/macros.tex").contains("/4x4/strong/expanded-ratio\\endcsname{0.0800}")
     );
