@@ -1,0 +1,5 @@
+//! Pattern databases through their public interface.
+
+mod files;
+mod partitions;
+mod values;
