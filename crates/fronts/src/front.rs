@@ -152,13 +152,16 @@ impl<S: State, O: Order> Front<S, O> {
         Ok(())
     }
 
-    /// The states that the last batch opened and `other` has reached too.
-    pub fn meetings(&self, other: &Self) -> impl Iterator<Item = Meeting<S>> {
-        self.children.iter().enumerate().filter_map(|(index, &Open { state, .. })| {
+    /// Improves `best` with the states that the last batch opened and `other` has reached too.
+    pub fn meet(&self, other: &Self, best: &mut Option<Meeting<S>>) {
+        for (index, &Open { state, .. }) in self.children.iter().enumerate() {
             other.reached.prefetch_ahead(&self.children, index, |child| child.state);
-            let (_, label) = other.reached.get(state)?;
-            Some(Meeting { state, length: self.children_g + label.g() })
-        })
+            let Some((_, label)) = other.reached.get(state) else { continue };
+            let length = self.children_g + label.g();
+            if best.is_none_or(|best| length < best.length) {
+                *best = Some(Meeting { state, length });
+            }
+        }
     }
 
     /// The moves from the root to a state that it has reached.

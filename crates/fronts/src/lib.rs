@@ -103,8 +103,7 @@ impl<'a, S: State, O: Order> Fronts<'a, S, O> {
             Direction::Backward => (backward, &*forward),
         };
         near.expand(self.problem, meter)?;
-        let meetings = self.best.into_iter().chain(near.meetings(far));
-        self.best = meetings.min_by_key(|meeting| meeting.length);
+        near.meet(far, &mut self.best);
         Ok(())
     }
 

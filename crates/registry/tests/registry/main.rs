@@ -2,6 +2,7 @@
 
 mod built_ins;
 mod newcomers;
+mod rivals;
 mod specs;
 
 use npuz_core::{Board, NamedGoal, Puzzle};
