@@ -67,11 +67,11 @@ impl Registry {
     }
 
     /// Compiles `A` for each type of built-in heuristic. Each line here costs build time: one that
-    /// never serves more than 25 cells should say so with `with_pair_up_to`.
+    /// serves no more than 16 or 25 cells should say so with `with_pair_up_to`.
     pub(crate) fn paired_with_heuristics<A: Informed>(self) -> Self {
         let paired = (self.with_pair::<A, PerTile>())
             .with_pair::<A, LinearConflict>()
-            .with_pair::<A, WalkingDistance>();
+            .with_pair_up_to::<A, WalkingDistance, 16>();
         if const { A::BIDIRECTIONAL } {
             paired
         } else {

@@ -13,7 +13,10 @@ use npuz_core::{
 macro_rules! with_state {
     ($shape:expr, $most:expr, $state:ident => $body:expr) => {{
         let cells = $shape.area();
-        if cells <= npuz_core::Packed16::MAX_CELLS {
+        if const { $most <= npuz_core::Packed16::MAX_CELLS } {
+            type $state = npuz_core::Packed16;
+            $body
+        } else if cells <= npuz_core::Packed16::MAX_CELLS {
             type $state = npuz_core::Packed16;
             $body
         } else if const { $most <= npuz_core::Packed25::MAX_CELLS } {

@@ -14,7 +14,7 @@ use crate::parts::{Build, Configured};
 /// An informed search, compiled for the types behind its first two arguments.
 pub type Search = fn(&dyn Any, &Arc<dyn DynHeuristic>, &Puzzle, &mut Meter) -> Result<Answer, Stop>;
 
-/// The [`Search`] of `A` with `H`, a heuristic that is never built for more than `CELLS` cells.
+/// The [`Search`] of `A` with `H`, on boards of up to `CELLS` cells.
 pub fn search<A: Informed, H: Heuristic, const CELLS: usize>(
     algorithm: &dyn Any,
     heuristic: &Arc<dyn DynHeuristic>,
@@ -53,6 +53,9 @@ fn guided<A: Informed, H: Heuristic, const CELLS: usize>(
     puzzle: &Puzzle,
     meter: &mut Meter,
 ) -> Result<Answer, Stop> {
+    if puzzle.shape().area() > CELLS {
+        return Err(Stop::Unsupported(format!("this heuristic serves up to {CELLS} cells")));
+    }
     with_state!(puzzle.shape(), CELLS, S => {
         let problem = Problem::<S>::new(puzzle);
         meter.note_h_start(heuristic.start(&problem.start().state).value);
