@@ -80,7 +80,11 @@ impl Entry {
     }
 
     fn write(&self, out: &mut impl Write, width: usize) -> io::Result<()> {
-        writeln!(out, "  {:width$}  {}", self.name, self.summary)?;
+        let mut summary = self.summary.to_owned();
+        if let Some(initial) = summary.get_mut(..1) {
+            initial.make_ascii_uppercase();
+        }
+        writeln!(out, "  {:width$}  {summary}", self.name)?;
         writeln!(out, "  {:width$}  guarantee: {}", "", self.guarantee)?;
         for OptionEntry { key, values, help } in &self.options {
             writeln!(out, "  {:width$}  {key}={values}: {help}", "")?;

@@ -35,7 +35,7 @@ fn each_example_is_under_80_lines() {
 #[test]
 fn an_added_search_is_listed_and_conforms_with_the_built_in_heuristics() {
     let sandbox = Sandbox::new();
-    assert!(example("rbfs", &sandbox, "list").stdout.contains("best-first order in linear space"));
+    assert!(example("rbfs", &sandbox, "list").stdout.contains("order in linear space"));
     let arguments = format!("check-solver rbfs rbfs:linear-conflict {QUICKLY}");
     let verdicts = example("rbfs", &sandbox, &arguments).exits(0).stdout;
     assert!(verdicts.contains("rbfs:linear-conflict passed as optimal"), "{verdicts}");

@@ -212,11 +212,10 @@ impl<'a> Trial<'a> {
 const MEMORY: u64 = 1 << 30;
 
 fn replay(puzzle: &Puzzle, moves: &Moves) -> Result<(), Fault> {
-    let message =
-        match moves.iter().try_fold(puzzle.start().clone(), |board, &step| board.after(step)) {
-            Some(end) if end == *puzzle.goal() => return Ok(()),
-            Some(end) => format!("its moves '{moves}' end at '{end}'"),
-            None => format!("its moves '{moves}' take the blank off the board"),
-        };
+    let message = match puzzle.start().after_all(moves) {
+        Some(end) if end == *puzzle.goal() => return Ok(()),
+        Some(end) => format!("its moves '{moves}' end at '{end}'"),
+        None => format!("its moves '{moves}' take the blank off the board"),
+    };
     Err(Fault::new(Rule::Path, puzzle, message))
 }

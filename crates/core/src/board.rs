@@ -144,6 +144,11 @@ impl Board {
         Some(self.swapped(blank, self.shape.neighbour(blank, direction)?))
     }
 
+    /// The board after all of `moves`, unless one leaves the board.
+    pub fn after_all(&self, moves: &[Move]) -> Option<Self> {
+        moves.iter().try_fold(self.clone(), |board, &direction| board.after(direction))
+    }
+
     /// The board with the contents of two cells exchanged, whether or not moves could do that.
     pub fn swapped(&self, a: Cell, b: Cell) -> Self {
         let mut board = self.clone();

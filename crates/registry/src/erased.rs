@@ -13,16 +13,10 @@ use npuz_core::{
 macro_rules! with_state {
     ($shape:expr, $most:expr, $state:ident => $body:expr) => {{
         let cells = $shape.area();
-        if const { $most <= npuz_core::Packed16::MAX_CELLS } {
+        if const { $most <= 16 } || cells <= 16 {
             type $state = npuz_core::Packed16;
             $body
-        } else if cells <= npuz_core::Packed16::MAX_CELLS {
-            type $state = npuz_core::Packed16;
-            $body
-        } else if const { $most <= npuz_core::Packed25::MAX_CELLS } {
-            type $state = npuz_core::Packed25;
-            $body
-        } else if cells <= npuz_core::Packed25::MAX_CELLS {
+        } else if const { $most <= 25 } || cells <= 25 {
             type $state = npuz_core::Packed25;
             $body
         } else {

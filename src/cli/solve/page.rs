@@ -101,10 +101,7 @@ fn distance_of(moves: &Moves) -> Distance {
 
 /// The shortest of the paths in `rows` that do reach the goal, and its solver.
 pub fn shortest_path<'r>(puzzle: &Puzzle, rows: &'r [Row]) -> Option<(&'r str, &'r Moves)> {
-    let arrives = |moves: &Moves| {
-        let end = moves.iter().try_fold(puzzle.start().clone(), |board, &step| board.after(step));
-        end.as_ref() == Some(puzzle.goal())
-    };
+    let arrives = |moves: &Moves| puzzle.start().after_all(moves).as_ref() == Some(puzzle.goal());
     let paths = rows.iter().filter_map(|row| Some((row.solver.as_str(), row.moves.as_ref()?)));
     paths.filter(|(_, moves)| arrives(moves)).min_by_key(|(_, moves)| moves.len())
 }

@@ -28,8 +28,7 @@ fn assert_optimal(shape: &str, nth: usize) {
         for spec in ["bae-star", "mm"] {
             let answer = registry.solve(spec, &puzzle, Limits::NONE).unwrap().answer;
             let moves = answer.moves().unwrap();
-            let end =
-                moves.iter().try_fold(puzzle.start().clone(), |board, &step| board.after(step));
+            let end = puzzle.start().after_all(moves);
             assert_eq!(end.as_ref(), Some(puzzle.goal()), "{spec} on {}", puzzle.start());
             assert_eq!(moves.len() as Cost, distance, "{spec} on {}", puzzle.start());
         }
