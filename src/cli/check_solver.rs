@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use npuz_conformance::{Kit, Summary};
+use npuz_core::Shape;
 use npuz_record::one_line;
 
 use super::Exit;
@@ -18,6 +19,9 @@ pub struct Args {
     solvers: Vec<String>,
     #[command(flatten)]
     externals: ExternalArgs,
+    /// Try this shape alone, for a solver that knows no other
+    #[arg(long, value_name = "RxC")]
+    shape: Option<Shape>,
     /// The boards to try at each distance from each goal
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..))]
     boards: u64,
@@ -29,7 +33,7 @@ pub struct Args {
 const EXAMPLES: &str = "\
 Examples:
   npuz check-solver bae-star astar:weight=2
-  npuz check-solver --external 'mine=python3 mine.py' --boards 1";
+  npuz check-solver --external 'mine=python3 mine.py' --shape 3x3 --boards 1";
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
@@ -37,6 +41,7 @@ impl Args {
         let mut solvers = solvers.collect::<Result<Vec<_>, _>>()?;
         solvers.extend(self.externals.entrants(registry)?.into_iter().map(|it| it.solver));
         let kit = Kit::default().with_boards_per_distance(self.boards).with_nodes(self.node_limit);
+        let kit = self.shape.map_or(kit, |shape| kit.with_shape(shape));
         let mut exit = Exit::Done;
         for solver in solvers {
             let (name, promise) = (solver.name().to_owned(), solver.guarantee());

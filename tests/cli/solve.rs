@@ -163,9 +163,10 @@ fn a_trace_lists_the_expansions_in_order_with_g_h_and_f() {
         assert_eq!(lines, ["1 - 0 2 2 . 1 / 3 2", "2 R 1 1 2 1 . / 3 2"], "{spec}");
     }
     assert_eq!(traced("'0 1 3 2' -s bfs"), ["1 - 0 - - . 1 / 3 2", "2 R 1 - - 1 . / 3 2"]);
-    for spec in ["bidir-bfs", "bae-star"] {
-        let lines = traced(&format!("'0 1 3 2' -s {spec}"));
-        assert!(lines[1].ends_with("1 2 / 3 . (from the goal)"), "{spec}: {lines:?}");
+    for spec in ["bidir-bfs", "bae-star", "mm"] {
+        let lines = traced(&format!("102754863 -s {spec}"));
+        let backward = lines.iter().find(|line| line.ends_with("(from the goal)")).unwrap();
+        assert!(backward.contains(" - 0 ") && backward.contains("1 2 3 / 4 5 6 / 7 8 ."), "{spec}");
     }
 }
 

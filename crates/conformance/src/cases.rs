@@ -5,6 +5,9 @@ use std::sync::LazyLock;
 use npuz_core::{Board, Cell, Cost, Distance, NamedGoal, Puzzle, Shape};
 use npuz_space::Distances;
 
+/// A depth that takes in every board.
+const WHOLE: Cost = Cost::MAX;
+
 /// A puzzle and its answer.
 pub struct Case {
     pub puzzle: Puzzle,
@@ -20,7 +23,6 @@ pub struct Space {
 /// Smallest first, so that a fault is shown on a board that can be followed by hand.
 pub static SPACES: LazyLock<Vec<Space>> = LazyLock::new(|| {
     use NamedGoal::{BlankFirst, BlankLast, Spiral};
-    const WHOLE: Cost = Cost::MAX;
     let spaces = [
         (BlankLast.board(shape(1, 1)), WHOLE),
         (BlankLast.board(shape(1, 4)), WHOLE),
@@ -36,14 +38,25 @@ pub static SPACES: LazyLock<Vec<Space>> = LazyLock::new(|| {
         (BlankFirst.board(shape(5, 5)), 10),
         (Spiral.board(shape(5, 6)), 7),
     ];
-    let explore = |(goal, depth)| {
-        let distances = Distances::within(&goal, depth).expect("these spaces are small");
-        Space { goal, distances }
-    };
-    spaces.into_iter().map(explore).collect()
+    spaces.into_iter().map(|(goal, depth)| Space::new(goal, depth)).collect()
 });
 
 impl Space {
+    fn new(goal: Board, depth: Cost) -> Self {
+        let distances = Distances::within(&goal, depth).expect("these spaces are small");
+        Self { goal, distances }
+    }
+
+    /// The spaces of the named goals of one shape.
+    pub fn all_of(shape: Shape) -> Vec<Self> {
+        let depth = match shape.area() {
+            ..=9 => WHOLE,
+            10..=16 => 16,
+            _ => 9,
+        };
+        NamedGoal::ALL.iter().map(|goal| Self::new(goal.board(shape), depth)).collect()
+    }
+
     /// Up to `count` boards at each distance, spread evenly over its layer, nearest first. Last
     /// comes an unsolvable board, where the shape has one.
     pub fn cases(&self, count: u64) -> Vec<Case> {

@@ -12,7 +12,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use npuz_core::{Puzzle, Solver};
+use npuz_core::{Puzzle, Shape, Solver};
 
 use trial::{Event, Trial};
 
@@ -42,7 +42,7 @@ pub enum Rule {
     Solvability,
     /// It must count its nodes, and give the same counts and moves each time.
     Counts,
-    /// It must stop at a limit, say so, and stop at no other time.
+    /// It must stop at each limit, and say which it was.
     Limits,
 }
 
@@ -88,15 +88,27 @@ pub struct Kit {
     boards_per_distance: u64,
     nodes: u64,
     patience: Duration,
+    shape: Option<Shape>,
 }
 
 impl Default for Kit {
     fn default() -> Self {
-        Self { boards_per_distance: 3, nodes: 200_000, patience: Duration::from_secs(30) }
+        Self {
+            boards_per_distance: 3,
+            nodes: 200_000,
+            patience: Duration::from_secs(30),
+            shape: None,
+        }
     }
 }
 
 impl Kit {
+    /// Tries boards of this shape alone, towards each named goal.
+    #[must_use]
+    pub fn with_shape(self, shape: Shape) -> Self {
+        Self { shape: Some(shape), ..self }
+    }
+
     /// Tries this many boards at each distance from each goal, or all where there are fewer.
     /// The default is 3.
     #[must_use]

@@ -38,8 +38,9 @@ impl<'a> Trial<'a> {
     }
 
     pub fn run(mut self) -> Result<Summary, Fault> {
+        let chosen = self.kit.shape.map(Space::all_of);
         let mut largest = None;
-        for space in SPACES.iter() {
+        for space in chosen.as_ref().unwrap_or_else(|| &SPACES) {
             let cases = space.cases(self.kit.boards_per_distance.max(1));
             match self.solver.prepare(&space.goal) {
                 Ok(prepared) => {

@@ -117,12 +117,16 @@ fn a_parity_rule_for_odd_widths_alone_is_caught() {
 }
 
 #[test]
-fn a_fault_on_large_boards_alone_is_caught() {
-    let rule = broken_rule(|puzzle, meter| match puzzle.shape().area() {
+fn a_fault_on_large_boards_alone_is_caught_unless_a_small_shape_is_chosen() {
+    let solver = Candidate(Guarantee::Optimal, |puzzle, meter| match puzzle.shape().area() {
         ..=25 => breadth_first(puzzle, meter),
         _ => Ok(Answer::Solved(Moves::default())),
     });
-    assert_eq!(rule, Rule::Path);
+    assert_eq!(kit().check(Box::new(solver)).unwrap_err().rule, Rule::Path);
+    let on = |shape: &str| kit().with_shape(shape.parse().unwrap()).check(Box::new(solver));
+    assert_eq!(on("16x16").unwrap_err().rule, Rule::Path);
+    // Seven distances and an unsolvable board, for each of three goals.
+    assert_eq!(on("2x2").unwrap().answered, 24);
 }
 
 #[test]

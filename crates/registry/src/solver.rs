@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use npuz_core::{
     Answer, Blind, Board, Guarantee, Heuristic, Informed, Listener, Meter, Prepared, Problem,
-    Puzzle, Solver, State, Stop,
+    Puzzle, Solver, Stop,
 };
 
 use crate::erased::{DynHeuristic, Erased, with_state};
