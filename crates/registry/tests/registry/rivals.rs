@@ -132,13 +132,14 @@ fn follow_all(spec: &str, priority: Priority, may_stop: fn(&Lists) -> bool) -> u
     for (puzzle, distance) in boards("3x3", 8000).into_iter().chain([(batched, 36)]) {
         let (expansions, counts) = trace(spec, &puzzle);
         let mut lists = Lists::new(&puzzle, priority);
-        let mut needless = 0;
-        for expansion in &expansions {
-            needless += u64::from(may_stop(&lists));
+        // Once a rule holds it goes on holding, and only the rest of a batch may follow.
+        let last_needed = expansions.len() - expansions.len() / 2048;
+        for (number, expansion) in (1..).zip(&expansions) {
+            let is_late = number == last_needed && may_stop(&lists);
+            assert!(!is_late, "{spec} stops late on {}", puzzle.start());
             lists.follow(expansion);
         }
         assert!(may_stop(&lists), "{spec} stops too soon on {}", puzzle.start());
-        assert!(needless <= counts.expanded / 2048, "{spec} stops late on {}", puzzle.start());
         assert_eq!((lists.best(), lists.counts), (distance, counts));
         misleading_meetings += u32::from(lists.meetings[0] > distance);
         most_expanded = counts.expanded.max(most_expanded);
