@@ -66,10 +66,11 @@ impl Request<'_> {
             let cells = states * shape.area() as u64;
             let is_over = states == 0 || trial.sizes.len() > self.max_distance as usize;
             if is_over || cells >= TRIAL_CELLS {
-                let needs = self.needs(&trial, is_over);
+                let is_long = cells >= LONG_TRIAL * TRIAL_CELLS || budget.peak() > self.memory / 8;
+                // What a short trial offers, a long one should not refuse.
+                let needs = self.needs(&trial, is_over, if is_long { 1.0 } else { 0.5 });
                 let (ln_layer, needed) = needs[needs.len() - 1];
                 let is_close = (needed.ln - available.ln).abs() < DOUBT.ln();
-                let is_long = cells >= LONG_TRIAL * TRIAL_CELLS || budget.peak() > self.memory / 8;
                 if is_dense(ln_layer) || can_sweep && needed > available {
                     return Ok(Method::Dense);
                 } else if is_over || is_long || !is_close {
@@ -100,11 +101,11 @@ impl Request<'_> {
 
     /// For each distance from 0, as far as the request or the growth goes: the logarithm of the
     /// layer's size, and the memory of a sparse search that ends there.
-    fn needs(&self, trial: &Trial, is_over: bool) -> Vec<(f64, Size)> {
+    fn needs(&self, trial: &Trial, is_over: bool, trust: f64) -> Vec<(f64, Size)> {
         let layout = Layout::new(self.goal.shape());
         let tried = trial.sizes.iter().map(|&states| (states.max(1) as f64).ln());
         let ahead = if is_over { 0 } else { self.max_distance as usize + 1 - trial.sizes.len() };
-        let later = forecast::ln_layers(&trial.sizes).take(ahead);
+        let later = forecast::ln_layers(&trial.sizes, trust).take(ahead);
         let ln_layers: Vec<_> =
             tried.chain(later.take_while(|&ln| ln < layout.ln_states())).collect();
         let last = trial.sizes.len() - 1;
