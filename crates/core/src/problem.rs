@@ -142,6 +142,11 @@ impl<'a, S: State> Problem<'a, S> {
     /// # Panics
     /// If `last_move` gives a move that cannot have led to its state.
     pub fn path(&self, root: S, end: S, mut last_move: impl FnMut(S) -> Move) -> Moves {
+        self.trace_back(root, end, &mut last_move)
+    }
+
+    /// Not generic over the closure, so that it is compiled once for all searches.
+    fn trace_back(&self, root: S, end: S, last_move: &mut dyn FnMut(S) -> Move) -> Moves {
         let mut node = Node::root(end);
         let mut backwards = Vec::new();
         while node.state != root {
