@@ -7,6 +7,7 @@
 mod available;
 mod buckets;
 mod buffer;
+mod chains;
 mod layers;
 mod prefetch;
 mod region;

@@ -1,0 +1,181 @@
+//! Where the items of each bucket lie in a pool. Not generic, so that it is compiled only once.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use npuz_core::{Budget, Stop};
+
+use crate::{Buffer, End, Priority};
+
+/// Items per chunk. Buckets share one pool of chunks, so what one gives up serves the next.
+pub const CHUNK: usize = 64;
+/// The number of buckets that are found without a search of the map.
+const RECENT: usize = 64;
+
+impl Priority {
+    #[inline]
+    fn recent_slot(self) -> usize {
+        // The children of one bucket differ a little in each part, and should not collide.
+        (self.cost as usize).wrapping_mul(7).wrapping_add(self.tie as usize) % RECENT
+    }
+}
+
+/// A chain of chunks. Only the first and last may be partly used, and none is empty.
+#[derive(Clone, Copy, Default)]
+struct Bucket {
+    /// The place of the oldest item in the pool.
+    oldest: usize,
+    /// One past the place of the newest item.
+    end: usize,
+    len: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Links {
+    older: usize,
+    newer: usize,
+}
+
+pub struct Chains {
+    /// By chunk. Free chunks are chained through `older`.
+    links: Buffer<Links>,
+    free_chunks: usize,
+    first_free: usize,
+    buckets: Vec<Bucket>,
+    unused_buckets: Vec<usize>,
+    by_priority: BTreeMap<Priority, usize>,
+    recent: [Option<(Priority, usize)>; RECENT],
+}
+
+impl Chains {
+    pub fn new(budget: &Budget) -> Self {
+        Self {
+            links: Buffer::new(budget),
+            free_chunks: 0,
+            first_free: 0,
+            buckets: Vec::new(),
+            unused_buckets: Vec::new(),
+            by_priority: BTreeMap::new(),
+            recent: [None; RECENT],
+        }
+    }
+
+    #[inline]
+    pub fn sizes(&self) -> impl Iterator<Item = (Priority, usize)> {
+        self.by_priority.iter().map(|(&priority, &bucket)| (priority, self.buckets[bucket].len))
+    }
+
+    /// The place for one more item. A chunk that is new to the pool follows its last.
+    #[inline(always)]
+    pub fn add(&mut self, priority: Priority) -> Result<usize, Stop> {
+        let index = match self.recent[priority.recent_slot()] {
+            Some((known, index)) if known == priority && self.buckets[index].end % CHUNK != 0 => {
+                index
+            }
+            _ => self.bucket_with_room(priority)?,
+        };
+        let bucket = &mut self.buckets[index];
+        bucket.end += 1;
+        bucket.len += 1;
+        Ok(bucket.end - 1)
+    }
+
+    fn bucket_with_room(&mut self, priority: Priority) -> Result<usize, Stop> {
+        let recent = self.recent[priority.recent_slot()].filter(|&(known, _)| known == priority);
+        let known =
+            recent.map(|(_, index)| index).or_else(|| self.by_priority.get(&priority).copied());
+        let index = match known {
+            Some(index) if self.buckets[index].end % CHUNK != 0 => index,
+            Some(index) => {
+                let (full, chunk) = (self.buckets[index].end / CHUNK - 1, self.new_chunk()?);
+                self.links[full].newer = chunk;
+                self.links[chunk].older = full;
+                self.buckets[index].end = chunk * CHUNK;
+                index
+            }
+            None => {
+                let start = self.new_chunk()? * CHUNK;
+                let index = self.unused_buckets.pop().unwrap_or_else(|| {
+                    self.buckets.push(Bucket::default());
+                    self.buckets.len() - 1
+                });
+                self.buckets[index] = Bucket { oldest: start, end: start, len: 0 };
+                self.by_priority.insert(priority, index);
+                index
+            }
+        };
+        self.recent[priority.recent_slot()] = Some((priority, index));
+        Ok(index)
+    }
+
+    fn new_chunk(&mut self) -> Result<usize, Stop> {
+        if self.free_chunks > 0 {
+            let chunk = self.first_free;
+            self.first_free = self.links[chunk].older;
+            self.free_chunks -= 1;
+            return Ok(chunk);
+        }
+        let chunk = self.links.len();
+        self.links.push(Links::default())?;
+        Ok(chunk)
+    }
+
+    /// Frees a chunk, and returns what its links were.
+    fn free_chunk(&mut self, chunk: usize) -> Links {
+        let links = self.links[chunk];
+        self.links[chunk].older = self.first_free;
+        self.first_free = chunk;
+        self.free_chunks += 1;
+        links
+    }
+
+    /// Removes up to `most` items of the lowest priority, and hands `receive` their places, a chunk
+    /// at a time.
+    pub fn remove(
+        &mut self,
+        end: End,
+        most: usize,
+        receive: &mut dyn FnMut(Range<usize>),
+    ) -> Option<Priority> {
+        let (&priority, &index) = self.by_priority.first_key_value()?;
+        let mut bucket = self.buckets[index];
+        let mut wanted = bucket.len.min(most);
+        while wanted > 0 {
+            let places = match end {
+                End::Oldest => self.remove_oldest(&mut bucket, wanted),
+                End::Newest => self.remove_newest(&mut bucket, wanted),
+            };
+            wanted -= places.len();
+            receive(places);
+        }
+        self.buckets[index] = bucket;
+        if bucket.len == 0 {
+            self.by_priority.pop_first();
+            self.unused_buckets.push(index);
+            self.recent[priority.recent_slot()] = None;
+        }
+        Some(priority)
+    }
+
+    fn remove_oldest(&mut self, bucket: &mut Bucket, wanted: usize) -> Range<usize> {
+        let chunk = bucket.oldest / CHUNK;
+        let places = bucket.oldest..(bucket.oldest + wanted).min((chunk + 1) * CHUNK);
+        bucket.oldest = places.end;
+        bucket.len -= places.len();
+        if bucket.len == 0 || bucket.oldest % CHUNK == 0 {
+            bucket.oldest = self.free_chunk(chunk).newer * CHUNK;
+        }
+        places
+    }
+
+    fn remove_newest(&mut self, bucket: &mut Bucket, wanted: usize) -> Range<usize> {
+        let chunk = (bucket.end - 1) / CHUNK;
+        let places = bucket.end.saturating_sub(wanted).max(chunk * CHUNK)..bucket.end;
+        bucket.end = places.start;
+        bucket.len -= places.len();
+        if bucket.len == 0 || bucket.end % CHUNK == 0 {
+            bucket.end = (self.free_chunk(chunk).older + 1) * CHUNK;
+        }
+        places
+    }
+}
