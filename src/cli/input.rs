@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use npuz_core::{Instance, Shape};
 use npuz_corpus::{Goal, Layout, Lists, Notation, Reader, text};
@@ -48,17 +48,21 @@ impl InputArgs {
         let arguments: Vec<&OsStr> = arguments.iter().map(AsRef::as_ref).collect();
         let corpus = if arguments.is_empty() || arguments == ["-"] {
             self.reader().read_stream(STANDARD_INPUT, standard_input("boards"))?
+        } else if are_tiles(&arguments) {
+            self.reader().read_text(ARGUMENT, &joined(&arguments, " "))?
         } else if arguments.iter().any(|argument| names_a_file(argument)) {
             ensure!(!arguments.contains(&"-".as_ref()), "give either files or - (standard input)");
             self.reader().read_paths(&arguments)?
         } else {
-            self.reader().read_text("argument", &written_out(&arguments))?
+            self.reader().read_text(ARGUMENT, &joined(&arguments, "\n"))?
         };
         corpus.notes.iter().for_each(|text| note(format_args!("note: {text}")));
         Ok(corpus.instances)
     }
 }
 
+/// What messages call a board on the command line.
+const ARGUMENT: &str = "argument";
 /// What messages call standard input.
 pub(super) const STANDARD_INPUT: &str = "stdin";
 
@@ -73,31 +77,47 @@ pub(super) fn standard_input(what: &str) -> impl io::Read + use<> {
 
 /// Whether an argument is the name of a file, even of a missing one, and not a board.
 fn names_a_file(argument: &OsStr) -> bool {
-    let Some(text) = argument.to_str() else { return true };
-    // These can be a board's blank, and a folder too.
-    let is_blank = [".", "_", "x", "X", "*", "-"].contains(&text);
-    let has_letters = text.contains(|c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X'));
-    let has_tiles = text.split(|c: char| !c.is_numeric()).filter(|run| !run.is_empty()).count() > 2
-        && text.contains([' ', ',', '\n']);
-    (!is_blank && Path::new(text).exists()) || (has_letters && !has_tiles)
+    let (path, Some(text)) = (Path::new(argument), argument.to_str()) else { return true };
+    let is_word =
+        |text: &str| text.contains(|c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X'));
+    let has_extension = path
+        .extension()
+        .and_then(OsStr::to_str)
+        .is_some_and(|end| is_word(end) && end.chars().all(char::is_alphanumeric));
+    path.exists() || has_extension || (is_word(text) && !text.contains([' ', ',', '\n']))
 }
 
-/// The arguments as one text: a board whose tiles the shell has split, or else one a line.
-fn written_out(arguments: &[&OsStr]) -> String {
-    let words: Vec<_> = arguments.iter().map(|argument| argument.to_string_lossy()).collect();
-    let is_tile = |word: &str| word.trim_matches([',', '[', ']']).chars().count() <= 3;
-    words.join(if words.iter().all(|word| is_tile(word) && !word.contains(' ')) {
-        " "
-    } else {
-        "\n"
-    })
+/// Whether the arguments are the tiles of a board that the shell has split. Some of those, such as
+/// `.` and `1`, may be the names of files too.
+fn are_tiles(arguments: &[&OsStr]) -> bool {
+    let is_tile = |argument: &&OsStr| {
+        let text = argument.to_string_lossy();
+        let tile = text.trim_matches([',', '[', ']', '(', ')', '/']);
+        tile.len() <= 3 && tile.chars().all(|c| c.is_ascii_digit() || "xX_.-*".contains(c))
+    };
+    arguments.iter().all(is_tile) && !arguments.iter().all(|argument| Path::new(argument).exists())
+}
+
+fn joined(arguments: &[&OsStr], between: &str) -> String {
+    arguments.join(between.as_ref()).to_string_lossy().into_owned()
 }
 
 /// The value of `--goal`.
 pub(super) fn goal(argument: &str) -> anyhow::Result<Goal> {
-    match argument.parse() {
-        Err(_) if Path::new(argument).is_file() => Ok(text::read_file(argument.as_ref())?.parse()?),
-        goal => Ok(goal?),
+    let as_written = argument.parse();
+    if as_written.is_ok() || !Path::new(argument).is_file() {
+        return Ok(as_written?);
+    }
+    let text = text::read_file(argument.as_ref())?;
+    if let Ok(goal) = text.parse() {
+        return Ok(goal);
+    }
+    // It may have a size line, or be in any other layout. With a goal, two boards stay two.
+    let mut reader = Reader::default();
+    reader.goal = Some(Goal::default());
+    match &reader.read_text(argument, &text)?.instances[..] {
+        [only] => Ok(only.puzzle.start().clone().into()),
+        many => bail!("the file holds {} boards, and a goal is one", many.len()),
     }
 }
 

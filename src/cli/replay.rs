@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{bail, ensure};
-use npuz_core::{Board, Distance, Instance, Move, Moves, Puzzle};
+use npuz_core::{Board, Distance, Instance, Move, Moves, NamedGoal, Puzzle};
 use npuz_corpus::{Grid, Notation, NotationError, text};
 
 use super::input::{self, InputArgs};
@@ -75,7 +75,7 @@ impl Args {
         let Some(fault) = fault else { return Ok(shown.map(|()| Exit::Done)?) };
         // The verdict stands even if nobody reads the steps.
         note(format_args!("not a solution: {fault}"));
-        if let Some(hint) = hint(&puzzle, &written) {
+        if let Some(hint) = hint(&puzzle, &written, notation) {
             note(format_args!("note: {hint}"));
         }
         Ok(Exit::CheckFailed)
@@ -138,7 +138,7 @@ impl Args {
             for notation in Notation::ALL.iter().filter(|_| length > 0) {
                 writeln!(
                     out,
-                    "  {:<23}{}",
+                    "  {:<24}{}",
                     notation.meaning(),
                     notation.write(puzzle.start(), moves)
                 )?;
@@ -167,14 +167,20 @@ fn end_of(start: &Board, moves: &[Move]) -> Board {
 }
 
 /// What would make the moves a solution, or why nothing can.
-fn hint(puzzle: &Puzzle, written: &str) -> Option<String> {
-    if !puzzle.is_solvable() {
-        return Some("this board cannot reach this goal at all".to_owned());
-    }
-    let solves = |notation: &&Notation| {
-        let moves = notation.read(puzzle.start(), written);
-        moves.is_ok_and(|moves| end_of(puzzle.start(), &moves) == *puzzle.goal())
+fn hint(puzzle: &Puzzle, written: &str, notation: Notation) -> Option<String> {
+    let end = |notation: Notation| {
+        notation.read(puzzle.start(), written).ok().map(|moves| end_of(puzzle.start(), &moves))
     };
-    let other = Notation::ALL.iter().find(solves)?;
-    Some(format!("they are a solution as {}: give --notation {other}", other.meaning()))
+    if let Some(other) =
+        Notation::ALL.iter().find(|&&other| end(other).as_ref() == Some(puzzle.goal()))
+    {
+        return Some(format!(
+            "they are a solution as {}: give --notation {other}",
+            other.meaning()
+        ));
+    }
+    if let Some(goal) = end(notation).as_ref().and_then(NamedGoal::of) {
+        return Some(format!("they reach another goal: give --goal {goal}"));
+    }
+    (!puzzle.is_solvable()).then(|| "this board cannot reach this goal at all".to_owned())
 }

@@ -1,1 +1,210 @@
-//! Tests of input.
+//! Reading puzzles, `npuz corpus` and `npuz replay`.
+
+use std::collections::HashMap;
+
+use crate::program::{Sandbox, outside_data};
+
+#[test]
+fn the_classic_inputs_have_their_classic_answers() {
+    let sandbox = Sandbox::new();
+    let answer = |flags: &str, input: &str| {
+        sandbox.npuz_with_input(&format!("solve --quiet {flags}"), input).exits(0).stdout
+    };
+    assert_eq!(answer("", "2 6 4 1 3 7 0 5 8\n8 1 5 7 3 6 4 0 2\n"), "31\n");
+    assert_eq!(answer("", "2 6 4 1\n3 7 0 5 8 8 1\n5 7 3 6 4 0 2"), "31\n");
+    assert_eq!(answer("--goal spiral", "283104765"), "4\n");
+    assert_eq!(answer("--goal 123804765", "213804765"), "-1\n");
+}
+
+#[test]
+fn a_board_may_be_an_argument_several_arguments_a_file_or_standard_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("board 1, 2, 3.txt", "1 2 3\n4 5 6\n0 7 8\n");
+    sandbox.write("4", "a file that happens to be called after a tile");
+    for arguments in [
+        "'1 2 3/4 5 6/0 7 8'",
+        "123456078",
+        "1 2 3 4 5 6 . 7 8",
+        "1 2 3 4 5 6 - 7 8",
+        "[1, 2, 3, 4, 5, 6, 0, 7, 8]",
+        "'1 2 3' '4 5 6' 'x 7 8'",
+        "'board 1, 2, 3.txt'",
+        "-",
+        "",
+    ] {
+        let output = sandbox.npuz_with_input(&format!("solve --quiet {arguments}"), "123456078");
+        assert_eq!(
+            output.exits(0).says("assuming the goal blank-last").stdout,
+            "2\n",
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn a_goal_may_be_a_name_a_board_or_a_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("goal.txt", "# mine\n3\n0 1 2\n3 4 5\n6 7 8\n");
+    for goal in ["Blank-First", "012345678", "'- 1 2/3 4 5/6 7 8'", "goal.txt"] {
+        let output =
+            sandbox.npuz(&format!("solve 1,2,5,3,4,0,6,7,8 --quiet --goal {goal}")).exits(0);
+        assert_eq!((&*output.stdout, &*output.stderr), ("3\n", ""), "{goal}");
+    }
+    sandbox.npuz("solve 1203 --goal blank-frist").exits(2).says("did you mean blank-first?");
+}
+
+#[test]
+fn bad_input_ends_with_its_place_before_any_search() {
+    let sandbox = Sandbox::new();
+    sandbox.write("boards.txt", "123456708\n123456078\n123456580\n");
+    for command in ["solve boards.txt", "run --corpus boards.txt --out out", "replay boards.txt R"]
+    {
+        let output = sandbox.npuz(command).exits(2);
+        assert_eq!(
+            output.stderr,
+            "error: boards.txt:3: tile 5 appears twice and tile 7 is missing\n"
+        );
+        assert!(output.stdout.is_empty() && !sandbox.path("out").exists());
+    }
+    for missing in ["bords.txt", "'my 4 by 4 boards 2.txt'", "data/12"] {
+        sandbox.npuz(&format!("solve {missing}")).exits(2).says("(os error");
+    }
+    sandbox.npuz("solve '1 2 3 4 5 6 7 eight 0'").exits(2).says("\"eight\" is not a tile");
+}
+
+#[test]
+fn a_printed_corpus_is_solved_to_the_distances_that_it_states() {
+    let sandbox = Sandbox::new();
+    let corpus = sandbox
+        .npuz("corpus --shape 3x2 --kind distance --count 2 --unsolvable 2 --goal spiral")
+        .exits(0)
+        .stdout;
+    assert!(
+        corpus.starts_with(
+            "id,shape,start,goal,distance\n3x2-spiral-distance-s1-d0-1,3x2,1 2 0 3 5 4,"
+        )
+    );
+    let stated: Vec<&str> =
+        corpus.lines().skip(1).filter_map(|row| row.rsplit(',').next()).collect();
+    let solved = sandbox.npuz_with_input("solve --quiet -s bfs", &corpus).exits(0).stdout;
+    assert_eq!(solved.lines().collect::<Vec<_>>(), stated);
+    assert_eq!(stated[stated.len() - 2..], ["-1", "-1"]);
+}
+
+#[test]
+fn corpus_says_what_it_assumes_and_refuses_what_it_cannot_make() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .npuz("corpus --shape 4x4 --kind distance")
+        .exits(0)
+        .says("goal blank-last")
+        .says("distance 12");
+    assert_eq!(sandbox.npuz("corpus --shape 4x4 --kind all").exits(2).says("limit").stdout, "");
+}
+
+const BOARD: &str = "'1 2 3/4 0 6/7 5 8'";
+
+#[test]
+fn replay_takes_a_solution_in_each_notation() {
+    let sandbox = Sandbox::new();
+    sandbox.write("moves.txt", "# from elsewhere\r\nDown\r\nRight\r\n");
+    for moves in
+        ["DR", "up left --notation tiles", "5 8", "5,8 --notation numbers", "moves.txt", "-"]
+    {
+        let output = sandbox.npuz_with_input(&format!("replay {BOARD} {moves} --quiet"), "d r");
+        assert_eq!(output.exits(0).stdout, "2\n", "{moves}");
+    }
+    assert_eq!(sandbox.npuz("replay 1230 '' --quiet").exits(0).stdout, "0\n");
+}
+
+#[test]
+fn replay_shows_each_step_and_the_other_notations() {
+    let output = Sandbox::new().npuz("replay '1 2/0 3' R").exits(0).says("the blank's directions");
+    assert_eq!(
+        output.stdout,
+        "Start\n1 2\n. 3\n\nMove 1: blank R, tile 3 L\n1 2\n3 .\n\nSolved in 1 move.\n  \
+         the blank's directions  R\n  the tiles' directions   L\n  the tiles' numbers      3\n"
+    );
+}
+
+#[test]
+fn replay_fails_what_is_no_solution_and_says_what_would_make_it_one() {
+    let sandbox = Sandbox::new();
+    let replay = |rest: &str| sandbox.npuz(&format!("replay {rest} --quiet"));
+    assert_eq!(replay(&format!("{BOARD} D")).exits(1).says("end at 1 2 3 4 5 6 7 0 8").stdout, "");
+    replay(&format!("{BOARD} DRR")).exits(1).says("move 3 is impossible");
+    replay(&format!("{BOARD} UL")).exits(1).says("give --notation tiles");
+    replay(&format!("{BOARD} DQ")).exits(2).says("move 2 is \"Q\"");
+    replay("1,2,5,3,4,0,6,7,8 ULL").exits(1).says("give --goal blank-first");
+    replay("2130 U").exits(1).says("cannot reach");
+}
+
+#[test]
+fn replay_picks_one_instance_of_a_corpus() {
+    let sandbox = Sandbox::new();
+    sandbox.write("c.csv", "id,start,distance\na,1203,1\nb,1032,1\n");
+    sandbox.npuz("replay c.csv D").exits(2).says("--id");
+    sandbox.npuz("replay c.csv D --id c").exits(2).says("no instance");
+    assert!(
+        sandbox
+            .npuz("replay c.csv DUD --id b")
+            .exits(0)
+            .stdout
+            .contains("3 moves; the known optimum is 1")
+    );
+}
+
+fn table(name: &str) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_path(outside_data(name)).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+#[test]
+#[ignore = "needs NPUZ_DATA_DIR"]
+fn outside_files_have_the_answers_of_their_manifest() {
+    let (sandbox, korf) = (Sandbox::new(), table("reference/korf100.csv"));
+    let manifest = table("inputs/manifest.csv");
+    assert_eq!(manifest.len(), 90);
+    for row in manifest {
+        let (file, expected) = (&row["file"], &*row["expected"]);
+        let path = outside_data(&format!("inputs/{file}"));
+        // A goal that is spelt out is the file's own.
+        let goal = Some(&row["goal"]).filter(|goal| !goal.contains(' '));
+        let solve = |flags: &str| {
+            let goal = goal.map_or(String::new(), |goal| format!("--goal {goal}"));
+            sandbox.npuz(&format!(
+                "solve {} {goal} --quiet {flags}",
+                shlex::try_quote(path.to_str().unwrap()).unwrap()
+            ))
+        };
+        if expected == "error" {
+            let output = solve("");
+            if output.status == 0 && row["note"].contains("or answer all three") {
+                assert_eq!(output.stdout.lines().count(), 3);
+            } else {
+                assert_eq!(output.exits(2).says(file).stdout, "");
+            }
+            continue;
+        }
+
+        let mut reader = npuz_corpus::Reader::default();
+        reader.goal = goal.map(|goal| goal.parse().unwrap());
+        let instances = reader.read_paths(&[&path]).unwrap().instances;
+        let puzzles = instances.iter().map(|instance| &instance.puzzle);
+        assert!(puzzles.clone().all(|puzzle| puzzle.shape().to_string() == row["shape"] || row["shape"].is_empty()));
+        let lengths: Vec<&str> = expected.split(';').collect();
+        if expected == "see korf100.csv" {
+            let starts = puzzles.map(|puzzle| puzzle.start().to_string());
+            assert!(starts.eq(korf.iter().map(|row| row["start"].clone())), "{file}");
+        } else if expected == "solvable" {
+            assert!(instances.len() == 1 && instances[0].puzzle.is_solvable(), "{file}");
+        } else if expected.parse().is_ok_and(|moves: u32| moves > 60) {
+            // These take hours. A quick solution shows that the board and the parity are right.
+            let found: u32 = solve("-s astar:weight=3").exits(0).stdout.trim().parse().unwrap();
+            let moves: u32 = expected.parse().unwrap();
+            assert!((moves..=3 * moves).contains(&found) && found % 2 == moves % 2, "{file}");
+        } else {
+            let answers = solve("").exits(0).stdout.replace("-1", "unsolvable");
+            assert_eq!(answers.lines().collect::<Vec<_>>(), lengths, "{file}");
+        }
+    }
+}

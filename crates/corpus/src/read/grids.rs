@@ -70,7 +70,9 @@ impl<'a> Grid<'a> {
             } else {
                 is_double_spaced |= rows == 1 && *follows_gap;
                 let is_repeat = repeats(&self.tokens, row);
-                let is_set_apart = *follows_gap && (!is_double_spaced || row.len() != width);
+                // A row with an empty cell is one short.
+                let is_set_apart =
+                    *follows_gap && (!is_double_spaced || row.len().abs_diff(width) > 1);
                 if is_repeat || is_set_apart || (row.len() == 1 && width > 2) {
                     let board = shapes.board(&self.tokens);
                     // A faulty board ends here too once it has all the rows that it is likely to get.

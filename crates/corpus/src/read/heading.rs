@@ -21,7 +21,9 @@ pub(super) struct Heading {
 impl Heading {
     /// The heading that `line` would be, wherever it stands.
     pub(super) fn of(line: &Line) -> Option<Self> {
-        let tokens = line.run_together.as_ref().map_or(&line.tokens[..], std::slice::from_ref);
+        // No count is as long as the digits of an 8-puzzle.
+        let digits = line.run_together.as_ref().filter(|_| line.tokens.len() < 8);
+        let tokens = digits.map_or(&line.tokens[..], std::slice::from_ref);
         let (rows, cols) = size(tokens).filter(|_| !tokens[0].is_framed && line.is_plain())?;
         let is_one_number = tokens.len() == 1 && tokens[0].value != Value::Word;
         (rows > 0 && cols > 0).then_some(Self { line: line.number(), rows, cols, is_one_number })
@@ -41,17 +43,16 @@ impl Heading {
     }
 
     fn heads(self, line: &Line, here: Scanner, below: Scanner) -> bool {
-        // No count is as long as the digits of an 8-puzzle.
-        if line.tokens.len() >= 8 {
-            return false;
-        }
         let next = below.peek(2);
         let Some(first) = next.first() else { return line.tokens.len() == 1 };
         let width = first.tokens.len();
         match &line.tokens[..] {
             [word] if word.value == Value::Word => true,
-            // `1,` may be a row with an empty cell, and `1` the top of a column of tiles.
-            cells if width == cells.len() + 1 && grids::is_next(here) => false,
+            // This line or the next may be a row with an empty cell.
+            cells @ ([_] | [_, _]) if width.abs_diff(cells.len()) == 1 && grids::is_next(here) => {
+                false
+            }
+            // Or it is the top of a column of tiles.
             [_] => next.iter().any(|line| line.tokens.len() > 1 || line.tokens[0].is_framed),
             // No row holds a tile twice.
             [_, _] if self.rows == self.cols => true,

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use super::board::Shapes;
 use super::entry::{Entries, Fault};
 use super::record::{self, Field, Records};
-use super::scan::is_comment;
+use super::scan::{is_comment, is_fence};
 use super::table::{MAX_RECORD_BYTES, too_long};
 use crate::error::quoted;
 
@@ -75,7 +75,7 @@ impl<'a> Cursor<'a> {
         loop {
             let text = self.rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
             self.advance(self.rest.len() - text.len());
-            if !is_comment(text) && !text.starts_with("```") {
+            if !is_comment(text) && !is_fence(text) {
                 return text;
             }
             self.advance(text.find('\n').unwrap_or(text.len()));

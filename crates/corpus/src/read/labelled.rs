@@ -57,7 +57,7 @@ pub(super) fn read(
         // The size line of a further instance comes after a whole list and before a label.
         if let Some(heading) = Heading::of(&line)
             && scanner.peek(1).first().is_some_and(|next| Label::of(&next.tokens).is_some())
-            && (found.label.is_none() || found.board().is_ok())
+            && (found.label.is_none() || (found.size.is_some() && found.board().is_ok()))
         {
             found.end_list()?;
             found.size = Some(heading);

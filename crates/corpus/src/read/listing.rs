@@ -114,7 +114,7 @@ impl Lines {
         let (mut entries, mut line, mut ahead) = (Entries::default(), Line::default(), *scanner);
         let Form(parts, layout, words) = *form;
         while ahead.next(&mut line)? {
-            if !self.is_forced && line.tokens.len() <= 2 && Heading::is_next(*scanner) {
+            if !self.is_forced && Heading::of(&line).is_some() && Heading::is_next(*scanner) {
                 break;
             }
             let entry = self.entry(form, &line).map_err(|fault| match parts.len() {

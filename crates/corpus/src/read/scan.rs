@@ -310,5 +310,12 @@ pub(super) fn is_decoration(text: &str) -> bool {
         is_stroke(c) || matches!(c, '-' | '_' | '|' | ':' | ' ' | '\t')
     });
     // One or two dashes alone are a blank.
-    (is_drawing && (strokes > 0 || dashes > 2)) || text.starts_with("```")
+    (is_drawing && (strokes > 0 || dashes > 2)) || is_fence(text)
+}
+
+/// Whether the first line of `text` opens or closes a Markdown code block.
+pub(super) fn is_fence(text: &str) -> bool {
+    let after_language =
+        text.strip_prefix("```").map(|rest| rest.trim_start_matches(char::is_alphabetic));
+    after_language.is_some_and(|rest| rest.is_empty() || rest.starts_with('\n'))
 }

@@ -10,7 +10,8 @@ use super::entry::{Entries, Fault};
 use super::labelled::Label;
 use super::record::{self, Field, Records};
 use super::scan::{Scanner, is_comment, is_decoration};
-use super::token::Value;
+
+use super::token::is_blank_mark;
 use crate::error::{counted, quoted};
 
 /// The most lines that may stand above the header.
@@ -37,10 +38,16 @@ impl<'a> Header<'a> {
         for (line, number) in text.split_inclusive('\n').zip(1..=MAX_TITLE_LINES + 1) {
             let above = &text[..end];
             end += line.len();
-            if line.len() > MAX_RECORD_BYTES || !line.contains(char::is_alphabetic) {
+            if line.len() > MAX_RECORD_BYTES
+                || !line.contains(|c: char| c.is_alphabetic() && !is_blank_mark(c))
+            {
                 continue;
             }
-            for delimiter in *b",;\t|" {
+            let is_used = |mark: &u8| {
+                line.as_bytes().contains(mark)
+                    || (*mark == b',' && !line.contains([';', '\t', '|']))
+            };
+            for delimiter in b",;\t|".iter().copied().filter(is_used) {
                 let names = split(line, delimiter);
                 let columns = columns(&names);
                 let header =
@@ -74,18 +81,24 @@ impl<'a> Header<'a> {
             return false;
         }
         let numbers = self.names.iter().filter(is_data).count();
-        let first_row = self.below.lines().find(|row| row.contains(|c: char| c.is_numeric()));
+        let rows = self.below.lines().take(MAX_TITLE_LINES);
+        let rows: Vec<&str> =
+            rows.filter(|row| !is_comment(row) && row.contains(char::is_numeric)).take(3).collect();
         if self.names.first().is_some_and(|name| is_comment(name)) {
             // NumPy writes its header as a comment; but most comments are no header.
-            let fits =
-                first_row.is_some_and(|row| split(row, self.delimiter).len() == self.names.len());
+            let fits = rows
+                .first()
+                .is_some_and(|row| split(row, self.delimiter).len() == self.names.len());
             return fits && self.score().0 > 1;
         }
         if self.named_columns() > 1 {
             return numbers < 3;
         }
+        // One word is the header of a column of boards, or else a label above one board.
+        let boards = rows.iter().filter(|row| is_board(row)).count();
         let lines = Scanner::new(self.below).peek(2 * MAX_TITLE_LINES);
-        first_row.is_none_or(is_board) && lines.iter().all(|line| Label::of(&line.tokens).is_none())
+        (2 * boards > rows.len() || rows.is_empty())
+            && lines.iter().all(|line| Label::of(&line.tokens).is_none())
     }
 
     pub(super) fn read(self, shapes: Shapes) -> Result<Entries, Fault> {
@@ -151,7 +164,7 @@ impl<'a> Header<'a> {
         }
         let cells = match self.names.len() {
             1 if row.len() > 1 => vec![written.into()],
-            _ => mend(row, self.delimiter),
+            columns => mend(row, self.delimiter, row.len() > columns),
         };
         let fields = columns.clone().map(|columns| match cells.get(columns.unwrap_or(0..0)) {
             Some([cell]) => Cow::from(&**cell),
@@ -203,12 +216,12 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
 fn split(line: &str, delimiter: u8) -> Vec<String> {
     let line = line.get(..MAX_RECORD_BYTES).unwrap_or(line);
     let row = reader(line, delimiter).records().next().and_then(Result::ok).unwrap_or_default();
-    mend(&row, delimiter).iter().map(|cell| cell.trim().to_owned()).collect()
+    mend(&row, delimiter, false).iter().map(|cell| cell.trim().to_owned()).collect()
 }
 
 /// The cells of a row, made whole where CSV cuts what a person would not: at the separators in an
 /// unquoted list, and in a quoted cell with a space before its quote.
-fn mend(row: &StringRecord, delimiter: u8) -> Vec<Cow<'_, str>> {
+fn mend(row: &StringRecord, delimiter: u8, has_too_many: bool) -> Vec<Cow<'_, str>> {
     let depth = |text: &str| {
         text.bytes()
             .map(|byte| {
@@ -221,8 +234,7 @@ fn mend(row: &StringRecord, delimiter: u8) -> Vec<Cow<'_, str>> {
     while let Some(piece) = pieces.next() {
         let text = piece.trim_start();
         let is_quoted = text.starts_with('"') && text.len() < piece.len();
-        let inside = text.trim_start_matches(['[', '(', ' ', '\'']);
-        let is_list = text.starts_with(['[', '(']) && Value::of(inside.trim_end()) != Value::Word;
+        let is_list = has_too_many && text.starts_with(['[', '(']);
         if !is_quoted && !is_list {
             cells.push(piece.into());
             continue;

@@ -1,7 +1,11 @@
 //! The crate through its public interface. One binary, so that it is linked once.
 
 mod ambiguity;
+mod files;
 mod layouts;
+mod notations;
 mod outside;
+mod properties;
 mod reading;
+mod recipes;
 mod refusals;
