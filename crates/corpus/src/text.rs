@@ -11,33 +11,51 @@ use crate::ReadError;
 /// The largest file that is read.
 pub const MAX_BYTES: u64 = 256 << 20;
 
+/// How much of a long input is looked at before the rest is read: more than any one record.
+const HEAD_BYTES: u64 = 4 << 20;
+
 /// The text of a file, as [`read`] gives it.
 pub fn read_file(path: &Path) -> Result<String, ReadError> {
-    let name = path.display().to_string();
-    let unreadable = |error| ReadError::new(&name, None, error);
-    let file = File::open(path).map_err(unreadable)?;
-    if file.metadata().map_err(unreadable)?.len() > MAX_BYTES {
-        return Err(too_large(&name));
-    }
-    read(&name, file)
+    read(&path.display().to_string(), open(path)?)
 }
 
 /// The text of a stream, without a byte-order mark and with every line ending in `\n`.
 ///
 /// The stream may be UTF-8, UTF-16 or Windows-1252. Errors call it `name`.
 pub fn read(name: &str, stream: impl Read) -> Result<String, ReadError> {
-    const FIRST_LOOK: u64 = 4096;
-    let unreadable = |error| ReadError::new(name, None, error);
-    let mut stream = stream.take(MAX_BYTES + 1);
-    let mut bytes = Vec::new();
-    (&mut stream).take(FIRST_LOOK).read_to_end(&mut bytes).map_err(unreadable)?;
-    let encoding = encoding(&bytes).map_err(|cause| ReadError::new(name, None, cause))?;
-    // A terminal would wait for a second end of input if it were read again.
-    if bytes.len() as u64 == FIRST_LOOK {
-        stream.read_to_end(&mut bytes).map_err(unreadable)?;
+    read_checked(name, stream, |_| Ok(()))
+}
+
+/// A file that is not too large to read.
+pub(crate) fn open(path: &Path) -> Result<File, ReadError> {
+    let name = path.display().to_string();
+    let unreadable = |error| ReadError::new(&name, None, error);
+    let file = File::open(path).map_err(unreadable)?;
+    if file.metadata().map_err(unreadable)?.len() > MAX_BYTES {
+        return Err(too_large(&name));
     }
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(too_large(name));
+    Ok(file)
+}
+
+/// As [`read`], but `check` may refuse a long input for its beginning, before it takes more memory.
+pub(crate) fn read_checked(
+    name: &str,
+    mut stream: impl Read,
+    check: impl FnOnce(&str) -> Result<(), ReadError>,
+) -> Result<String, ReadError> {
+    let mut bytes = Vec::new();
+    // Says whether there may be more. A terminal that is read past its end waits for another.
+    let mut fill = |bytes: &mut Vec<u8>, to: u64| {
+        let read = (&mut stream).take(to - bytes.len() as u64).read_to_end(bytes);
+        read.map(|_| bytes.len() as u64 == to).map_err(|error| ReadError::new(name, None, error))
+    };
+    let has_more = fill(&mut bytes, 4096)?;
+    let encoding = encoding(&bytes).map_err(|cause| ReadError::new(name, None, cause))?;
+    if has_more && fill(&mut bytes, HEAD_BYTES)? {
+        check(&plain_lines(encoding.decode(&bytes).0.into_owned()))?;
+        if fill(&mut bytes, MAX_BYTES + 1)? {
+            return Err(too_large(name));
+        }
     }
     Ok(plain_lines(decode(bytes, encoding)))
 }

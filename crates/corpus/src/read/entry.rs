@@ -4,27 +4,40 @@ use std::collections::HashMap;
 
 use npuz_core::{Board, Distance, Shape};
 
-use crate::MAX_INSTANCES;
 use crate::error::quoted;
+use crate::{MAX_INSTANCES, ReadError};
 
 /// What is wrong with a text, and on which line.
 #[derive(Clone, Debug)]
 pub(super) struct Fault {
     pub line: usize,
     pub cause: String,
+    /// Whether it is past a limit, which no text after it can make good.
+    pub is_past_limit: bool,
 }
 
 impl Fault {
     pub(super) fn new(line: usize, cause: impl ToString) -> Self {
-        Self { line, cause: cause.to_string() }
+        Self { line, cause: cause.to_string(), is_past_limit: false }
+    }
+
+    pub(super) fn past_limit(line: usize, cause: impl ToString) -> Self {
+        Self { is_past_limit: true, ..Self::new(line, cause) }
+    }
+
+    pub(super) fn in_file(self, name: &str) -> ReadError {
+        ReadError::new(name, Some(self.line), self.cause)
     }
 
     pub(super) fn too_many_cells(line: usize) -> Self {
-        Self::new(line, format!("this board is past the limit of {} cells", Shape::MAX_CELLS))
+        Self::past_limit(
+            line,
+            format!("this board is past the limit of {} cells", Shape::MAX_CELLS),
+        )
     }
 
     pub(super) fn too_many_instances(line: usize) -> Self {
-        Self::new(line, format!("the corpus is past the limit of {MAX_INSTANCES} instances"))
+        Self::past_limit(line, format!("the corpus is past the limit of {MAX_INSTANCES} instances"))
     }
 }
 

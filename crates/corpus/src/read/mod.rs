@@ -79,7 +79,7 @@ impl Reader {
             paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
         match paths[..] {
             [] => return Err(ReadError::new("input", None, "no file was named")),
-            [file] if !file.is_dir() => return self.read_decoded(&all, &text::read_file(file)?),
+            [file] if !file.is_dir() => return self.read_stream(&all, text::open(file)?),
             _ => {}
         }
         let (sources, left_out) = files::list(&paths)?;
@@ -88,7 +88,7 @@ impl Reader {
         let mut notes: Vec<(String, String, usize)> = Vec::new();
         for files::Source { path, name } in sources {
             let place = path.display().to_string();
-            let mut part = self.part(&place, &text::read_file(&path)?)?;
+            let mut part = self.part(&place, &self.decode(&place, text::open(&path)?)?)?;
             count += part.instances.len();
             if count > MAX_INSTANCES {
                 return Err(ReadError::new(&all, None, Fault::too_many_instances(0).cause));
@@ -119,12 +119,19 @@ impl Reader {
 
     /// Reads a stream of bytes to its end. Errors call it `name`.
     pub fn read_stream(&self, name: &str, stream: impl Read) -> Result<Corpus, ReadError> {
-        self.read_decoded(name, &text::read(name, stream)?)
+        self.read_decoded(name, &self.decode(name, stream)?)
     }
 
     /// Reads a text. Errors call it `name`.
     pub fn read_text(&self, name: &str, text: &str) -> Result<Corpus, ReadError> {
         self.read_decoded(name, &text::plain_lines(text.to_owned()))
+    }
+
+    fn decode(&self, name: &str, stream: impl Read) -> Result<String, ReadError> {
+        text::read_checked(name, stream, |head| match self.entries(head) {
+            Err(fault) if fault.is_past_limit => Err(fault.in_file(name)),
+            _ => Ok(()),
+        })
     }
 
     fn read_decoded(&self, name: &str, text: &str) -> Result<Corpus, ReadError> {
@@ -134,7 +141,7 @@ impl Reader {
     }
 
     fn part(&self, name: &str, text: &str) -> Result<Part, ReadError> {
-        let placed = |Fault { line, cause }| ReadError::new(name, Some(line), cause);
+        let placed = |fault: Fault| fault.in_file(name);
         let mut entries = self.entries(text).map_err(placed)?;
         if entries.list.is_empty() {
             let cause =

@@ -166,7 +166,7 @@ impl Records {
 
 /// Whether `text` is how some program writes that there is no value.
 fn is_absent(text: &str) -> bool {
-    ["", "na", "n/a", "nan", "null", "none"].iter().any(|word| word.eq_ignore_ascii_case(text))
+    ["", "-", "na", "n/a", "nan", "null", "none"].iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 fn known_distance(text: &str) -> Result<Option<Distance>, String> {

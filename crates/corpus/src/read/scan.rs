@@ -270,7 +270,7 @@ impl<'a> Scanner<'a> {
         };
         let Some(bracket) = self.open.get_mut(self.depth) else {
             let cause = format!("lists are nested past the limit of {MAX_NESTING} levels");
-            return Err(Fault::new(self.line, cause));
+            return Err(Fault::past_limit(self.line, cause));
         };
         *bracket = Bracket { closer, is_call, line: self.line as u32 };
         self.depth += 1;

@@ -199,7 +199,10 @@ impl<'a> Header<'a> {
 }
 
 pub(super) fn too_long(line: usize) -> Fault {
-    Fault::new(line, format!("this record is past the limit of {} MiB", MAX_RECORD_BYTES >> 20))
+    Fault::past_limit(
+        line,
+        format!("this record is past the limit of {} MiB", MAX_RECORD_BYTES >> 20),
+    )
 }
 
 fn is_board(text: &str) -> bool {
@@ -214,7 +217,7 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
 
 /// The trimmed cells of one line.
 fn split(line: &str, delimiter: u8) -> Vec<String> {
-    let line = line.get(..MAX_RECORD_BYTES).unwrap_or(line);
+    let line = &line[..line.floor_char_boundary(MAX_RECORD_BYTES)];
     let row = reader(line, delimiter).records().next().and_then(Result::ok).unwrap_or_default();
     mend(&row, delimiter, false).iter().map(|cell| cell.trim().to_owned()).collect()
 }

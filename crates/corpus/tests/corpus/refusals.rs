@@ -214,6 +214,16 @@ fn an_endless_stream_of_zeros_is_refused_at_its_first_bytes() {
 }
 
 #[test]
+fn an_endless_list_or_nest_is_refused_for_its_beginning() {
+    for (first, then) in [("", b'['), ("id,start\n", b','), ("{\"start\":", b'[')] {
+        let mut endless = first.as_bytes().chain(io::repeat(then)).take(u64::MAX);
+        let error = Reader::default().read_stream("f", &mut endless).unwrap_err();
+        assert!(error.cause().contains("past the limit"), "{error}");
+        assert!(u64::MAX - endless.limit() <= 4 << 20);
+    }
+}
+
+#[test]
 fn messages_hold_no_control_characters_and_no_long_quotations() {
     let junk = format!("1 2\n3 \x1b[2J{}]", "a".repeat(10_000));
     for text in [junk, format!("start\n1203\n\x07{}", "b".repeat(10_000))] {
