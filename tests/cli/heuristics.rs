@@ -273,6 +273,22 @@ fn outside_the_17_hardest_15_puzzles_take_80_moves() {
     assert_published_lengths("eighty-moves.csv", None, &["ida-star:pdb-7-8:threads=2"]);
 }
 
+#[test]
+#[ignore = "needs the outside data"]
+fn outside_ida_star_generates_korf_and_felners_nodes_and_the_root_on_their_two_easiest() {
+    let text = fs::read_to_string(outside_data("reference/korf-felner50.csv")).unwrap();
+    let sandbox = Sandbox::new();
+    for id in ["38", "40"] {
+        let mut rows = text.lines().map(|row| row.split(',').collect::<Vec<_>>());
+        let [_, _, start, goal, _, nodes] = rows.find(|row| row[0] == id).unwrap()[..] else {
+            panic!("the file has other columns");
+        };
+        let arguments = format!("solve '{start}' --goal '{goal}' --json -s ida-star:pdb-6-6-6-6");
+        let row: Value = serde_json::from_str(&sandbox.npuz(&arguments).exits(0).stdout).unwrap();
+        assert_eq!(row["generated"], nodes.parse::<u64>().unwrap() + 1);
+    }
+}
+
 /// The ten easiest 24-puzzles of Korf and Felner, in parts that each take under three minutes.
 fn assert_24_puzzles(ids: &[&str]) {
     assert_published_lengths("korf-felner50.csv", Some(ids), &["ida-star:pdb-6-6-6-6:threads=2"]);
