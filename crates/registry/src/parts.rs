@@ -48,6 +48,9 @@ pub struct HeuristicInfo {
 /// An algorithm with its options set. The [`Search`] that was compiled for it knows its type.
 pub type Configured = Box<dyn Any + Send + Sync>;
 
+/// Reads an informed search's options, and asks what it promises with such a heuristic.
+type ConfigureSearch = fn(&Options, Properties) -> Result<(Configured, Guarantee), SpecError>;
+
 pub struct AlgorithmPart {
     pub about: About,
     pub kind: Kind,
@@ -63,7 +66,7 @@ pub enum Kind {
 pub struct InformedPart {
     pub type_id: TypeId,
     pub bidirectional: bool,
-    pub configure: fn(&Options, Properties) -> Result<(Configured, Guarantee), SpecError>,
+    pub configure: ConfigureSearch,
     /// Serves the heuristics that the search was not compiled for.
     pub fallback: Option<Search>,
 }
@@ -101,12 +104,12 @@ impl AlgorithmPart {
 pub type Build =
     Box<dyn Fn(&Board, &Listener) -> Result<Arc<dyn DynHeuristic>, Stop> + Send + Sync>;
 
-type Configure = Box<dyn Fn(&Options) -> Result<Build, SpecError> + Send + Sync>;
+type ConfigureHeuristic = Box<dyn Fn(&Options) -> Result<Build, SpecError> + Send + Sync>;
 
 pub struct HeuristicPart {
     pub info: HeuristicInfo,
     pub type_id: TypeId,
-    pub configure: Configure,
+    pub configure: ConfigureHeuristic,
     /// Whether aiming it at another board is known to take a whole new database.
     pub one_way: bool,
 }

@@ -203,7 +203,8 @@ impl Heuristic for Patchy {
 
     fn start<S: State>(&self, state: &S) -> Estimate<()> {
         let total = self.costs.total(state);
-        (if (total + Cost::from(state.blank().0)) % 3 == 0 { 0 } else { total }).into()
+        let is_gap = (total + Cost::from(state.blank().0)).is_multiple_of(3);
+        (if is_gap { 0 } else { total }).into()
     }
 
     fn towards(&self, target: &Board) -> Option<Self> {
