@@ -95,29 +95,21 @@ fn a_missing_program_is_refused_before_anything_runs() {
 #[cfg(target_os = "linux")]
 #[test]
 fn nothing_outlives_npuz_however_that_is_stopped() {
+    use std::fs;
     use std::process::Command;
-    use std::time::Duration;
-    use std::{fs, thread};
 
-    #[track_caller]
-    fn eventually(condition: impl Fn() -> bool) {
-        let holds_after_a_pause = |_| {
-            thread::sleep(Duration::from_millis(10));
-            condition()
-        };
-        assert!((0..3000).any(holds_after_a_pause));
-    }
+    use crate::program::wait_until;
 
     for signal in ["INT", "TERM", "KILL"] {
         let sandbox = with_script("sleep 600 & echo $$ $! > draft; mv draft pids; wait");
         let mut npuz = sandbox.command(RUN).spawn().unwrap();
-        eventually(|| sandbox.path("pids").exists());
+        wait_until(|| sandbox.path("pids").exists());
         let kill = format!("kill -s {signal} {}", npuz.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         npuz.wait().unwrap();
         for pid in sandbox.read("pids").split_whitespace() {
             // A zombie has no command line.
-            eventually(|| fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default().is_empty());
+            wait_until(|| fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default().is_empty());
         }
         assert!(rows_of(&sandbox, "mine").is_empty(), "a run that was cut off has no row");
     }

@@ -54,8 +54,13 @@ impl Sandbox {
         let mut child = self.command(arguments).spawn().unwrap();
         // The program may end without reading.
         let _ = child.stdin.take().unwrap().write_all(input.as_ref());
-        let output = child.wait_with_output().unwrap();
-        Output {
+        child.wait_with_output().unwrap().into()
+    }
+}
+
+impl From<std::process::Output> for Output {
+    fn from(output: std::process::Output) -> Self {
+        Self {
             status: output.status.code().expect("no signal ended the program"),
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
@@ -76,6 +81,16 @@ impl Output {
     pub fn says(self, text: &str) -> Self {
         assert!(self.stderr.contains(text), "{text:?} is not in:\n{}", self.stderr);
         self
+    }
+}
+
+/// Waits for what another process brings about, and fails after two minutes.
+#[track_caller]
+pub fn wait_until(condition: impl Fn() -> bool) {
+    let started = std::time::Instant::now();
+    while !condition() {
+        assert!(started.elapsed().as_secs() < 120, "it never came about");
+        std::thread::sleep(started.elapsed() / 16);
     }
 }
 

@@ -3,10 +3,9 @@
 
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
-use std::time::Duration;
-use std::{env, fs, thread};
+use std::{env, fs};
 
-use crate::program::{Output, Sandbox};
+use crate::program::{Output, Sandbox, wait_until};
 
 /// A name with all that a shell or Slurm might read as something else.
 const ODD: &str = "it's \"$(touch hacked)\" `x` 100%j *";
@@ -55,10 +54,7 @@ impl Mock {
 
     fn submit_with(&self, arguments: &str, variable: (&str, &str)) -> Output {
         let mut command = self.0.command(&format!("submit {arguments}"));
-        let output = command.env("PATH", self.0.path("bin")).envs([variable]).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        let status = output.status.code().unwrap();
-        Output { status, stdout: text(output.stdout), stderr: text(output.stderr) }
+        command.env("PATH", self.0.path("bin")).envs([variable]).output().unwrap().into()
     }
 
     fn submit(&self, flags: &str) -> Output {
@@ -116,6 +112,7 @@ fn the_jobs_make_the_rows_of_a_local_run_whatever_the_paths_hold() {
     mock.0.npuz(&format!("run {experiment} --out local")).exits(0);
     assert_eq!(answers(&mock.0, &out), answers(&mock.0, "local"));
     assert!(!mock.0.path("hacked").exists() && !mock.0.path("bin/hacked").exists());
+    fs::remove_dir_all(mock.0.path(&out).join("slurm/shards/1")).unwrap();
     let again = mock.submit_with(&submit, ("FAILING_JOB", "")).exits(0).says("2 finished");
     assert_eq!(again.says("Nothing to submit").stdout, "");
 }
@@ -136,6 +133,18 @@ fn a_second_call_sends_what_is_neither_finished_nor_queued() {
     // A solver that is added makes a finished shard unfinished.
     mock.submit("-s astar").exits(0);
     assert_eq!(mock.option(5, "array").unwrap(), "2");
+}
+
+#[test]
+fn rows_that_were_retried_are_merged_even_if_their_own_merge_job_was_lost() {
+    let mock = Mock::usual();
+    let submit = |flags: &str| mock.submit(&format!("--shards 1 {flags}")).exits(0).stdout;
+    submit("--node-limit 1");
+    [1, 2].into_iter().for_each(|id| mock.run(id, 1));
+    assert_eq!(submit("--node-limit 1"), "");
+    assert!(submit("--node-limit 1 --retry").starts_with("3 run shard 1\n"));
+    mock.run(3, 1);
+    assert_eq!(submit("--node-limit 1"), "5 merge, verify and report\n");
 }
 
 #[test]
@@ -229,15 +238,6 @@ fn slurm(line: &str) -> String {
     let output = Command::new("sh").args(["-c", line]).output().unwrap();
     assert!(output.status.success(), "{output:?}");
     String::from_utf8(output.stdout).unwrap()
-}
-
-#[track_caller]
-fn wait_until(condition: impl Fn() -> bool) {
-    let holds_after_a_pause = |_| {
-        thread::sleep(Duration::from_millis(100));
-        condition()
-    };
-    assert!((0..1200).any(holds_after_a_pause), "{}", slurm("squeue"));
 }
 
 fn wait_for_the_jobs_of(submitted: &Output) {

@@ -28,7 +28,6 @@ use crate::system::Guard;
 #[derive(Debug)]
 pub struct External {
     name: String,
-    command: String,
     guarantee: Guarantee,
     program: Program,
     guard: Guard,
@@ -90,16 +89,10 @@ impl External {
         }
         Ok(Self {
             name: name.to_owned(),
-            command: command.to_owned(),
             guarantee,
             program: Program::find(name, command, folder)?,
             guard: Guard::default(),
         })
-    }
-
-    /// The command as it was given.
-    pub fn command(&self) -> &str {
-        &self.command
     }
 }
 

@@ -115,13 +115,19 @@ impl Args {
         };
         let (queued, others): (Vec<Shard>, Vec<_>) =
             shards.iter().partition(|&&it| queue.holds(it));
+        // Once the merged run is whole, its shards may have been deleted.
+        let is_whole = is_finished(&out, None)?;
         for &shard in &others {
-            if !is_finished(&depot.shard_folder(shard), Some(shard))? {
+            if !is_whole && !is_finished(&depot.shard_folder(shard), Some(shard))? {
                 request.missing.push(shard);
             }
         }
         let report = out.join("report.html");
-        request.is_merged = is_finished(&out, None)? && report.exists();
+        // A run that was retried has a row in the merged folder too, but an old one.
+        let written = |file: &Path| file.metadata().and_then(|it| it.modified()).ok();
+        let rows =
+            shards.iter().filter_map(|&it| written(&depot.shard_folder(it).join("results.csv")));
+        request.is_merged = is_whole && written(&report) >= rows.max();
         let (all, queued, missing) = (shards.len(), queued.len(), request.missing.len());
         let finished = others.len() - missing;
         note(format_args!(
