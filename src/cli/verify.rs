@@ -33,7 +33,7 @@ impl Args {
 /// Reads a run's folder, and says so if its last row was cut short.
 pub(super) fn load(folder: &Path) -> anyhow::Result<Run> {
     let (run, extent) = Run::load_with_extent(folder)?;
-    if extent.cut_short {
+    if extent.cut_bytes > 0 {
         note(format_args!(
             "note: the last row in {} was cut short, and is left out",
             folder.display()

@@ -54,10 +54,11 @@ impl Backlog {
         conditions: &Conditions,
     ) -> Result<Self, Error> {
         let asked = manifest_for(experiment, conditions);
-        let manifest = match Manifest::load(folder) {
+        let mut manifest = match Manifest::load(folder) {
             Err(npuz_record::Error::NotARun(_)) => asked,
             stored => joined(folder, stored?, asked, conditions.mix_builds)?,
         };
+        forget_absent_solvers(&mut manifest);
 
         let memory = default_memory(conditions.jobs);
         let (mut kept, mut stale) = (HashSet::new(), HashSet::new());
@@ -96,7 +97,7 @@ impl Backlog {
 
     /// Whether the results end in part of a line.
     pub fn cut_short(&self) -> bool {
-        self.extent.cut_short
+        self.extent.cut_bytes > 0
     }
 }
 
@@ -143,6 +144,14 @@ fn joined(
     }
     stored.absorb(asked);
     Ok(stored)
+}
+
+/// Flags may have left out solvers that the experiment's `[report]` speaks of.
+fn forget_absent_solvers(Manifest { solvers, report, .. }: &mut Manifest) {
+    let is_present = |name: &String| solvers.iter().any(|solver| solver.name == *name);
+    report.solvers.retain(is_present);
+    report.names.retain(|name, _| is_present(name));
+    report.baseline.take_if(|name| !is_present(name));
 }
 
 /// The limits that the experiment sets on a run, if it has that run.

@@ -24,7 +24,7 @@ pub fn check(
                 earlier.command.as_ref().map_or("no program".into(), |it| format!("{it:?}"));
             let name = &solver.name;
             let cause =
-                format!("holds a run in which {name:?} is {meaning}; give each its own name");
+                format!("holds a run in which {name:?} is {meaning}; use another name or folder");
             return Err(Error::mismatch(folder, cause));
         }
     }

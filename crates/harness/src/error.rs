@@ -32,8 +32,8 @@ pub enum Error {
     },
     /// A folder holds the results of another build.
     #[error(
-        "{} holds results of another build\n  there:   {there}\n  and not: {here}\n\
-         Their timings may not compare. Choose another --out, or allow it with --mix-builds",
+        "{} holds results of another build\n  it has:  {there}\n  against: {here}\n\
+         Their counts and timings may not compare. Keep them apart, or allow it with --mix-builds",
         folder.display()
     )]
     OtherBuild {

@@ -139,7 +139,7 @@ fn joined_rows(
             }
             Ok(())
         })?;
-        if extent.cut_short {
+        if extent.cut_bytes > 0 {
             notes
                 .push(format!("the last row in {} was cut short, and is left out", path.display()));
         }

@@ -64,7 +64,7 @@ impl<'a> Session<'a> {
                 Ok(())
             })?;
             folder.write_rows(&rows)?;
-            extent.cut_short = false;
+            extent.cut_bytes = 0;
         }
         let journal = folder.journal(extent)?;
         Execution::new(experiment, &journal, jobs, observer, cancelled).run(tasks)?;

@@ -90,7 +90,7 @@ impl Folder {
             self.write_rows(&[])?;
         }
         let file = File::options().append(true).open(&path).map_err(Error::writing(&path))?;
-        if found.cut_short && found.whole_bytes > 0 {
+        if found.cut_bytes > 0 && found.whole_bytes > 0 {
             file.set_len(found.whole_bytes).map_err(Error::writing(&path))?;
         }
         Ok(Journal::new(file, path))

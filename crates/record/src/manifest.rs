@@ -70,13 +70,15 @@ impl Manifest {
 
     /// Adds what a later run on the same corpus planned, and what ran it. Its choices prevail.
     pub fn absorb(&mut self, later: Self) {
-        for line in later.command.lines() {
+        self.absorb_report(&later);
+for line in later.command.lines() {
             if !self.command.lines().any(|known| known == line) {
                 self.command = format!("{}\n{line}", self.command).trim_start().to_owned();
             }
         }
         extend_with_new(&mut self.builds, later.builds);
         extend_with_new(&mut self.machines, later.machines);
+        
         for solver in later.solvers {
             match self.solvers.iter_mut().find(|known| known.name == solver.name) {
                 Some(known) => *known = solver,
@@ -92,8 +94,21 @@ impl Manifest {
         if !later.title.is_empty() {
             self.title = later.title;
         }
-        if later.report != ReportSettings::default() {
-            self.report = later.report;
+    }
+
+    /// Takes the later settings if there are any. A list of the solvers to show keeps those that
+    /// the later run says nothing about, and gains those that it brings.
+    fn absorb_report(&mut self, later: &Self) {
+        let mut unmentioned = self.report.solvers.clone();
+        if later.report == ReportSettings::default() {
+            let names = later.solvers.iter().map(|solver| solver.name.clone());
+            unmentioned = names.filter(|name| self.solver(name).is_none()).collect();
+        } else {
+            unmentioned.retain(|name| later.solver(name).is_none());
+            self.report = later.report.clone();
+        }
+        if !self.report.solvers.is_empty() {
+            extend_with_new(&mut self.report.solvers, unmentioned);
         }
     }
 }

@@ -75,8 +75,8 @@ pub(crate) fn format(row: &Row, line: &mut String) {
 pub struct Extent {
     /// The length of its whole lines.
     pub whole_bytes: u64,
-    /// Whether part of a line follows them, which a kill or a full disk leaves.
-    pub cut_short: bool,
+    /// The length of the part of a line after them, which a kill or a full disk can leave.
+    pub cut_bytes: u64,
     /// Whether its columns differ from those that this build writes.
     pub other_columns: bool,
 }
@@ -89,6 +89,10 @@ pub fn read_results(
     mut visit: impl FnMut(Row) -> Result<(), String>,
 ) -> Result<Extent, Error> {
     let mut extent = whole_lines(&mut file).map_err(Error::reading(path))?;
+    // With other line ends, the whole file would pass for one cut line, and be dropped.
+    if extent.whole_bytes == 0 && extent.cut_bytes > header().len() as u64 {
+        return Err(Error::damaged(path, "no line ends in a line feed; save it as CSV in UTF-8"));
+    }
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -130,7 +134,7 @@ fn whole_lines(file: &mut (impl Read + Seek)) -> io::Result<Extent> {
         end = start;
     }
     file.rewind()?;
-    Ok(Extent { whole_bytes: end, cut_short: end < length, other_columns: false })
+    Ok(Extent { whole_bytes: end, cut_bytes: length - end, other_columns: false })
 }
 
 /// Where a file has each of [`COLUMNS`]. It may have others, which later versions add.

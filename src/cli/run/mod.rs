@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::SystemTime;
 
-use anyhow::Context;
-use npuz_harness::{Backlog, Conditions, Design, Session};
+use anyhow::anyhow;
+use bytesize::ByteSize;
+use npuz_harness::{Backlog, Conditions, Design, Experiment, Session, default_memory};
 use npuz_record::{Run, Shard, shell_line};
 
 pub(super) use experiment::ExperimentArgs;
@@ -85,18 +86,16 @@ impl Args {
         let names: Vec<&str> = session.manifest().solvers.iter().map(|it| &*it.name).collect();
         npuz_report::check(&session.manifest().report, &names)?;
         announce(session.backlog(), &out);
+        warn_of_memory(&experiment, session.jobs());
 
         let cancelled = interrupt.flag();
         let progress =
             Progress::of_runs(session.backlog().due() as u64, session.jobs(), &cancelled);
         let folder = session.run(&progress, &cancelled);
         drop((progress, experiment));
-        let stopped = || {
-            format!(
-                "the run stopped; every finished run is saved. To go on:\n  {resume}\nThe cause"
-            )
-        };
-        let folder = folder.with_context(stopped)?;
+        let folder = folder.map_err(|error| {
+            anyhow!("{:#}\nThe rows so far are saved. To go on:\n  {resume}", anyhow!(error))
+        })?;
         if cancelled.load(Relaxed) {
             return Ok(interrupt.part());
         }
@@ -149,6 +148,18 @@ fn new_folder(name: &str) -> PathBuf {
     names
         .find_map(|name| Some(runs.join(name)).filter(|path| !is_taken(path)))
         .expect("names never end")
+}
+
+fn warn_of_memory(experiment: &Experiment, jobs: usize) {
+    let asked = experiment.plan.iter().filter_map(|batch| batch.limits.memory).max();
+    if let Some((asked, share)) =
+        asked.zip(default_memory(jobs)).filter(|(asked, share)| asked > share)
+    {
+        let (asked, share) = (ByteSize(asked), ByteSize(share));
+        note(format_args!(
+            "warning: the memory limit is {asked}, but each job has only {share} here"
+        ));
+    }
 }
 
 fn announce(backlog: &Backlog, out: &Path) {

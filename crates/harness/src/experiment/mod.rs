@@ -83,8 +83,17 @@ impl Experiment {
 
         // Solvers come first: a mistake in them should not wait for a large corpus.
         let mut roster = Roster::new(resolve);
+        let externals = amendments.externals.iter().map(|external| &external.record.name);
+        let flagged: Vec<String> = amendments.solvers.iter().chain(externals).cloned().collect();
         let lineups = design.lineups(&runs, &mut amendments, &mut roster, resolve)?;
-        let report = design.report(&roster, given.is_some() || !amendments.solvers.is_empty())?;
+        let mut report =
+            design.report(&roster, given.is_some() || !amendments.solvers.is_empty())?;
+        // Whoever names a solver on the command line wants to see it.
+        for name in flagged.iter().filter_map(|spec| roster.spell(spec).ok()) {
+            if !report.solvers.is_empty() && !report.solvers.contains(&name) {
+                report.solvers.push(name);
+            }
+        }
 
         let mut corpora = Corpora::default();
         match given {
@@ -230,11 +239,6 @@ impl Design {
             }
         }
         report.respell_solvers(|spec| roster.spell(spec).unwrap_or_else(|_| spec.to_owned()));
-        report.names.retain(|name, _| roster.has(name));
-        report.baseline.take_if(|name| !roster.has(name));
-        if narrowed {
-            report.solvers.clear();
-        }
         Ok(report)
     }
 }

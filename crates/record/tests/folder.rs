@@ -1,0 +1,183 @@
+//! What is written is read back, and what is damaged is noticed.
+
+use std::fs;
+use std::io::Cursor;
+use std::path::Path;
+use std::time::Duration;
+
+use npuz_core::{Guarantee, Instance, Limits, Move, NamedGoal, Puzzle};
+use npuz_record::{
+    Batch, Error, FORMAT_VERSION, Folder, Manifest, Row, Run, Shard, SolverRecord, Status,
+    corpus_hash, file_hash, read_results,
+};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use tempfile::TempDir;
+
+fn run_of(rows: Vec<Row>) -> Run {
+    let goal = NamedGoal::BlankLast.board("2x2".parse().unwrap());
+    let puzzle = Puzzle::new(goal.clone(), goal).unwrap();
+    let instances = vec![Instance::new(&rows[0].instance, puzzle, None)];
+    let limits = Limits::NONE.with_time(Duration::from_millis(100)).with_nodes(u64::MAX);
+    let solvers = vec![rows[0].solver.clone()];
+    let manifest = Manifest {
+        format_version: FORMAT_VERSION,
+        corpus_hash: corpus_hash(&instances),
+        solvers: vec![SolverRecord::new(&solvers[0], Guarantee::Within(1.5))],
+        plan: vec![Batch { instances: 0..1, solvers, repeats: rows.len() as u32, limits }],
+        shard: Shard::new(1, 3),
+        ..Manifest::default()
+    };
+    Run { manifest, instances, rows }
+}
+
+fn three_rows() -> Vec<Row> {
+    let row = |repeat| Row {
+        instance: "é, \"x\"".into(),
+        solver: "bfs".into(),
+        repeat,
+        status: Status::NodeLimit,
+        expanded: Some(1000),
+        seconds: 0.25,
+        limit: Some(1000.0),
+        ..Row::default()
+    };
+    vec![row(1), row(2), row(3)]
+}
+
+fn stored(run: &Run) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    Folder::claim(folder.path(), &[]).unwrap().write_run(run).unwrap();
+    folder
+}
+
+/// The error for a good folder in which one text of one file is replaced.
+fn error_after(file: &str, from: &str, to: &str) -> String {
+    let folder = stored(&run_of(three_rows()));
+    let text = fs::read_to_string(folder.path().join(file)).unwrap();
+    assert!(text.contains(from), "{from:?} is not in {text}");
+    fs::write(folder.path().join(file), text.replace(from, to)).unwrap();
+    Run::load(folder.path()).unwrap_err().to_string()
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_run_reads_back_as_it_was_written(
+        [instance, solver, note] in [(); 3].map(|()| "[-=+@'\" ,;#a1é\\t\\n]{1,6}"),
+        steps in prop::collection::vec(any::<u8>(), 0..5),
+        (count, nanos) in any::<(Option<u64>, u64)>(),
+    ) {
+        let solved = Row {
+            instance,
+            solver,
+            repeat: 1,
+            status: Status::Solved,
+            length: Some(steps.len() as u32),
+            moves: Some(steps.into_iter().map(Move::from_bits).collect()),
+            expanded: count,
+            seconds: nanos as f64 / 1e9,
+            ..Row::default()
+        };
+        let (status, note) = (Status::Error, Some(note));
+        let broken = Row { repeat: 2, status, length: None, moves: None, note, ..solved.clone() };
+        let run = run_of(vec![solved, broken]);
+        let read = Run::load(stored(&run).path()).unwrap();
+        prop_assert_eq!((read.manifest, read.instances, read.rows), (run.manifest, run.instances, run.rows));
+    }
+}
+
+#[test]
+fn results_cut_at_any_byte_give_exactly_the_whole_rows() {
+    let rows = three_rows();
+    let bytes = fs::read(stored(&run_of(rows.clone())).path().join("results.csv")).unwrap();
+    for length in 0..=bytes.len() {
+        let (cut, mut read) = (&bytes[..length], Vec::new());
+        let keep = |row| {
+            read.push(row);
+            Ok(())
+        };
+        let extent = read_results(Cursor::new(cut), Path::new("results.csv"), keep).unwrap();
+        let lines = cut.iter().filter(|&&byte| byte == b'\n').count();
+        assert_eq!(read, rows[..lines.saturating_sub(1)]);
+        assert_eq!(extent.cut_bytes == 0, cut.is_empty() || cut.ends_with(b"\n"));
+        assert_eq!(extent.whole_bytes + extent.cut_bytes, length as u64);
+    }
+}
+
+#[test]
+fn a_row_appended_after_a_cut_line_takes_its_place() {
+    let rows = three_rows();
+    let folder = stored(&run_of(rows.clone()));
+    let path = folder.path().join("results.csv");
+    let whole = fs::read(&path).unwrap();
+    // A power cut can leave the end of a file as zeros.
+    fs::write(&path, [&whole[..whole.len() - 5], &[0; 9000]].concat()).unwrap();
+    let (_, extent) = Run::load_with_extent(folder.path()).unwrap();
+    Folder::claim(folder.path(), &[]).unwrap().journal(extent).unwrap().append(&rows[2]).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), whole);
+}
+
+#[test]
+fn damage_is_reported_with_its_place() {
+    for (file, from, to, expected) in [
+        ("results.csv", "bfs,2,node-limit", "bfs,2,tired", "results.csv:3: `status` cannot be"),
+        ("results.csv", "0.25", "NaN", "results.csv:2: `seconds` cannot be \"NaN\""),
+        ("results.csv", "0.25", "-1", "results.csv:2: `seconds` cannot be"),
+        ("results.csv", "bfs,1,", "bfs,0,", "results.csv:2: `repeat` cannot be"),
+        ("results.csv", "bfs,3,", "bfs,1,", "results.csv:4: a second row"),
+        ("results.csv", "bfs,3,", "dfs,3,", "results.csv:4: a foreign row"),
+        ("results.csv", "bfs,2,", "bfs,", "results.csv:3: 15 fields under a header of 16"),
+        ("results.csv", "é", "e", "results.csv:2: a foreign row"),
+        ("results.csv", ",moves,", ",path,", "results.csv:1: the header has no column `moves`"),
+        ("results.csv", "\n", "\r", "no line ends in a line feed"),
+        ("manifest.json", "1/3", "2/3", "is not in shard 2/3"),
+        ("manifest.json", "\"plan\"", "plan", "not a manifest of npuz"),
+        ("manifest.json", "\"name\": \"bfs\"", "\"name\": \"x\"", "planned but not listed"),
+        ("corpus.csv", "2x2,1 2 3 0", "2x2,1 2 0 3", "not the corpus that the run was made on"),
+    ] {
+        let error = error_after(file, from, to);
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused_whatever_else_has_changed() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("manifest.json"), r#"{"format_version": 2}"#).unwrap();
+    assert!(matches!(Run::load(folder.path()), Err(Error::Newer { version: 2, .. })));
+}
+
+#[test]
+fn the_corpus_hash_is_the_sha_256_of_the_file() {
+    let run = run_of(three_rows());
+    let folder = stored(&run);
+    assert_eq!(file_hash(&folder.path().join("corpus.csv")).unwrap(), run.manifest.corpus_hash);
+    fs::write(folder.path().join("abc"), "abc").unwrap();
+    assert!(file_hash(&folder.path().join("abc")).unwrap().starts_with("ba7816bf8f01cfea"));
+}
+
+#[test]
+fn a_folder_has_one_writer_at_a_time_and_keeps_no_trace_of_one_that_wrote_nothing() {
+    let parent = TempDir::new().unwrap();
+    let path = parent.path().join("run");
+    let first = Folder::claim(&path, &[]).unwrap();
+    assert!(matches!(Folder::claim(&path, &[]), Err(Error::Locked(_))));
+    drop(first);
+    assert!(!path.exists());
+    assert!(Folder::claim(&path, &[]).is_ok());
+}
+
+#[test]
+fn shards_hold_each_position_once_and_differ_in_size_by_at_most_one() {
+    let shards: Vec<Shard> = (1..=7).map(|index| format!("{index}/7").parse().unwrap()).collect();
+    for position in 0..100 {
+        assert_eq!(shards.iter().filter(|shard| shard.holds(position)).count(), 1);
+    }
+    let sizes = shards.iter().map(|shard| (0..100).filter(|&at| shard.holds(at)).count());
+    assert_eq!(sizes.collect::<Vec<_>>(), [15, 15, 14, 14, 14, 14, 14]);
+    for text in ["0/2", "3/2", "1/0", "1", "a/b", "-1/2", "1/99999999999"] {
+        assert!(text.parse::<Shard>().is_err(), "{text}");
+    }
+}

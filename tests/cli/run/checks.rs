@@ -1,0 +1,125 @@
+//! What a run stores, and how a failure is shown.
+
+use std::fs;
+use std::path::Path;
+
+use super::{BOARDS, records, with_boards};
+use crate::program::Sandbox;
+
+#[test]
+fn a_corpus_alone_runs_the_four_main_solvers_once_each_into_a_new_folder() {
+    let sandbox = with_boards();
+    let output = sandbox.npuz("run --corpus boards.csv").exits(0);
+    assert!(output.stdout.ends_with("Passed: of 5 instances, 5 agreed.\n"), "{}", output.stdout);
+
+    let made = fs::read_dir(sandbox.path("reports/runs")).unwrap().next().unwrap().unwrap();
+    let folder = format!("reports/runs/{}", made.file_name().display());
+    let rows = sandbox.stored_rows(&folder);
+    for board in records(BOARDS) {
+        let own: Vec<_> = rows.iter().filter(|row| row["instance"] == board["id"]).collect();
+        let solvers: Vec<&str> = own.iter().map(|row| &*row["solver"]).collect();
+        assert_eq!(solvers, ["bfs", "bidir-bfs", "astar:manhattan", "ida-star:manhattan"]);
+        assert!(own.iter().all(|row| row["length"] == board["distance"].replace("-1", "")));
+    }
+    for name in ["corpus.csv", "summary.csv", "report.html", "figures", "tables"] {
+        assert!(made.path().join(name).exists(), "{name}");
+    }
+}
+
+#[test]
+fn the_manifest_says_what_ran_where_and_under_which_limits() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a b.toml", "seed = 7\n[[corpus]]\nshape = '2x2'\nkind = 'uniform'\ncount = 2");
+    let flags = "--jobs 2 --time-limit 1.5s --memory-limit 1MiB --node-limit 99";
+    sandbox.npuz(&format!("run 'a b.toml' --out=run {flags}")).exits(0);
+    let manifest = sandbox.stored_manifest("run");
+    let expected = serde_json::json!({
+        "format_version": 1,
+        "seed": 7,
+        "jobs": 2,
+        "limits": {"seconds": 1.5, "bytes": 1_048_576, "nodes": 99},
+        "command": format!("npuz run 'a b.toml' {flags}"),
+    });
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(manifest[key], *value, "{key}");
+    }
+    assert_eq!(manifest["builds"][0]["version"], env!("CARGO_PKG_VERSION"));
+    assert!(manifest["builds"][0]["compiler"].as_str().unwrap().starts_with("rustc 1."));
+    assert_eq!(manifest["corpus_hash"].as_str().unwrap().len(), 64);
+    for key in ["cpu", "system", "kernel"] {
+        assert!(!manifest["machines"][0][key].as_str().unwrap().is_empty(), "{key}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_wrong_solver_is_named_with_a_solve_line_that_fails_again() {
+    let sandbox = Sandbox::new();
+    sandbox.write("one.csv", "id,start,goal\n=it's,1 2 0 3,1 2 3 0\n");
+    sandbox.write("a detour.sh", "echo started >> log; echo '{\"moves\":\"RLR\"}'");
+    let run = r#"run --corpus one.csv -s bfs --external "mine=sh 'a detour.sh'" --out run"#;
+    let failed = sandbox.npuz(run).exits(1).stdout;
+    let message = "instance =it's: mine took 3 moves and should be optimal, but bfs found 1\n";
+    let (_, rest) = failed.split_once(message).expect(&failed);
+
+    assert!(sandbox.npuz("verify run").exits(1).stdout.starts_with(message));
+    sandbox.npuz("merge run --out merged").exits(1);
+    sandbox.npuz("report run");
+    assert_eq!(sandbox.read("log"), "started\n", "only `run` starts an external solver");
+
+    let solve = rest.lines().next().unwrap().trim().strip_prefix("npuz ").unwrap();
+    sandbox.npuz(solve).exits(1);
+    sandbox.npuz(&format!("{run} --guarantee mine=2.5")).exits(1);
+    sandbox.npuz(&format!("{run} --guarantee mine=3")).exits(0);
+    let row = &sandbox.stored_rows("run")[1];
+    assert_eq!([&row["instance"], &row["expanded"], &row["generated"]], ["'=it's", "", ""]);
+}
+
+#[test]
+fn verify_finds_each_edit_of_the_results_from_the_files_alone() {
+    let sandbox = with_boards();
+    sandbox.npuz("run --corpus boards.csv -s bfs -s astar --out good").exits(0);
+    for (from, to, found) in [
+        ("solved,2,DR,", "solved,2,RD,", "instance two: bfs gave a path that does not replay"),
+        ("solved,2,DR,", "solved,4,DUDR,", "instance two: bfs took 4 moves and should be optimal"),
+        ("solved,2,DR,", "unsolvable,,,", "instance two: bfs says that there is no solution"),
+        ("spiral,bfs,1,", "spiral,bfs,2,", "instance spiral: 1 run is missing, of bfs"),
+    ] {
+        sandbox.copy_run(&sandbox.path("good"), "bad");
+        sandbox.tamper("bad/results.csv", from, to);
+        let output = sandbox.npuz("verify bad").exits(1);
+        assert!(output.stdout.starts_with(found), "{}", output.stdout);
+    }
+
+    // The status must tell of the failure even when nobody reads the words.
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let unread = sandbox.command("verify bad").stdout(writer).output().unwrap();
+    assert_eq!(unread.status.code(), Some(1));
+    sandbox.npuz("verify nowhere").exits(2).says("nowhere has no manifest.json");
+}
+
+#[test]
+fn a_folder_of_format_version_1_is_still_verified_reported_and_added_to() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_run(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/run-v1"), "old");
+    assert_eq!(sandbox.stored_manifest("old")["format_version"], 1);
+    let before = sandbox.stored_rows("old");
+    sandbox.npuz("verify old").exits(0);
+    sandbox.npuz("report old").exits(0);
+
+    let add = "run --corpus old/corpus.csv -s bidir-bfs --out old";
+    let untouched = sandbox.snapshot("old");
+    sandbox.npuz(add).exits(2).says("another build").says("--mix-builds");
+    assert_eq!(sandbox.snapshot("old"), untouched);
+    sandbox.npuz(&format!("{add} --mix-builds")).exits(0);
+    let after = sandbox.stored_rows("old");
+    assert_eq!(after[..before.len()], before);
+    assert_eq!(after.len() - before.len(), records(&sandbox.read("old/corpus.csv")).len());
+    assert_eq!(sandbox.stored_manifest("old")["builds"].as_array().unwrap().len(), 2);
+
+    sandbox.tamper("old/manifest.json", "\"format_version\": 1", "\"format_version\": 2");
+    for command in ["verify old", "report old", "merge old --out new", add] {
+        sandbox.npuz(command).exits(2).says("format version 2").says("newer npuz");
+    }
+}
