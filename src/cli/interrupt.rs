@@ -1,9 +1,10 @@
 //! Ctrl-C and SIGTERM as a flag that searches look at.
 
+use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Once};
 use std::time::Duration;
-use std::{io, process, thread};
+use std::{process, thread};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -36,6 +37,10 @@ impl Interrupt {
                 thread::sleep(POLL);
             }
             thread::sleep(GRACE);
+            if io::stderr().is_terminal() {
+                // A progress bar may still hold the line.
+                note("");
+            }
             process::exit(watchdog.part() as i32);
         })?;
         Ok(interrupt)

@@ -53,7 +53,7 @@ impl Progress {
 
     /// Follows `total` runs, `jobs` at a time.
     pub(super) fn of_runs(total: u64, jobs: usize, cancelled: &Arc<AtomicBool>) -> Self {
-        let template = "{elapsed_precise} {bar:20} {pos}/{len} {wide_msg}";
+        let template = "{elapsed_precise} {bar:12} {pos}/{len} {wide_msg}";
         Self::start(ProgressBar::new(total), template, jobs, cancelled)
     }
 
@@ -136,14 +136,11 @@ impl Scoreboard {
             running.max_by_key(|&(time, ..)| time).filter(|&(time, ..)| time >= LONG_SEARCH)?;
         let (name, expanded) = (one_line(&name), watch.expanded() as f64);
         if expanded == 0.0 {
-            return Some(format!("{name}: {} s", time.as_secs()));
+            return Some(format!("{} s: {name}", time.as_secs()));
         }
-        let speed = in_short(expanded / time.as_secs_f64());
-        Some(format!(
-            "{name}: bound {}, {speed} nodes/s, {} expanded",
-            watch.bound(),
-            in_short(expanded)
-        ))
+        let (speed, total) = (in_short(expanded / time.as_secs_f64()), in_short(expanded));
+        // A narrow terminal cuts the end off, so the numbers come before the name.
+        Some(format!("bound {}, {speed} nodes/s, {total} nodes: {name}", watch.bound()))
     }
 }
 

@@ -62,7 +62,10 @@ fn a_corpus_may_have_its_own_solvers_repeats_and_limits_and_flags_override_all()
     assert_eq!(tally(&rows), [(("bidir-bfs", "solved"), 12)].into());
     assert_eq!(rows[11]["length"], "3");
     assert_ne!(sandbox.read("plain/corpus.csv"), sandbox.read("amended/corpus.csv"));
-    sandbox.npuz("run lab/small.toml --goal spiral").exits(2).says("small.toml:13: this corpus has");
+    sandbox
+        .npuz("run lab/small.toml --goal spiral")
+        .exits(2)
+        .says("small.toml:13: this corpus has");
 }
 
 #[test]
@@ -118,9 +121,12 @@ fn an_external_solver_of_an_experiment_runs_beside_the_file_under_its_guarantee(
     let sandbox = Sandbox::new();
     sandbox.write("lab/one.txt", "1 2 0 3");
     sandbox.write("lab/detour.sh", "echo '{\"moves\":\"RLR\"}'");
-    for (guarantee, status) in [("'valid'", 0), ("3", 0), ("2.9", 1), ("'optimal'", 1), ("'best'", 2)] {
+    for (guarantee, status) in
+        [("'valid'", 0), ("3", 0), ("2.9", 1), ("'optimal'", 1), ("'best'", 2)]
+    {
         let external = format!("name = 'mine'\ncommand = 'sh detour.sh'\nguarantee = {guarantee}");
-        let text = format!("solvers = ['bfs']\n[corpus]\nfile = 'one.txt'\n[[external]]\n{external}");
+        let text =
+            format!("solvers = ['bfs']\n[corpus]\nfile = 'one.txt'\n[[external]]\n{external}");
         sandbox.write("lab/e.toml", text);
         let output = sandbox.npuz("run lab/e.toml --out run").exits(status);
         assert_eq!(output.stdout.contains("(cd lab && npuz solve "), status == 1);
@@ -132,12 +138,17 @@ fn a_solver_added_by_flag_joins_those_that_the_report_shows() {
     let sandbox = Sandbox::new();
     let text = "solvers = ['bfs', 'astar']\n[[corpus]]\nshape = '2x2'\nkind = 'all'\n[report]\nsolvers = ['bfs']";
     sandbox.write("e.toml", text);
-    for command in ["e.toml", "e.toml -s mm", "e.toml -s greedy", "--corpus run/corpus.csv -s ida-star"] {
+    for command in
+        ["e.toml", "e.toml -s mm", "e.toml -s greedy", "--corpus run/corpus.csv -s ida-star"]
+    {
         sandbox.npuz(&format!("run {command} --out run")).exits(0);
     }
     let shown: BTreeSet<String> =
         serde_json::from_value(sandbox.stored_manifest("run")["report"]["solvers"].take()).unwrap();
-    assert_eq!(Vec::from_iter(shown), ["bfs", "greedy:manhattan", "ida-star:manhattan", "mm:manhattan"]);
+    assert_eq!(
+        Vec::from_iter(shown),
+        ["bfs", "greedy:manhattan", "ida-star:manhattan", "mm:manhattan"]
+    );
 }
 
 #[test]
@@ -186,7 +197,9 @@ fn slow_the_built_in_experiment_has_every_distance_and_shows_each_search_give_ou
     assert_eq!([&exhausted["status"], &exhausted["expanded"]], ["unsolvable", "181440"]);
 
     let stopped = |solver| {
-        rows.iter().filter(|row| row["solver"] == solver && row["status"].ends_with("limit")).count()
+        rows.iter()
+            .filter(|row| row["solver"] == solver && row["status"].ends_with("limit"))
+            .count()
     };
     let stops = ["ida-star:manhattan", "astar:manhattan", "bidir-bfs", "bfs"].map(stopped);
     assert!(stops[0] > 0 && stops.is_sorted_by(|a, b| a < b), "{stops:?}");
@@ -218,10 +231,13 @@ fn slow_the_five_ways_of_detecting_duplicates_count_the_same_nodes() {
 #[ignore = "it needs the outside data"]
 fn outside_the_textbook_experiment_follows_russell_and_norvigs_table() {
     let (_, rows) = passing("textbook");
-    for book in records(&fs::read_to_string(outside_data("reference/russell-norvig.csv")).unwrap()) {
-        let at_depth: Vec<Record> = rows.iter().filter(|row| row["length"] == book["depth"]).cloned().collect();
+    for book in records(&fs::read_to_string(outside_data("reference/russell-norvig.csv")).unwrap())
+    {
+        let at_depth: Vec<Record> =
+            rows.iter().filter(|row| row["length"] == book["depth"]).cloned().collect();
         for solver in ["bfs", "astar:misplaced", "astar:manhattan"] {
-            let published: f64 = book[&format!("{}_nodes", solver.replace(':', "_"))].parse().unwrap();
+            let published: f64 =
+                book[&format!("{}_nodes", solver.replace(':', "_"))].parse().unwrap();
             // The book counts the move that undoes the last one, and breaks ties its own way.
             let ratio = mean(&at_depth, solver, "generated") / published;
             assert!((0.15..1.2).contains(&ratio), "{solver} at depth {}: {ratio}", book["depth"]);
@@ -233,9 +249,11 @@ fn outside_the_textbook_experiment_follows_russell_and_norvigs_table() {
 #[ignore = "it takes a minute in a release build"]
 fn slow_bae_star_expands_fewer_nodes_than_a_star_in_the_bidirectional_experiment() {
     let (_, rows) = passing("bidirectional");
-    let all_solved = rows.chunks(3).filter(|three| three.iter().all(|row| row["status"] == "solved"));
+    let all_solved =
+        rows.chunks(3).filter(|three| three.iter().all(|row| row["status"] == "solved"));
     let common: Vec<Record> = all_solved.flatten().cloned().collect();
-    let [one_way, two_way] = ["astar:manhattan", "bae-star:manhattan"].map(|it| mean(&common, it, "expanded"));
+    let [one_way, two_way] =
+        ["astar:manhattan", "bae-star:manhattan"].map(|it| mean(&common, it, "expanded"));
     assert!(common.len() >= 3 * 40 && two_way < one_way / 2.0, "{two_way} against {one_way}");
 }
 

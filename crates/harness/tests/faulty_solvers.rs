@@ -34,16 +34,13 @@ fn walk(puzzle: &Puzzle, turns: [Move; 4]) -> Option<Moves> {
     None
 }
 
-/// The walk in each direction, the shorter first. Each skips moves until it is in step.
-fn both_ways(puzzle: &Puzzle) -> Option<[Moves; 2]> {
+/// The shortest of the walks in either direction, from each of the four turns.
+fn shortest(puzzle: &Puzzle) -> Option<Moves> {
     use Move::{Down, Left, Right, Up};
     let starts =
         |turns: [Move; 4]| (0..4).map(move |by| std::array::from_fn(|at| turns[(at + by) % 4]));
-    let best =
-        |turns| starts(turns).filter_map(|turns| walk(puzzle, turns)).min_by_key(|it| it.len());
-    let mut ways = [best([Right, Down, Left, Up])?, best([Down, Right, Up, Left])?];
-    ways.sort_by_key(|moves| moves.len());
-    Some(ways)
+    let all = starts([Right, Down, Left, Up]).chain(starts([Down, Right, Up, Left]));
+    all.filter_map(|turns| walk(puzzle, turns)).min_by_key(|moves| moves.len())
 }
 
 impl Solver for Ring {
@@ -67,9 +64,9 @@ impl Solver for Ring {
 impl Prepared for Ring {
     fn solve(&self, puzzle: &Puzzle, meter: &mut Meter) -> Result<Answer, Stop> {
         meter.expand()?;
-        let Some([short, long]) = both_ways(puzzle) else { return Ok(Answer::Unsolvable) };
+        let Some(short) = shortest(puzzle) else { return Ok(Answer::Unsolvable) };
         Ok(match self.0.as_str() {
-            "long-way" => Answer::Solved(long),
+            "there-and-back" => Answer::Solved(short.clone().then(&short.reversed()).then(&short)),
             "backwards" => Answer::Solved(short.reversed()),
             "one-short" => Answer::Solved(short.iter().copied().skip(1).collect()),
             "gives-up" if short.len() > 4 => Answer::Unsolvable,
@@ -127,7 +124,7 @@ fn each_deliberately_wrong_solver_is_caught_and_a_right_one_is_not() {
         |name| check(&run(&format!("solvers = ['right', '{name}']\n{EVERY_BOARD}"), 1));
     assert_eq!(beside_right("also-right").headline(), "Passed: of 12 instances, 12 agreed.");
     // The ring has one board at distances 0 and 6, and two at each between.
-    for (name, wrong) in [("long-way", 10), ("one-short", 11), ("gives-up", 3)] {
+    for (name, wrong) in [("there-and-back", 11), ("one-short", 11), ("gives-up", 3)] {
         let verdict = beside_right(name);
         assert_eq!(verdict.failed, wrong, "{name}");
         assert!(verdict.failures.iter().all(|failure| failure.message.starts_with(name)));

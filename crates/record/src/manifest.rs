@@ -71,14 +71,14 @@ impl Manifest {
     /// Adds what a later run on the same corpus planned, and what ran it. Its choices prevail.
     pub fn absorb(&mut self, later: Self) {
         self.absorb_report(&later);
-for line in later.command.lines() {
+        for line in later.command.lines() {
             if !self.command.lines().any(|known| known == line) {
                 self.command = format!("{}\n{line}", self.command).trim_start().to_owned();
             }
         }
         extend_with_new(&mut self.builds, later.builds);
         extend_with_new(&mut self.machines, later.machines);
-        
+
         for solver in later.solvers {
             match self.solvers.iter_mut().find(|known| known.name == solver.name) {
                 Some(known) => *known = solver,

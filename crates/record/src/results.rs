@@ -100,7 +100,7 @@ pub fn read_results(
     let mut record = StringRecord::new();
     let mut layout = None;
     loop {
-        let line = reader.position().line();
+        let (line, start) = (reader.position().line(), reader.position().byte());
         let at_line = |cause| Error::Damaged { place: format!("{}:{line}", path.display()), cause };
         match (reader.read_record(&mut record).map_err(csv::Error::into_kind), &layout) {
             (Err(csv::ErrorKind::Io(error)), _) => return Err(Error::reading(path)(error)),
@@ -110,11 +110,24 @@ pub fn read_results(
                 extent.other_columns = !record.iter().eq(COLUMNS);
                 layout = Some(Layout::of(&record).map_err(at_line)?);
             }
+            (Ok(true), Some(_))
+                if is_cut_inside_its_id(&record)
+                    && reader.position().byte() == extent.whole_bytes =>
+            {
+                extent.cut_bytes += extent.whole_bytes - start;
+                extent.whole_bytes = start;
+            }
             (Ok(true), Some(layout)) => {
                 layout.row(&record).and_then(&mut visit).map_err(at_line)?
             }
         }
     }
+}
+
+/// An id may hold a line break, so a cut row may end in one. A stray quote looks much the same, but
+/// has swallowed whole rows, which must not be dropped.
+fn is_cut_inside_its_id(record: &StringRecord) -> bool {
+    record.len() == 1 && record[0].ends_with('\n') && record[0].split(',').count() < COLUMNS.len()
 }
 
 /// Finds the last line break, and rewinds.

@@ -90,20 +90,34 @@ proptest! {
 
 #[test]
 fn results_cut_at_any_byte_give_exactly_the_whole_rows() {
-    let rows = three_rows();
+    let on_two_lines = |row| Row { instance: "é,\n\"x\"".into(), ..row };
+    let rows: Vec<Row> = three_rows().into_iter().map(on_two_lines).collect();
     let bytes = fs::read(stored(&run_of(rows.clone())).path().join("results.csv")).unwrap();
+    // The header ends at the first line break, and a row at every second one after it.
+    let breaks = (1..=bytes.len()).filter(|&end| bytes[end - 1] == b'\n');
+    let ends: Vec<usize> = [0].into_iter().chain(breaks.step_by(2)).collect();
     for length in 0..=bytes.len() {
-        let (cut, mut read) = (&bytes[..length], Vec::new());
+        let mut read = Vec::new();
         let keep = |row| {
             read.push(row);
             Ok(())
         };
-        let extent = read_results(Cursor::new(cut), Path::new("results.csv"), keep).unwrap();
-        let lines = cut.iter().filter(|&&byte| byte == b'\n').count();
-        assert_eq!(read, rows[..lines.saturating_sub(1)]);
-        assert_eq!(extent.cut_bytes == 0, cut.is_empty() || cut.ends_with(b"\n"));
-        assert_eq!(extent.whole_bytes + extent.cut_bytes, length as u64);
+        let file = Cursor::new(&bytes[..length]);
+        let extent = read_results(file, Path::new("results.csv"), keep).unwrap();
+        let whole = ends.iter().rposition(|&end| end <= length).unwrap();
+        assert_eq!(read, rows[..whole.saturating_sub(1)]);
+        let expected = [ends[whole], length - ends[whole]].map(|bytes| bytes as u64);
+        assert_eq!([extent.whole_bytes, extent.cut_bytes], expected);
     }
+}
+
+#[test]
+fn a_stray_quote_is_damage_and_not_a_cut_that_would_drop_the_rows_after_it() {
+    let plain = |row| Row { instance: "id".into(), ..row };
+    let folder = stored(&run_of(three_rows().into_iter().map(plain).collect()));
+    let path = folder.path().join("results.csv");
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace("id,bfs,2", "\"id,bfs,2")).unwrap();
+    assert!(Run::load(folder.path()).unwrap_err().to_string().contains("results.csv:3: 1 fields"));
 }
 
 #[test]

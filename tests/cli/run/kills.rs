@@ -67,7 +67,8 @@ fn a_run_killed_at_random_moments_ends_with_the_rows_of_an_unbroken_one() {
     let mut random = ChaCha8Rng::seed_from_u64(6);
     let mut saved = Vec::new();
     for (round, name) in ["KILL", "INT", "KILL", "TERM"].into_iter().cycle().take(12).enumerate() {
-        let mut child = sandbox.command(&format!("{RUN} --jobs {}", 1 + round % 2)).spawn().unwrap();
+        let mut child =
+            sandbox.command(&format!("{RUN} --jobs {}", 1 + round % 2)).spawn().unwrap();
         if round < 4 {
             // While it starts, and makes or reads its folder.
             sleep(Duration::from_millis(random.next_u64() % 60));
@@ -101,7 +102,10 @@ fn a_full_disk_stops_the_run_and_the_same_command_finishes_it() {
         let output = shell.output().unwrap();
         let said = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(2), "{said}");
-        assert!(said.contains("cannot write run/") && said.contains(&format!("npuz {RUN}")), "{said}");
+        assert!(
+            said.contains("cannot write run/") && said.contains(&format!("npuz {RUN}")),
+            "{said}"
+        );
     }
     sandbox.npuz(RUN).exits(0).says("resuming");
     assert_eq!(own_rows(&sandbox, "run"), own_rows(&sandbox, "unbroken"));
@@ -126,7 +130,10 @@ fn a_folder_that_another_process_is_writing_is_refused_untouched() {
 }
 
 /// Starts a search that would take years, and reads standard error up to a line with `text`.
-fn endless_search_that_said(sandbox: &Sandbox, text: &str) -> (Child, String, impl BufRead + use<>) {
+fn endless_search_that_said(
+    sandbox: &Sandbox,
+    text: &str,
+) -> (Child, String, impl BufRead + use<>) {
     sandbox.write("far.txt", "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1");
     let run = "run --corpus far.txt -s ida-star:zero --time-limit 60s";
     let mut child = sandbox.command(run).spawn().unwrap();
@@ -143,7 +150,10 @@ fn ctrl_c_stops_a_long_search_and_gives_the_command_that_goes_on() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
     let (folder, _) = line.split_once(':').unwrap();
     let last = errors.lines().last().unwrap().unwrap();
-    assert_eq!(last, format!("  npuz run --corpus far.txt -s ida-star:zero --time-limit 60s --out {folder}"));
+    assert_eq!(
+        last,
+        format!("  npuz run --corpus far.txt -s ida-star:zero --time-limit 60s --out {folder}")
+    );
 }
 
 #[test]
@@ -153,8 +163,8 @@ fn slow_a_long_search_logs_its_bound_and_its_nodes_per_second() {
     let (mut child, line, _errors) = endless_search_that_said(&sandbox, "runs done");
     child.kill().unwrap();
     child.wait().unwrap();
-    assert!(line.starts_with("0 of 1 runs done; ida-star:zero on 1: bound "), "{line}");
-    assert!(line.contains(" nodes/s"), "{line}");
+    assert!(line.starts_with("0 of 1 runs done; bound "), "{line}");
+    assert!(line.contains(" nodes/s") && line.contains("ida-star:zero"), "{line}");
 }
 
 #[test]
@@ -166,7 +176,9 @@ fn slow_searches_that_outgrow_the_ulimit_get_memory_limit_rows() {
     // The second limit is more than the process can get, so its allocations fail.
     for (folder, flags) in [("default", "--jobs 2"), ("failing", "--memory-limit 100GiB")] {
         let solvers = "-s bfs -s bidir-bfs -s astar";
-        let run = format!("ulimit -v 600000; exec \"$0\" run --corpus far.txt {solvers} {flags} --out {folder}");
+        let run = format!(
+            "ulimit -v 600000; exec \"$0\" run --corpus far.txt {solvers} {flags} --out {folder}"
+        );
         let mut shell = Command::new("sh");
         shell.args(["-c", &run, env!("CARGO_BIN_EXE_npuz")]).current_dir(sandbox.path(""));
         let output = shell.output().unwrap();

@@ -19,7 +19,10 @@ fn sharded(count: usize) -> Sandbox {
 #[test]
 fn shards_merged_in_any_order_equal_a_whole_run_but_for_timings() {
     let sandbox = sharded(3);
-    assert_eq!(sandbox.npuz("verify s/3").exits(0).stdout, "Shard 3/3. Passed: of 1 instance, 1 agreed.\n");
+    assert_eq!(
+        sandbox.npuz("verify s/3").exits(0).stdout,
+        "Shard 3/3. Passed: of 1 instance, 1 agreed.\n"
+    );
     for (folder, instances) in [("s/1", 2), ("s/2", 2), ("s/3", 1)] {
         let rows = sandbox.stored_rows(folder);
         let ids: BTreeSet<&String> = rows.iter().map(|row| &row["instance"]).collect();
@@ -36,7 +39,8 @@ fn shards_merged_in_any_order_equal_a_whole_run_but_for_timings() {
 #[test]
 fn a_merge_names_what_is_missing_and_can_be_made_again_when_it_is_there() {
     let sandbox = sharded(2);
-    let partial = sandbox.npuz("merge s/1 s/never-ran --out s/all").exits(1).says("missing shards: 2/2");
+    let partial =
+        sandbox.npuz("merge s/1 s/never-ran --out s/all").exits(1).says("missing shards: 2/2");
     assert!(partial.stdout.contains("instance eleven: 4 runs are missing"), "{}", partial.stdout);
     sandbox.npuz("merge s/1 s/2 s/typo --out s/all").exits(2).says("s/typo has no manifest.json");
 
@@ -51,7 +55,10 @@ fn foreign_and_conflicting_rows_are_refused_before_anything_is_written() {
     let sandbox = sharded(2);
     sandbox.write("other.csv", BOARDS.replace("eleven", "twelve"));
     sandbox.npuz("run --corpus other.csv -s astar --shard 2/2 --out other").exits(0);
-    sandbox.npuz("merge s/1 other --out merged").exits(2).says("other holds a run on another corpus");
+    sandbox
+        .npuz("merge s/1 other --out merged")
+        .exits(2)
+        .says("other holds a run on another corpus");
 
     for (file, from, to, cause) in [
         ("results.csv", "solved,2,DR,2,2,", "solved,2,DR,2,3,", "conflicts with its row in"),
