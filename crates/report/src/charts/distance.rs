@@ -60,10 +60,9 @@ fn chart(
         _ => Axis::log(measure.title(), measure.unit(), values()),
     };
     let stopped: Vec<&Curve> = curves.iter().filter(|curve| curve.unsolved() > 0).collect();
-    let unsolved = grouped(stopped.iter().map(|curve| curve.unsolved() as u128).sum());
     let layout = Layout {
         legend: curves.iter().map(|curve| key(curve.solver)).collect(),
-        top_border: (!stopped.is_empty()).then(|| (stopped.len(), format!("unsolved: {unsolved}"))),
+        top_border: border_label(group, &curves, measure).map(|label| (stopped.len(), label)),
         ..Layout::new(group.study.size, Axis::whole(&x_title, distances.clone()), y)
     };
     let title = format!("{} against distance", measure.title());
@@ -84,10 +83,39 @@ fn chart(
     Some(Chart::new(group, &name, title, svg, csv(&header, rows)))
 }
 
+/// Runs on instances that nobody solved have no place on the axis, but must not go unmentioned.
+fn border_label(group: &Group, curves: &[Curve], measure: Measure) -> Option<String> {
+    let unknown = group.instances.iter().filter(|&&i| group.study.distance(i).is_none());
+    let values =
+        unknown.flat_map(|&i| curves.iter().filter_map(move |c| value(c.solver, measure, i)));
+    let unplaced = values.filter(|value| value.is_infinite()).count() as u128;
+    match (curves.iter().map(|curve| curve.unsolved() as u128).sum(), unplaced) {
+        (0, 0) => None,
+        (placed, 0) => Some(format!("unsolved: {}", grouped(placed))),
+        (0, _) => Some(format!("unsolved: {} of unknown distance", grouped(unplaced))),
+        (placed, _) => Some(format!(
+            "unsolved: {} (+{} of unknown distance)",
+            grouped(placed),
+            grouped(unplaced)
+        )),
+    }
+}
+
+fn value(solver: &Contender, measure: Measure, instance: usize) -> Option<f64> {
+    match measure {
+        // The heuristic's value is known however the run ended.
+        Measure::StartValue => solver.outcome(instance)?.row.h_start.map(f64::from),
+        Measure::Rate => solver.value(measure, instance),
+        _ => censored(solver, measure, instance),
+    }
+}
+
 fn paint(plot: &Plot, curves: &[Curve], stopped: &[&Curve]) {
+    // Solvers with the same counts share one band, and take turns with their markers.
+    let twins =
+        |curve: &Curve, others: &[Curve]| others.iter().filter(|o| o.steps == curve.steps).count();
     for (place, curve) in curves.iter().enumerate() {
-        // Solvers with the same counts would darken one band.
-        if curves[..place].iter().all(|earlier| earlier.steps != curve.steps) {
+        if twins(curve, &curves[..place]) == 0 {
             for stretch in curve.steps.split(|step| step.quartiles[2].is_infinite()) {
                 let range = |step: &Step| (step.distance, step.quartiles[0], step.quartiles[2]);
                 plot.band(&stretch.iter().map(range).collect::<Vec<_>>(), curve.solver.style);
@@ -99,9 +127,11 @@ fn paint(plot: &Plot, curves: &[Curve], stopped: &[&Curve]) {
             plot.line(stretch.iter().map(Step::median), curve.solver.style);
         }
     }
-    for curve in curves {
+    for (place, curve) in curves.iter().enumerate() {
+        let (turn, turns) = (twins(curve, &curves[..place]), twins(curve, curves));
         for stretch in curve.stretches() {
-            plot.markers(&stretch.iter().map(Step::median).collect::<Vec<_>>(), curve.solver.style);
+            let medians = stretch.iter().skip(turn).step_by(turns).map(Step::median);
+            plot.markers(&medians.collect::<Vec<_>>(), curve.solver.style);
         }
     }
     for (lane, curve) in stopped.iter().rev().enumerate() {
@@ -128,14 +158,8 @@ impl<'a> Curve<'a> {
         by_distance: &BTreeMap<Cost, Vec<usize>>,
         measure: Measure,
     ) -> Option<Self> {
-        let value = |&instance: &usize| match measure {
-            // The heuristic's value is known however the run ended.
-            Measure::StartValue => solver.outcome(instance)?.row.h_start.map(f64::from),
-            Measure::Rate => solver.value(measure, instance),
-            _ => censored(solver, measure, instance),
-        };
         let step = |(&distance, instances): (&Cost, &Vec<usize>)| {
-            let sample = Sample::new(instances.iter().filter_map(value))?;
+            let sample = Sample::new(instances.iter().filter_map(|&i| value(solver, measure, i)))?;
             Some(Step {
                 distance: distance.into(),
                 runs: sample.values().len(),

@@ -1,7 +1,5 @@
 //! Scales and their ticks. Every range is finite and has some length, whatever the data.
 
-use std::ops::RangeInclusive;
-
 use super::font::{EXPONENT_SIZE, TEXT_SIZE};
 use super::{Align, Canvas, Point, text_width};
 use crate::unit::{Unit, grouped};
@@ -94,15 +92,14 @@ impl Axis {
         matches!(self.scale, Scale::Log { has_zero: true, .. }).then(|| self.place(self.low + 0.5))
     }
 
-    /// The places of the powers of ten, labelled or not.
-    pub(super) fn decades(&self) -> impl Iterator<Item = f64> {
-        let is_log = matches!(self.scale, Scale::Log { .. });
-        let exponents = is_log.then(|| self.exponents()).into_iter().flatten();
-        exponents.map(|exponent| self.place(f64::from(exponent)))
-    }
-
-    fn exponents(&self) -> RangeInclusive<i32> {
-        self.low.ceil() as i32..=self.high.floor() as i32
+    /// The places of the powers of ten, and on a short scale of their multiples.
+    pub(super) fn minor_ticks(&self) -> Vec<f64> {
+        let Scale::Log { has_zero, .. } = self.scale else { return Vec::new() };
+        let multiples = if self.high - self.low <= 4.0 { 1..=9 } else { 1..=1 };
+        let decades = self.low.floor() as i32 + i32::from(has_zero)..=self.high as i32;
+        let logs = decades
+            .flat_map(|n| multiples.clone().map(move |m| f64::from(n) + f64::from(m).log10()));
+        logs.map(|log| self.place(log)).filter(|place| (0.0..=1.0).contains(place)).collect()
     }
 
     /// As many round ticks as fit in `length` if each needs its `room`.
@@ -142,7 +139,7 @@ impl Axis {
             above_zero if has_zero && above_zero < stride => false,
             _ => exponent % stride == 0,
         };
-        self.exponents().filter(is_labelled).map(tick).collect()
+        (self.low.ceil() as i32..=self.high.floor() as i32).filter(is_labelled).map(tick).collect()
     }
 
     fn multiples(&self, step: f64) -> Vec<Tick> {

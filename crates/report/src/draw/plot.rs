@@ -6,7 +6,7 @@ use plotters::style::{Color, RGBColor, WHITE};
 use super::axis::Tick;
 use super::legend::Legend;
 use super::style::{FAINT, INK};
-use super::{Align, Axis, Canvas, GREY, LINE_HEIGHT, Point, Style, width_of, wrap};
+use super::{Align, Axis, Canvas, GREY, LINE_HEIGHT, Point, Style, text_width, width_of, wrap};
 
 pub(super) const LINE_WIDTH: f64 = 1.0;
 const MARGIN: f64 = 2.0;
@@ -71,7 +71,7 @@ impl Layout<'_> {
         let left = MARGIN + LINE_HEIGHT * y_title.len() as f64 + y_labels + INSET;
 
         // The last label of the x axis may reach past its end.
-        let x_room = |tick: &Tick| tick.width() + 7.0;
+        let x_room = |tick: &Tick| tick.width() + 5.0;
         let last_label = self.x.ticks(width - left, x_room).pop().map_or(0.0, |tick| tick.width());
         let right_border =
             self.right_border.as_ref().map_or(0.0, |_| LANE_WIDTH + LINE_HEIGHT + 3.0);
@@ -198,7 +198,11 @@ impl Plot<'_, '_> {
             inner_right + self.layout.right_border.as_ref().map_or(0.0, |_| LANE_WIDTH + 2.0);
         if let Some((_, label)) = &self.layout.top_border {
             self.canvas.rectangle((left, top), (right, inner_top), BORDER);
-            self.canvas.text(label, (left, top - LINE_HEIGHT / 2.0), Align::Left);
+            self.canvas.text(
+                label,
+                (left.min(right - text_width(label)), top - LINE_HEIGHT / 2.0),
+                Align::Left,
+            );
         }
         if let Some(label) = &self.layout.right_border {
             self.canvas.rectangle((inner_right, top), (right, bottom), BORDER);
@@ -226,10 +230,10 @@ impl Plot<'_, '_> {
             stroke((left - TICK_LENGTH, y), (left, y));
             tick.label_before(canvas, (left - TICK_LENGTH - 2.0, y));
         }
-        for x in self.layout.x.decades().map(|position| self.across(position)) {
+        for x in self.layout.x.minor_ticks().into_iter().map(|position| self.across(position)) {
             stroke((x, bottom), (x, bottom + TICK_LENGTH / 2.0));
         }
-        for y in self.layout.y.decades().map(|position| self.up(position)) {
+        for y in self.layout.y.minor_ticks().into_iter().map(|position| self.up(position)) {
             stroke((left - TICK_LENGTH / 2.0, y), (left, y));
         }
         stroke((left, bottom), (right, bottom));

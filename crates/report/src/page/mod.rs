@@ -88,7 +88,7 @@ impl<'a> Page<'a> {
     fn failures(&self) -> impl Iterator<Item = (String, &str)> {
         let failures = &self.verdict.failures;
         let more = failures.len().checked_sub(MOST_FAILURES).filter(|&more| more > 0);
-        let more = more.map(|more| (format!("And {} more; npuz verify finds them.", more), ""));
+        let more = more.map(|more| (format!("And {}.", counted(more, "more failure")), ""));
         let listed = failures.iter().take(MOST_FAILURES);
         listed
             .map(|f| (format!("Instance {}: {}", f.instance, f.message), &*f.reproduce))

@@ -50,7 +50,7 @@ pub(super) fn notes(study: &Study, groups: &[Group], verdict: &Verdict) -> Vec<S
         if !left_out.is_empty() {
             let label = group.label();
             notes.push(format!(
-                "No {label} board was solved by {left_out}: no average counts those runs."
+                "No {label} board was solved by {left_out}: those runs are in no average."
             ));
         }
     }

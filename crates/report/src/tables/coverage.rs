@@ -31,7 +31,11 @@ pub(crate) fn coverage(study: &Study, groups: &[Group]) -> Table {
     let mut columns = vec![Column::text("shape", "Shape").stub()];
     columns.extend(solver_columns());
     columns.push(Column::number("instances", "Given", Unit::Count));
-    columns.extend(Status::ALL.map(status_column));
+    columns.extend(Status::ALL.map(|status| {
+        let occurs =
+            |group: &Group| group.solvers.iter().any(|s| group.tally(s, |it| it == status) > 0);
+        status_column(status, status == Status::Solved || groups.iter().any(occurs))
+    }));
     Table {
         name: "coverage".to_owned(),
         title: "Coverage".to_owned(),
@@ -47,13 +51,15 @@ pub(super) fn status_key(status: Status) -> String {
     status.name().replace('-', "_")
 }
 
-fn status_column(status: Status) -> Column {
+/// A column that is not shown is still in the CSV.
+fn status_column(status: Status, is_shown: bool) -> Column {
     let word = status.name().trim_end_matches("-limit");
     let title = word[..1].to_uppercase() + &word[1..];
     let column = |title| Column::number(&status_key(status), title, Unit::Count);
     match status {
+        _ if !is_shown => column(""),
         Status::Solved => column(&title).best(Best::Most),
-        _ if status.is_limit() => column(word).under("Stopped by limit"),
+        _ if status.is_limit() => column(word).under("Limit"),
         _ => column(&title),
     }
 }

@@ -11,8 +11,9 @@ pub(super) fn ratios<'a>(group: &Group<'a>) -> Table {
     let pairs: Vec<_> = group.solvers.iter().filter_map(|s| group.against_baseline(s)).collect();
     // Ratios over different instances do not rank the solvers.
     let are_alike = pairs.windows(2).all(|two| two[0].instances == two[1].instances);
-    let heading = format!("Ratio to {}", baseline.name);
     let column = |measure: Measure| {
+        let cost = if measure.unit() == Unit::Count { "Nodes" } else { "Resources" };
+        let heading = format!("{cost} relative to {}", baseline.name);
         let column = Column::ratio(measure.key(), measure.heading()).under(&heading);
         if are_alike { column.best(Best::Least) } else { column }
     };

@@ -37,6 +37,15 @@ fn a_median_is_drawn_only_where_stopped_runs_cannot_change_it() {
 }
 
 #[test]
+fn runs_on_an_instance_that_nobody_solved_are_counted_on_the_figure() {
+    let mut run = corpus([1, 2]);
+    run.instances[1].distance = None;
+    add(&mut run, "a", [solved(5), stopped()]);
+    let texts = texts(&Report::of(&run).read("figures/time-4x4.svg"));
+    assert!(texts.contains(&"unsolved: 1 of unknown distance".to_owned()));
+}
+
+#[test]
 fn a_mark_is_at_the_height_of_its_tick() {
     let mut run = corpus([1, 2, 3]);
     add(&mut run, "astar:manhattan", [10, 1000, 100_000].map(solved));
