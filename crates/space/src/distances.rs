@@ -25,7 +25,7 @@ enum Table {
     Lists(Vec<Vec<u8>>),
 }
 
-/// The boards at one distance, in dictionary order.
+/// The boards at one distance.
 enum Layer<'a> {
     Packed(Vec<u64>),
     Tiles(&'a [u8]),
@@ -108,7 +108,7 @@ impl Distances {
 
     /// The boards at `distance`, in dictionary order; none if that is past the last layer.
     pub fn boards(&self, distance: Cost) -> impl ExactSizeIterator<Item = Board> + Send + '_ {
-        let layer = self.layer(distance);
+        let layer = self.layer(distance, |boards| sort_by_key(boards, |&board| board));
         let states = self.sizes.get(distance as usize).map_or(0, |&states| states as usize);
         (0..states).map(move |place| self.board(&layer, place))
     }
@@ -118,18 +118,22 @@ impl Distances {
     /// # Panics
     /// If a place is not below the size of the layer.
     pub fn select(&self, distance: Cost, places: &[u64]) -> Vec<Board> {
-        let layer = self.layer(distance);
+        let mut wanted: Vec<usize> = places.iter().map(|&place| place as usize).collect();
+        wanted.sort_unstable();
+        wanted.dedup();
+        let layer = self.layer(distance, |boards| settle(boards, 0, &wanted));
         places.iter().map(|&place| self.board(&layer, place as usize)).collect()
     }
 
-    fn layer(&self, distance: Cost) -> Layer<'_> {
+    /// `arrange` puts packed boards in order, as far as the caller needs.
+    fn layer(&self, distance: Cost, arrange: impl FnOnce(&mut [u64])) -> Layer<'_> {
         let distance = distance as usize;
         match &self.table {
             _ if distance >= self.sizes.len() => Layer::Tiles(&[]),
             Table::Lists(lists) => Layer::Tiles(&lists[distance]),
             Table::Planes(planes) => {
                 let mut boards = planes.boards(distance);
-                sort_by_key(&mut boards, |&board| board);
+                arrange(&mut boards);
                 Layer::Packed(boards)
             }
         }
@@ -150,6 +154,23 @@ fn sort_by_key<T: Send, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
         items.sort_unstable_by_key(key);
     } else {
         items.par_sort_unstable_by_key(key);
+    }
+}
+
+/// Gives each of the rising `places` the board that a sort would, which is quicker when they are few.
+/// The first of `boards` has the place `offset`.
+fn settle(boards: &mut [u64], offset: usize, places: &[usize]) {
+    let (lower, rest) = places.split_at(places.len() / 2);
+    let Some((&middle, higher)) = rest.split_first() else { return };
+    let is_long = boards.len() >= PARALLEL_SORT;
+    let (before, _, after) = boards.select_nth_unstable(middle - offset);
+    let mut below = || settle(before, offset, lower);
+    let mut above = || settle(after, middle + 1, higher);
+    if is_long {
+        rayon::join(below, above);
+    } else {
+        below();
+        above();
     }
 }
 

@@ -50,8 +50,10 @@ fn assert_matches_plain_search(goal: &Board, max_distance: Cost) {
     for (distance, layer) in (0..).zip(&layers) {
         assert!(distances.boards(distance).eq(layer.iter().cloned()), "{goal} at {distance}");
         assert!(layer.iter().all(|b| distances.distance(b) == Some(Distance::Moves(distance))));
-        let ends = distances.select(distance, &[layer.len() as u64 - 1, 0]);
-        assert_eq!([&ends[0], &ends[1]], [&layer[layer.len() - 1], &layer[0]]);
+        // Out of order, and with one of them twice.
+        let places: Vec<u64> = (0..layer.len() as u64).rev().step_by(7).chain([0, 0]).collect();
+        let selected = distances.select(distance, &places);
+        assert!(selected.iter().eq(places.iter().map(|&place| &layer[place as usize])));
     }
     assert_eq!(distances.boards(layers.len() as Cost).len(), 0);
 }
@@ -126,5 +128,29 @@ fn the_distance_that_a_refusal_offers_fits_and_the_next_is_refused() {
         };
         assert_eq!(census(&goal, Some(fits), memory).unwrap().len(), fits as usize + 1);
         assert!(Census::new(&goal, Some(fits + 2), memory).is_err());
+    }
+}
+
+#[test]
+#[ignore = "enumerates 239,500,800 states"]
+fn slow_boards_of_twelve_cells_are_selected_in_order_and_lie_at_their_distance() {
+    let goal = shuffled("3x4", 3);
+    let distances = Distances::new(&goal).unwrap();
+    for (distance, layer) in (0..).zip(plain_layers(&goal, 19)) {
+        assert!(distances.boards(distance).eq(layer));
+    }
+    for distance in [28, 36, 48] {
+        let states = distances.layer_sizes()[distance as usize];
+        let places: Vec<u64> = (0..states).step_by(9973).collect();
+        let boards = distances.select(distance, &places);
+        assert!(boards.iter().cloned().eq(distances.boards(distance).step_by(9973)));
+        // A board from which some move leads one nearer, all the way down, is that far at most.
+        for mut board in boards {
+            for nearer in (0..distance).rev().map(Distance::Moves) {
+                let mut children = Move::ALL.into_iter().filter_map(|step| board.after(step));
+                board = children.find(|child| distances.distance(child) == Some(nearer)).unwrap();
+            }
+            assert_eq!(board, goal);
+        }
     }
 }
