@@ -25,7 +25,8 @@ pub(super) fn gallery(group: &Group) -> Gallery {
     Gallery {
         title: "Instance by instance",
         caption: "Each mark is an instance; below the diagonal, the solver needs less than the \
-            baseline. A run that did not solve its instance is a cross on the border.",
+            baseline. A run that did not solve its instance is a cross on the border. Above 1,000 \
+            instances, one mark stands for all its close neighbours, so density does not show.",
         charts,
     }
 }
@@ -71,7 +72,6 @@ fn chart(
     let scale = if dots.len() > 150 { 0.6 } else { 0.9 };
     let title = format!("{}: {} against {}", measure.title(), solver.name, baseline.name);
     let svg = layout.draw(&title, |plot| {
-        plot.guide((0.0, 0.0), (f64::INFINITY, f64::INFINITY));
         for &Dot { values: (x, y), .. } in &dots {
             let (left, up) = plot.at((x, y));
             let across = if x.is_finite() { left } else { plot.right_lane() };
@@ -82,6 +82,7 @@ fn chart(
                 solver.style.cross(plot.canvas, point);
             }
         }
+        plot.guide((0.0, 0.0), (f64::INFINITY, f64::INFINITY));
     });
     let rows = dots.iter().map(|&Dot { instance, values: (x, y), weight }| {
         let status = |solver: &Contender| solver.status(instance).map(|status| status.name());
