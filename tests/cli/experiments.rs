@@ -240,7 +240,7 @@ fn outside_the_textbook_experiment_follows_russell_and_norvigs_table() {
                 book[&format!("{}_nodes", solver.replace(':', "_"))].parse().unwrap();
             // The book counts the move that undoes the last one, and breaks ties its own way.
             let ratio = mean(&at_depth, solver, "generated") / published;
-            assert!((0.15..1.2).contains(&ratio), "{solver} at depth {}: {ratio}", book["depth"]);
+            assert!((0.15..1.0).contains(&ratio), "{solver} at depth {}: {ratio}", book["depth"]);
         }
     }
 }

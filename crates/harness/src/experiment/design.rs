@@ -95,14 +95,14 @@ const RUNS_KEYS: &[&str] = &["solvers", "repeats", "limits"];
 const FILES_KEYS: &[&str] = &["files", "file", "goal", "shape", "layout", "lists"];
 
 #[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "i64")]
+#[serde(try_from = "Scalar")]
 pub(super) struct Repeats(pub u32);
 
-impl TryFrom<i64> for Repeats {
+impl TryFrom<Scalar> for Repeats {
     type Error = String;
 
-    fn try_from(count: i64) -> Result<Self, String> {
-        let allowed = u32::try_from(count).ok().filter(|it| (1..=Batch::MAX_REPEATS).contains(it));
+    fn try_from(count: Scalar) -> Result<Self, String> {
+        let allowed = count.text().parse().ok().filter(|it| (1..=Batch::MAX_REPEATS).contains(it));
         allowed.map(Self).ok_or_else(|| format!("repeats must be from 1 to {}", Batch::MAX_REPEATS))
     }
 }
@@ -175,7 +175,7 @@ impl Design {
             return Err(Error::Experiment { place: Some(name.to_owned()), cause });
         }
         let source = Source { name: name.to_owned(), text: text.to_owned() };
-        let mut root = DeTable::parse(text).map_err(|error| source.toml_error(&error))?;
+        let mut root = DeTable::parse(text).map_err(|error| source.syntax_error(&error))?;
         let corpora = match root.get_mut().remove("corpus") {
             None => Vec::new(),
             Some(value) => match value.get_ref() {
