@@ -11,7 +11,7 @@ const MAX_TOKENS: usize = 4;
 /// the text `has_triples`.
 pub(super) fn spread(line: &mut Line, has_triples: bool) {
     line.run_together = None;
-    if line.tokens.len() > MAX_TOKENS {
+    if line.tokens.len() > MAX_TOKENS || line.tokens.iter().all(|token| token.text.len() < 3) {
         return;
     }
     let is_run = |token: &Token| is_board(token) || (has_triples && width(token) == Some(3));
@@ -37,7 +37,8 @@ pub(super) fn spread(line: &mut Line, has_triples: bool) {
 }
 
 pub(super) fn may_be_triples(tokens: &[Token]) -> bool {
-    matches!(tokens.len(), 1 | 3) && tokens.iter().all(|token| width(token) == Some(3))
+    matches!(tokens.len(), 1 | 3)
+        && tokens.iter().all(|token| token.text.len() >= 3 && width(token) == Some(3))
 }
 
 /// Whether these lines begin with an 8-puzzle in three groups of three digits.

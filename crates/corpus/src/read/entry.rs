@@ -1,6 +1,7 @@
 //! What each layout's reader hands back: entries, or a fault.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
+use std::hash::BuildHasher;
 
 use npuz_core::{Board, Distance, Shape};
 
@@ -62,8 +63,8 @@ impl Entry {
 pub(super) struct Entries {
     pub list: Vec<Entry>,
     pub notes: Vec<String>,
-    /// The line of each id.
-    ids: HashMap<String, usize>,
+    /// The hashes of the ids, which cost less than copies of them.
+    ids: HashSet<u64>,
 }
 
 impl Entries {
@@ -72,9 +73,10 @@ impl Entries {
             return Err(Fault::too_many_instances(entry.line));
         }
         if let Some(id) = &entry.id
-            && let Some(first) = self.ids.insert(id.clone(), entry.line)
+            && !self.ids.insert(self.ids.hasher().hash_one(id))
+            && let Some(first) = self.list.iter().find(|earlier| earlier.id == entry.id)
         {
-            let cause = format!("the id {} is repeated from line {first}", quoted(id));
+            let cause = format!("the id {} is repeated from line {}", quoted(id), first.line);
             return Err(Fault::new(entry.line, cause));
         }
         self.list.push(entry);
@@ -102,7 +104,7 @@ impl Entries {
         for (entry, place) in self.list.iter_mut().zip(1_usize..) {
             entry.id.get_or_insert_with(|| {
                 let mut id = place.to_string();
-                while self.ids.contains_key(&id) {
+                while self.ids.contains(&self.ids.hasher().hash_one(&id)) {
                     id.push('+');
                 }
                 id

@@ -68,9 +68,8 @@ fn read_sections(
             return Ok(headings);
         }
         let head = scanner.peek(3);
-        if head[0].tokens.iter().all(|token| token.value == Value::Word) && entries.list.is_empty()
-        {
-            return Err(only_words(&head[0]));
+        if entries.list.is_empty() {
+            refuse_title(&head[0])?;
         }
         if is_column(&head) {
             stream::read(&mut scanner, shapes, entries)?;
@@ -82,9 +81,17 @@ fn read_sections(
     }
 }
 
-fn only_words(line: &Line) -> Fault {
+/// A line that begins with a word and has no tiles to speak of is a title or an unknown header.
+fn refuse_title(line: &Line) -> Result<(), Fault> {
+    let tiles = line.tokens.iter().filter_map(Token::tile).count();
+    if line.tokens[0].value != Value::Word || tiles > 1 || line.tokens.iter().any(Token::is_blank) {
+        return Ok(());
+    }
     let remedy = "a comment begins with #, and the header of a table has a column named start";
-    Fault::new(line.number(), format!("{} is not a tile; {remedy}", quoted(line.tokens[0].text)))
+    Err(Fault::new(
+        line.number(),
+        format!("{} is not a tile; {remedy}", quoted(line.tokens[0].text)),
+    ))
 }
 
 fn is_column(head: &[Line]) -> bool {

@@ -75,6 +75,8 @@ fn no_line_is_passed_over() {
                 "123456780\n123456708\n5\n123456078",
                 "f:4: this board is 3x3, but line 3 gives the size 5x5",
             ),
+            ("#REF!,2,3\n0,1,2\n3,4,5", "f:1: \"#REF!\" is not a tile"),
+            ("start,id\n1203,a\n#VALUE!,b", "f:3: start: \"#VALUE!\" is not a tile"),
             ("My boards\n1 2\n3 0", "f:1: \"My\" is not a tile; a comment begins with #"),
             (
                 "1 2 0 3\nstart,goal\n1 2 0 3,1 2 3 0",
