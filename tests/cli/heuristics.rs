@@ -101,8 +101,8 @@ fn slow_every_heuristic_keeps_its_promises_for_each_named_goal() {
     }
 }
 
-/// An A* that never reopens a state is wrong on about one of these boards in a hundred, and on
-/// different ones for each way to break ties.
+/// An A* that never reopens a state is wrong on at most four of these boards, and on which depends
+/// on how it breaks ties. The first is one of them.
 #[test]
 fn astar_stays_optimal_with_an_inconsistent_database_under_each_tie_breaking() {
     let goal = NamedGoal::BlankLast.board("3x3".parse().unwrap());

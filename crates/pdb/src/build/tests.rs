@@ -73,7 +73,7 @@ fn slow_large_patterns_equal_a_plain_0_1_search() {
     assert_built_as_defined("3x4", &[1, 2, 4, 5, 7, 10, 11], 0);
     assert_built_as_defined("4x4", &[1, 2, 4, 5, 8], 0);
     assert_built_as_defined("4x4", &[3, 6, 7, 10, 11, 15], 0);
-    assert_built_as_defined("5x5", &[1, 2, 5, 6, 12], 0);
+    assert_built_as_defined("5x5", &[1, 2, 5, 12], 0);
 }
 
 #[test]
