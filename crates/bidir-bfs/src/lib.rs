@@ -1,11 +1,14 @@
 //! Bidirectional breadth-first search: grow a ball around each end until the two touch.
 //!
-//! `textbook.rs` is the specification. The faster version equals it in every count and move.
+//! `textbook.rs` is the specification. `tuned.rs` equals it in every count and move while the layers
+//! are small. Larger ones are reordered into `piles.rs`, and searched by `piled.rs`.
 
-mod layered;
+mod piled;
+mod piles;
 #[cfg(test)]
 mod tests;
 mod textbook;
+mod tuned;
 
 use npuz_core::{
     About, Algorithm, Answer, Blind, Guarantee, Meter, OptionDoc, Options, Problem, SpecError,
@@ -45,7 +48,7 @@ impl Blind for BidirBfs {
         if meter.is_traced() {
             textbook::search(problem, meter)
         } else {
-            layered::search(problem, meter)
+            tuned::search(problem, tuned::WIDTH_FOR_PILES, meter)
         }
     }
 }

@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 use std::slice;
 
 use bytemuck::Zeroable;
-use npuz_core::{Budget, Claim, Stop};
+use npuz_core::{Budget, Claim, Pulse, Stop};
 
 use crate::region::{ALIGN, Region};
 
@@ -99,11 +99,25 @@ impl<T: Copy> Buffer<T> {
     #[inline]
     pub fn resize(&mut self, len: usize, filler: T) -> Result<(), Stop> {
         self.reserve(len.saturating_sub(self.len))?;
+        let first = self.first();
         for place in self.len..len {
             // SAFETY: there is room for `len` items.
-            unsafe { self.first().add(place).write(filler) };
+            unsafe { first.add(place).write(filler) };
         }
         self.len = len;
+        Ok(())
+    }
+
+    /// Lengthens the buffer like [`Buffer::resize`], with looks at the clock if that takes long.
+    pub(crate) fn fill_to(&mut self, len: usize, filler: T, pulse: &Pulse) -> Result<(), Stop> {
+        const BYTES_PER_CHECK: usize = 1 << 20;
+        self.reserve(len.saturating_sub(self.len))?;
+        while self.len < len {
+            self.resize(len.min(self.len + BYTES_PER_CHECK.div_ceil(size_of::<T>())), filler)?;
+            if self.len < len {
+                pulse.check()?;
+            }
+        }
         Ok(())
     }
 

@@ -41,7 +41,8 @@ impl<S: State> Layers<S> {
         self.layer(self.depth()).len()
     }
 
-    fn layer(&self, depth: usize) -> &[Tagged<S>] {
+    /// The states of one depth.
+    pub fn layer(&self, depth: usize) -> &[Tagged<S>] {
         &self.states[self.bounds[depth]..self.bounds[depth + 1]]
     }
 

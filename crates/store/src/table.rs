@@ -11,7 +11,7 @@ const SLOTS: usize = 7;
 const GROUP: usize = 32;
 /// Entries per line on average, at most, in tenths. Past this too many lines overflow.
 const MOST_TENTHS: usize = 52;
-/// Lines between two looks at the clock, while a table is cleared or grows.
+/// Lines between two looks at the clock, while a table grows.
 const LINES_PER_CHECK: usize = 1 << 14;
 
 /// The entries whose hashes lead to one place: one cache line, for 16 cells and no value.
@@ -228,14 +228,7 @@ impl<S: State, V: Copy + Default> Table<S, V> {
     }
 
     fn spread_over(&mut self, homes: usize) -> Result<(), Stop> {
-        self.lines.reserve(homes.saturating_sub(self.lines.len()))?;
-        while self.lines.len() < homes {
-            let len = homes.min(self.lines.len() + LINES_PER_CHECK);
-            self.lines.resize(len, Line::empty())?;
-            if len < homes {
-                self.pulse.check()?;
-            }
-        }
+        self.lines.fill_to(homes, Line::empty(), &self.pulse)?;
         self.homes = homes;
         Ok(())
     }

@@ -1,0 +1,97 @@
+//! The search by whole layers: in the textbook's order while they are small, and then in piles.
+
+use npuz_core::{Answer, Cost, Meter, Moves, Problem, State, Stop, Tagged};
+use npuz_store::Layers;
+
+use crate::piled::Piled;
+use crate::piles::Tracked;
+
+/// The width from which one table for a whole layer no longer fits the cache.
+pub const WIDTH_FOR_PILES: usize = 20_000;
+
+/// The states around one end.
+pub trait Side<S: State> {
+    /// The number of states in the last layer.
+    fn width(&self) -> usize;
+
+    /// Expands the last layer, or stops at its first child that is in the last layer of `far`, and
+    /// returns that child and the moves to it.
+    fn expand(
+        &mut self,
+        problem: &Problem<S>,
+        far: Option<&Self>,
+        meter: &mut Meter,
+    ) -> Result<Option<(S, Moves)>, Stop>;
+
+    /// The moves from the root to a state of the last layer.
+    fn moves_to(&self, problem: &Problem<S>, state: S) -> Moves;
+}
+
+/// `width_for_piles` is at least 2, so that each root is expanded first.
+pub fn search<S: State>(
+    problem: &Problem<S>,
+    width_for_piles: usize,
+    meter: &mut Meter,
+) -> Result<Answer, Stop> {
+    meter.begin_layer(0);
+    let mut sides = [Layers::new(problem.start(), meter)?, Layers::new(problem.goal(), meter)?];
+    if problem.is_goal(&problem.start().state) {
+        return Ok(Answer::Solved(Moves::default()));
+    }
+    let mut length = 0;
+    while sides.iter().any(|side| side.width() < width_for_piles) {
+        if let Some(answer) = grow(&mut sides, problem, &mut length, meter)? {
+            return Ok(answer);
+        }
+    }
+    let (tracked, [forward, backward]) = (Tracked::new(problem.puzzle()), sides);
+    let mut sides = [Piled::new(forward, tracked, meter)?, Piled::new(backward, tracked, meter)?];
+    loop {
+        if let Some(answer) = grow(&mut sides, problem, &mut length, meter)? {
+            return Ok(answer);
+        }
+    }
+}
+
+/// Adds a layer to the smaller side, and one to the `length` of the paths that have been tried.
+fn grow<S: State>(
+    [forward, backward]: &mut [impl Side<S>; 2],
+    problem: &Problem<S>,
+    length: &mut Cost,
+    meter: &mut Meter,
+) -> Result<Option<Answer>, Stop> {
+    let goes_forward = forward.width() <= backward.width();
+    let (near, far) = if goes_forward { (forward, &*backward) } else { (backward, &*forward) };
+    if near.width() == 0 {
+        return Ok(Some(Answer::Unsolvable));
+    }
+    *length += 1;
+    // The blank changes colour with each move, so the sides can meet at every other length only.
+    let blank_distance = problem.shape().distance(problem.start().blank, problem.goal().blank);
+    let can_meet = *length % 2 == blank_distance % 2;
+    if let Some((meeting, moves)) = near.expand(problem, can_meet.then_some(far), meter)? {
+        let moves = moves.then(&far.moves_to(problem, meeting).reversed());
+        return Ok(Some(Answer::Solved(if goes_forward { moves } else { moves.reversed() })));
+    }
+    meter.begin_layer(*length);
+    Ok(None)
+}
+
+impl<S: State> Side<S> for Layers<S> {
+    fn width(&self) -> usize {
+        self.width()
+    }
+
+    fn expand(
+        &mut self,
+        problem: &Problem<S>,
+        far: Option<&Self>,
+        meter: &mut Meter,
+    ) -> Result<Option<(S, Moves)>, Stop> {
+        self.expand(problem, meter, |children: &[Tagged<S>]| far?.first_known(children))
+    }
+
+    fn moves_to(&self, problem: &Problem<S>, state: S) -> Moves {
+        self.moves_to(problem, state)
+    }
+}
