@@ -75,9 +75,9 @@ impl Blind for Bfs {
             Some(Method::Rank) => textbook::search(problem, Flags::by_rank(shape, budget)?, meter),
             Some(Method::Chained) => textbook::search(problem, Chained::new(meter), meter),
             Some(Method::StringMap) => {
-                textbook::search(problem, StringMap::new(shape, budget), meter)
+                textbook::search(problem, StringMap::new(shape, meter), meter)
             }
-            Some(Method::IntSet) => textbook::search(problem, IntSet::new(budget), meter),
+            Some(Method::IntSet) => textbook::search(problem, IntSet::new(meter), meter),
             Some(Method::Direct) => textbook::search(problem, Flags::direct(shape, budget)?, meter),
             None if shape.area() <= small::MAX_CELLS => small::search(problem.puzzle(), meter),
             None => layered::search(problem, meter),

@@ -2,6 +2,7 @@
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Instant;
 
 use npuz_core::{Budget, Claim, Meter, Move, Pulse, Shape, State, Stop, Tagged, rank};
 use npuz_store::Buffer;
@@ -120,6 +121,31 @@ impl<S: State> Seen<S> for Chained<S> {
     }
 }
 
+/// The memory of a B-tree, and the time that it will take to free it.
+struct Tree {
+    claim: Claim,
+    /// Freeing node by node takes about an eighth as long as the search, which must leave that time.
+    stop_at: Option<Instant>,
+}
+
+impl Tree {
+    fn new(meter: &Meter) -> Self {
+        let stop_at =
+            meter.limits().time.and_then(|time| Instant::now().checked_add(time / 12 * 11));
+        Self { claim: meter.budget().empty_claim(), stop_at }
+    }
+
+    /// Accounts for one more key of `bytes`, after `keys` others.
+    fn grow(&mut self, keys: usize, bytes: usize) -> Result<(), Stop> {
+        const KEYS_PER_CHECK: usize = 1024;
+        let is_late = || self.stop_at.is_some_and(|stop_at| Instant::now() >= stop_at);
+        if keys.is_multiple_of(KEYS_PER_CHECK) && is_late() {
+            return Err(Stop::TimeLimit);
+        }
+        self.claim.grow(bytes)
+    }
+}
+
 /// What a B-tree takes for each key of `key_bytes`. The standard library does not say, so this is
 /// worked out from its nodes of 11 keys, which random insertion leaves about two thirds full.
 const fn tree_bytes(key_bytes: usize) -> usize {
@@ -130,12 +156,12 @@ const fn tree_bytes(key_bytes: usize) -> usize {
 pub struct StringMap {
     places: BTreeMap<String, usize>,
     shape: Shape,
-    claim: Claim,
+    tree: Tree,
 }
 
 impl StringMap {
-    pub fn new(shape: Shape, budget: &Budget) -> Self {
-        Self { places: BTreeMap::new(), shape, claim: budget.empty_claim() }
+    pub fn new(shape: Shape, meter: &Meter) -> Self {
+        Self { places: BTreeMap::new(), shape, tree: Tree::new(meter) }
     }
 }
 
@@ -147,7 +173,7 @@ impl<S: State> Seen<S> for StringMap {
         let text_bytes = (text.capacity() + 8).next_multiple_of(16).max(32);
         let place = self.places.len();
         let Entry::Vacant(entry) = self.places.entry(text) else { return Ok(false) };
-        self.claim.grow(text_bytes + tree_bytes(size_of::<(String, usize)>()))?;
+        self.tree.grow(place, text_bytes + tree_bytes(size_of::<(String, usize)>()))?;
         entry.insert(place);
         Ok(true)
     }
@@ -156,18 +182,21 @@ impl<S: State> Seen<S> for StringMap {
 /// `seen=int-set`: an ordered set of packed boards, each of which is one integer.
 pub struct IntSet<S> {
     states: BTreeSet<S>,
-    claim: Claim,
+    tree: Tree,
 }
 
 impl<S> IntSet<S> {
-    pub fn new(budget: &Budget) -> Self {
-        Self { states: BTreeSet::new(), claim: budget.empty_claim() }
+    pub fn new(meter: &Meter) -> Self {
+        Self { states: BTreeSet::new(), tree: Tree::new(meter) }
     }
 }
 
 impl<S: State> Seen<S> for IntSet<S> {
     fn insert(&mut self, state: S) -> Result<bool, Stop> {
-        self.claim.resize((self.states.len() + 1) * tree_bytes(size_of::<S>()))?;
-        Ok(self.states.insert(state))
+        let (keys, is_new) = (self.states.len(), self.states.insert(state));
+        if is_new {
+            self.tree.grow(keys, tree_bytes(size_of::<S>()))?;
+        }
+        Ok(is_new)
     }
 }

@@ -9,6 +9,8 @@ mod board;
 mod budget;
 mod goal;
 mod heuristic;
+mod limits;
+mod measurement;
 mod meter;
 mod moves;
 mod notice;
@@ -21,12 +23,15 @@ mod shape;
 mod solver;
 mod state;
 mod trace;
+mod watch;
 
 pub use board::{Board, BoardError, Tile};
 pub use budget::{Budget, Claim};
 pub use goal::NamedGoal;
 pub use heuristic::{Child, Estimate, Heuristic, Properties, TileCosts};
-pub use meter::{Counts, Layer, Limits, Measurement, Meter, Pulse, Watch};
+pub use limits::Limits;
+pub use measurement::{Counts, Layer, Measurement};
+pub use meter::Meter;
 pub use moves::{Move, Moves, MovesError};
 pub use notice::{Listener, Notice};
 pub use options::{OptionDoc, Options, SpecError, closest};
@@ -37,6 +42,7 @@ pub use shape::{Cell, Shape, ShapeError};
 pub use solver::{Parity, Prepared, Solver};
 pub use state::{Bytes, Packed16, Packed25, State, Tagged};
 pub use trace::{Direction, Expansion};
+pub use watch::{Pulse, Watch};
 
 /// A number of moves, or an estimate of one.
 pub type Cost = u32;

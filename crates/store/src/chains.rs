@@ -30,6 +30,14 @@ struct Bucket {
     len: usize,
 }
 
+impl Bucket {
+    /// Whether its last chunk takes another item.
+    #[inline]
+    fn has_room(&self) -> bool {
+        !self.end.is_multiple_of(CHUNK)
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Links {
     older: usize,
@@ -69,9 +77,7 @@ impl Chains {
     #[inline(always)]
     pub fn add(&mut self, priority: Priority) -> Result<usize, Stop> {
         let index = match self.recent[priority.recent_slot()] {
-            Some((known, index)) if known == priority && self.buckets[index].end % CHUNK != 0 => {
-                index
-            }
+            Some((known, index)) if known == priority && self.buckets[index].has_room() => index,
             _ => self.bucket_with_room(priority)?,
         };
         let bucket = &mut self.buckets[index];
@@ -85,7 +91,7 @@ impl Chains {
         let known =
             recent.map(|(_, index)| index).or_else(|| self.by_priority.get(&priority).copied());
         let index = match known {
-            Some(index) if self.buckets[index].end % CHUNK != 0 => index,
+            Some(index) if self.buckets[index].has_room() => index,
             Some(index) => {
                 let (full, chunk) = (self.buckets[index].end / CHUNK - 1, self.new_chunk()?);
                 self.links[full].newer = chunk;
@@ -162,7 +168,7 @@ impl Chains {
         let places = bucket.oldest..(bucket.oldest + wanted).min((chunk + 1) * CHUNK);
         bucket.oldest = places.end;
         bucket.len -= places.len();
-        if bucket.len == 0 || bucket.oldest % CHUNK == 0 {
+        if bucket.len == 0 || bucket.oldest.is_multiple_of(CHUNK) {
             bucket.oldest = self.free_chunk(chunk).newer * CHUNK;
         }
         places
@@ -173,7 +179,7 @@ impl Chains {
         let places = bucket.end.saturating_sub(wanted).max(chunk * CHUNK)..bucket.end;
         bucket.end = places.start;
         bucket.len -= places.len();
-        if bucket.len == 0 || bucket.end % CHUNK == 0 {
+        if bucket.len == 0 || bucket.end.is_multiple_of(CHUNK) {
             bucket.end = (self.free_chunk(chunk).older + 1) * CHUNK;
         }
         places

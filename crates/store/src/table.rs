@@ -37,7 +37,7 @@ impl<S: State, V: Copy + Default> Line<S, V> {
     /// Compares all marks at once, so that a miss is one well-predicted branch.
     #[inline]
     fn find(&self, key: Tagged<S>) -> Option<usize> {
-        const ONES: u64 = u64::MAX / 255 >> 8;
+        const ONES: u64 = (u64::MAX / 255) >> 8;
         const LOW_BITS: u64 = 0x7F * ONES;
         let differences = self.marks ^ (mark(key) * ONES);
         let mut equal = !(((differences & LOW_BITS) + LOW_BITS) | differences) & ONES << 7;

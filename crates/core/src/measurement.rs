@@ -1,0 +1,96 @@
+//! What a run used.
+
+use std::ops::{Add, AddAssign, Sub};
+use std::time::Duration;
+
+use crate::Cost;
+
+/// Nodes counted by the textbook's rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// States whose children were asked for.
+    pub expanded: u64,
+    /// Roots and children made, pruned and duplicate ones included.
+    pub generated: u64,
+}
+
+impl Add for Counts {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self {
+            expanded: self.expanded + other.expanded,
+            generated: self.generated + other.generated,
+        }
+    }
+}
+
+impl Sub for Counts {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self {
+            expanded: self.expanded - other.expanded,
+            generated: self.generated - other.generated,
+        }
+    }
+}
+
+impl AddAssign for Counts {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+/// One depth, f-value or iteration of a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layer {
+    /// The depth or bound.
+    pub bound: Cost,
+    /// The nodes of this layer alone.
+    pub counts: Counts,
+}
+
+/// What a [`Meter`](crate::Meter) saw of a whole run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Measurement {
+    /// The nodes of the whole run.
+    pub counts: Counts,
+    /// The expansions before the last layer began, if the search has layers.
+    pub expanded_before_last: Option<u64>,
+    /// The nodes of each layer.
+    pub layers: Vec<Layer>,
+    /// The heuristic's value at the start, where there is one.
+    pub h_start: Option<Cost>,
+    /// The name of the code path that ran, for searches that have several.
+    pub kernel: Option<&'static str>,
+    /// Wall time.
+    pub elapsed: Duration,
+    /// The most memory claimed at once.
+    pub peak_bytes: u64,
+    pub(crate) unknown: Unknown,
+}
+
+impl Measurement {
+    /// The expansions, unless an outside program did not report them.
+    pub fn expanded(&self) -> Option<u64> {
+        (!self.unknown.expanded).then_some(self.counts.expanded)
+    }
+
+    /// The nodes generated, unless an outside program did not report them.
+    pub fn generated(&self) -> Option<u64> {
+        (!self.unknown.generated).then_some(self.counts.generated)
+    }
+}
+
+/// The counts that nobody made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Unknown {
+    pub expanded: bool,
+    pub generated: bool,
+}

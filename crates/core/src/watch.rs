@@ -1,0 +1,59 @@
+//! Following and stopping a run from outside.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use crate::{Cost, Stop};
+
+/// Lets another thread follow a run and stop it.
+#[derive(Debug, Default)]
+pub struct Watch {
+    cancelled: Arc<AtomicBool>,
+    pub(crate) bound: AtomicU32,
+    pub(crate) expanded: AtomicU64,
+}
+
+impl Watch {
+    /// A watch whose run ends in [`Stop::Interrupted`] soon after `cancelled` is set.
+    pub fn new(cancelled: Arc<AtomicBool>) -> Self {
+        Self { cancelled, ..Self::default() }
+    }
+
+    /// The depth or bound that the run has reached.
+    pub fn bound(&self) -> Cost {
+        self.bound.load(Relaxed)
+    }
+
+    /// About how many nodes the run has expanded.
+    pub fn expanded(&self) -> u64 {
+        self.expanded.load(Relaxed)
+    }
+}
+
+/// The clock and the [`Watch`] of a run, for threads and long loops that do not hold its meter.
+#[derive(Clone, Debug, Default)]
+pub struct Pulse {
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) watch: Option<Arc<Watch>>,
+}
+
+impl Pulse {
+    /// Fails if the run is out of time or cancelled. Call it every few milliseconds.
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.watch.as_ref().is_some_and(|watch| watch.cancelled.load(Relaxed)) {
+            Err(Stop::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::TimeLimit)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Shows the watch `expanded` more nodes, which the meter will be told of later.
+    pub fn advance(&self, expanded: u64) {
+        if let Some(watch) = &self.watch {
+            watch.expanded.fetch_add(expanded, Relaxed);
+        }
+    }
+}
