@@ -11,7 +11,7 @@ use crate::slack::{self, SlackCounter};
 pub const BYTES_PER_THREAD: usize = 8 << 20;
 const SUBTREE_BYTES_PER_THREAD: usize = BYTES_PER_THREAD / 16;
 /// Subtrees differ widely in size, and it takes this many to make runs about even.
-const SUBTREES_PER_RUN: usize = 24;
+const SUBTREES_PER_RUN: usize = 32;
 
 /// How the work is done. None of it changes a count or a move.
 #[derive(Clone, Copy, Debug)]
@@ -29,12 +29,13 @@ impl Tuning {
         Self { kernel, threads, least_to_cut: 4000, least_to_share: 200_000 }
     }
 
-    /// Each run ends in half-empty batches, and the one with the goal is counted again. The sum of
-    /// the two losses is least when their number grows with the root of the work.
+    /// Each run ends in half-empty batches, and the one with the goal is counted again, while other
+    /// threads count past it in vain. The losses are least with as many runs as the root of the work.
     fn runs_for(&self, expected: u64) -> usize {
         const EXPANSIONS_LOST_PER_RUN: u64 = 20_000;
-        let runs = (expected / EXPANSIONS_LOST_PER_RUN).isqrt() as usize;
-        runs.max(4).max(8 * (self.threads_for(expected) - 1))
+        let threads = self.threads_for(expected);
+        let runs = (expected / EXPANSIONS_LOST_PER_RUN * threads as u64).isqrt() as usize;
+        runs.max(4).max(8 * (threads - 1))
     }
 
     fn threads_for(&self, expected: u64) -> usize {
