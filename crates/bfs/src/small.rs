@@ -33,7 +33,7 @@ struct Shuffle {
 }
 
 impl Shuffle {
-    /// Makes the parent again, which is then dropped as a duplicate.
+    /// Fills the places of moves that are not there. What it makes is overwritten.
     const NONE: Self = Self { kept: u32::MAX, moved: [(0, 0); 2], tag: 0 };
 
     fn new(blank: Cell, direction: Move, to: Cell) -> Self {
@@ -60,7 +60,7 @@ impl Shuffle {
 #[derive(Clone, Copy)]
 struct Exits {
     shuffles: [Shuffle; 3],
-    count: u32,
+    count: usize,
 }
 
 fn shuffles(shape: Shape, blank: Cell) -> impl Iterator<Item = (Move, Shuffle)> {
@@ -127,7 +127,7 @@ impl Search {
             for (undoing, _) in shuffles(shape, blank) {
                 let exits = &mut exits[(undoing.opposite() as usize) << 4 | blank.index()];
                 for (_, shuffle) in shuffles(shape, blank).filter(|&(other, _)| other != undoing) {
-                    exits.shuffles[exits.count as usize] = shuffle;
+                    exits.shuffles[exits.count] = shuffle;
                     exits.count += 1;
                 }
             }
@@ -171,21 +171,32 @@ impl Search {
         let (first, end) = (self.bounds[depth], self.bounds[depth + 1]);
         self.queue.resize(end + 3 * (end - first), 0)?;
         let (parents, children) = self.queue[first..].split_at_mut(end - first);
-        let (mut kept, mut generated) = (0, 0);
-        for (&node, expanded) in parents.iter().zip(1..) {
-            let exits = &self.exits[(node >> BLANK_SHIFT) as usize % 64];
-            for (shuffle, made) in exits.shuffles.iter().zip(1..) {
-                let child = shuffle.apply(node);
-                if child & STATE == self.goal {
-                    meter.add(Counts { expanded, generated: generated + made })?;
-                    return Ok(Some(child));
-                }
-                children[kept] = child;
-                kept += usize::from(mark(seen, child));
-            }
-            generated += u64::from(exits.count);
+        let exits_of = |node: u32| &self.exits[(node >> BLANK_SHIFT) as usize % 64];
+        let mut made = 0;
+        for &node in &*parents {
+            let exits = exits_of(node);
+            children[made..made + 3].copy_from_slice(&exits.shuffles.map(|it| it.apply(node)));
+            made += exits.count;
         }
-        meter.add(Counts { expanded: parents.len() as u64, generated })?;
+        let (children, is_goal) = (&mut children[..made], |child: &u32| child & STATE == self.goal);
+        // A search that cannot stop early is vectorised.
+        if children.iter().fold(false, |found, child| found | is_goal(child)) {
+            let place = children.iter().take_while(|child| !is_goal(child)).count();
+            let totals = parents.iter().scan(0, |total, &node| {
+                *total += exits_of(node).count;
+                Some(*total)
+            });
+            let expanded = totals.take_while(|&total| total <= place).count() as u64 + 1;
+            meter.add(Counts { expanded, generated: place as u64 + 1 })?;
+            return Ok(Some(children[place]));
+        }
+        meter.add(Counts { expanded: parents.len() as u64, generated: made as u64 })?;
+        let mut kept = 0;
+        for place in 0..made {
+            let child = children[place];
+            children[kept] = child;
+            kept += usize::from(mark(seen, child));
+        }
         self.queue.truncate(end + kept);
         Ok(None)
     }

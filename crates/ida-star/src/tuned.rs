@@ -125,9 +125,10 @@ impl<S: State, H: Heuristic> Search<'_, S, H> {
         Ok(None)
     }
 
-    /// Wide enough to overlap cache misses, and narrow enough to waste little of a small search.
+    /// Wide enough to overlap cache misses, and narrow enough to stay in the first-level cache and to
+    /// waste little of a small search.
     fn width_for(&self, expected: u64) -> usize {
-        if self.tuning.kernel == Kernel::Plain { 1 } else { (expected / 256).clamp(4, 64) as usize }
+        if self.tuning.kernel == Kernel::Plain { 1 } else { (expected / 256).clamp(8, 32) as usize }
     }
 
     /// Splits the subtrees with the most room under the bound, which tend to be the largest, until
