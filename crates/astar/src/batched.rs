@@ -10,7 +10,7 @@ use crate::order::Order;
 /// A batch is at most this share of the expansions so far. That bounds what batches add to the last
 /// layer, and up to this many expansions the search is the textbook's.
 const SHARE: u64 = 2048;
-const MOST_IN_A_BATCH: u64 = 512;
+const MOST_IN_A_BATCH: u64 = 2048;
 
 /// What is stored of g: a [`Cost`], or nothing if the priority implies it and no state is reopened.
 pub trait StoredG: Copy + Default {

@@ -8,7 +8,7 @@ use crate::prefetch::prefetch_address;
 const CACHE_LINE: usize = 64;
 const SLOTS: usize = 7;
 /// Look-ups whose lines are asked for together.
-const GROUP: usize = 32;
+const GROUP: usize = 8;
 /// Entries per line on average, at most, in tenths. Past this too many lines overflow.
 const MOST_TENTHS: usize = 52;
 /// Lines between two looks at the clock, while a table grows.
