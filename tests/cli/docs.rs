@@ -2,12 +2,13 @@
 //!
 //! A block fenced as `sh` must succeed. `sh slow`, `sh data` and `sh slurm` run only in the ignored
 //! tests, `sh checkout` runs at the root of the project, and one with `file=NAME` is saved as NAME.
+//! Each folder starts with the example `solver.py`, and for `sh data` with `korf100.csv`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::program::Sandbox;
+use crate::program::{Sandbox, outside_data};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -51,6 +52,10 @@ fn run_pages(fences: &[&str]) {
         let (blocks, sandbox) = (blocks(&page), Sandbox::new());
         if !blocks.iter().any(|block| Some(&block.fence.as_str()) == fences.last()) {
             continue;
+        }
+        fs::copy(Path::new(ROOT).join("examples/solver.py"), sandbox.path("solver.py")).unwrap();
+        if fences.contains(&"sh data") {
+            fs::copy(outside_data("reference/korf100.csv"), sandbox.path("korf100.csv")).unwrap();
         }
         for Block { line, fence, text } in blocks {
             if let Some((_, name)) = fence.split_once(" file=") {

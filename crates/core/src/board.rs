@@ -190,7 +190,13 @@ impl Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.tiles[0])?;
-        self.tiles[1..].iter().try_for_each(|tile| write!(f, " {tile}"))
+        // Corpora of millions are written and hashed, and a `write!` per tile would take seconds.
+        let mut text = String::with_capacity(4 * self.tiles.len());
+        for &Tile(tile) in self.tiles.iter() {
+            let places = [100, 10, 1].into_iter().filter(|&place| tile >= place || place == 1);
+            text.push(' ');
+            text.extend(places.map(|place| char::from(b'0' + tile / place % 10)));
+        }
+        f.write_str(&text[1..])
     }
 }
