@@ -16,7 +16,7 @@ const VARIABLE: &str = "NPUZ_RUN";
 pub struct Relatives {
     root: Pid,
     mark: String,
-    /// Every process at the last look, so that each is examined once.
+    /// The processes that have been judged, so that each is examined once.
     seen: BTreeSet<Pid>,
     living: Vec<Pid>,
 }
@@ -41,30 +41,41 @@ impl Relatives {
     /// Brings the list up to date, and tells whether it is sure to be whole. It is not if a process
     /// came or went meanwhile that may have been a relative, and so have started another.
     pub fn refresh(&mut self) -> bool {
-        let now = processes();
-        let mut whole = true;
+        let (now, mut undecided) = (processes(), BTreeSet::new());
         for &process in now.difference(&self.seen).filter(|&&process| process != self.root) {
             match self.is_related(process) {
                 Some(true) => self.living.push(process),
                 Some(false) => {}
-                None => whole = false,
+                None => _ = undecided.insert(process),
             }
         }
-        self.seen = now;
+        self.seen = &now - &undecided;
         let before = self.living.len();
         self.living.retain(|&process| is_alive(process));
-        whole && self.living.len() == before
+        undecided.is_empty() && self.living.len() == before
     }
 
-    /// `None` if the process has gone.
+    /// `None` if the process has gone, or has to be looked at again.
     fn is_related(&self, process: Pid) -> Option<bool> {
-        let holds_mark = |file| read(process, file).is_some_and(|text| text.contains(&self.mark));
-        let marked = holds_mark("limits") || holds_mark("environ");
+        let environment = fs::read(format!("/proc/{process}/environ")).ok();
+        let marked = environment
+            .as_ref()
+            .is_some_and(|bytes| String::from_utf8_lossy(bytes).contains(&self.mark))
+            || read(process, "limits").is_some_and(|text| text.contains(&self.mark));
         let status = read(process, "status")?;
         let is = |key, wanted: &[Pid]| {
             number(&status, key).is_some_and(|found| wanted.contains(&(found as Pid)))
         };
-        Some(marked || is("NSpgid:", &[self.root]) || is("PPid:", &self.living))
+        if marked || is("NSpgid:", &[self.root]) || is("PPid:", &self.living) {
+            return Some(true);
+        }
+        match environment {
+            Some(bytes) => {
+                is_whole_environment(&read(process, "stat")?, bytes.len()).then_some(false)
+            }
+            // Another user's.
+            None => Some(false),
+        }
     }
 
     /// The resident memory of the processes together, if that is above `peak`, or else `peak`.
@@ -90,6 +101,21 @@ fn processes() -> BTreeSet<Pid> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
 
+/// While a process starts another program, its environment reads as empty or cut short. Its `stat`,
+/// read afterwards, shows whether the `length` that was read is all of it.
+fn is_whole_environment(stat: &str, length: usize) -> bool {
+    // proc(5) numbers the fields from 1. The second is the name, which may hold anything.
+    let after_name = stat.rsplit(')').next().unwrap_or_default();
+    let field = |number: usize| after_name.split_whitespace().nth(number - 3)?.parse::<u64>().ok();
+    match [23, 26, 50, 51].map(field) {
+        [Some(1..), Some(code), Some(start), Some(end)] => {
+            code != 0 && end.checked_sub(start) == Some(length as u64)
+        }
+        // Kernel threads and zombies have no memory, and so no environment to wait for.
+        _ => true,
+    }
+}
+
 /// A process whose first thread has ended shows as a zombie, even while its other threads run.
 fn is_alive(process: Pid) -> bool {
     read(process, "status").is_some_and(|status| {
@@ -109,4 +135,21 @@ fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {
 
 fn number(text: &str, key: &str) -> Option<u64> {
     field(text, key)?.parse().ok()
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_environment_is_whole_only_at_its_full_length_and_once_the_program_is_loaded() {
+        let stat = fs::read_to_string("/proc/self/stat").unwrap();
+        let length = fs::read("/proc/self/environ").unwrap().len();
+        assert!(is_whole_environment(&stat, length));
+        assert!(!is_whole_environment(&stat, 0));
+
+        let with_size = |size| format!("7 (a) b) R{} {size}{}", " 0".repeat(19), " 0".repeat(29));
+        assert!(!is_whole_environment(&with_size(4096), 0));
+        assert!(is_whole_environment(&with_size(0), 0));
+    }
 }
