@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use npuz_core::{
-    Board, Distance, Guarantee, Instance, Limits, Move, Moves, NamedGoal, Puzzle, Shape,
+    Board, Cell, Distance, Guarantee, Instance, Limits, Move, Moves, NamedGoal, Puzzle, Shape,
 };
 use npuz_record::{Batch, Manifest, Row, Run, Shard, SolverRecord, Status};
 
@@ -171,6 +171,28 @@ fn missing_runs_are_counted_and_listed_after_wrong_answers() {
 }
 
 #[test]
+fn a_missing_run_alone_fails_the_check() {
+    let verdict = check(&planned(vec![instance("x", START, None)], 1, vec![solved("a", SHORTEST)]));
+    assert_eq!(messages(&verdict), ["1 run is missing, of b"]);
+    assert!(verdict.headline().starts_with("FAILED: 1 run is missing; of 1 instance"));
+    assert_eq!(check(&planned(Vec::new(), 1, Vec::new())).headline(), "Passed: no instances.");
+}
+
+#[test]
+fn the_reproducing_line_has_the_limits_of_the_failed_solver_and_no_default_guarantee() {
+    let mut run = planned(vec![instance("x", START, None)], 1, vec![solved("a", "U")]);
+    run.manifest.solvers[0].command = Some("mine".into());
+    let batch_of = |solver: &str, nodes| Batch {
+        solvers: vec![solver.into()],
+        limits: Limits::NONE.with_nodes(nodes),
+        ..run.manifest.plan[0].clone()
+    };
+    run.manifest.plan = vec![batch_of("a", 7), batch_of("b", 8)];
+    let words = shlex::split(&check(&run).failures[0].reproduce).unwrap();
+    assert_eq!(words[7..], ["--external", "a=mine", "--node-limit", "7"]);
+}
+
+#[test]
 fn a_shard_is_not_blamed_for_the_runs_of_other_shards() {
     let instances = vec![instance("w", START, None), instance("x", START, None)];
     let mut run = planned(instances, 1, vec![solved("a", SHORTEST), solved("b", SHORTEST)]);
@@ -233,6 +255,20 @@ fn the_referee_matches_exhaustive_search_on_every_small_board() {
                     assert_eq!(referee::replay(&puzzle, way), Ok(()));
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn the_referee_follows_the_blank_through_every_row_of_larger_boards() {
+    for shape in ["3x3", "4x4", "5x4", "4x5"] {
+        let goal = NamedGoal::BlankLast.board(shape.parse().unwrap());
+        let last_two = [2, 3].map(|back| Cell((goal.shape().area() - back) as u8));
+        for start in std::iter::successors(Some(goal.clone()), |board| board.after(Move::Up)) {
+            let is_solvable =
+                |start| referee::is_solvable(&Puzzle::new(start, goal.clone()).unwrap());
+            assert!(!is_solvable(start.swapped(last_two[0], last_two[1])));
+            assert!(is_solvable(start));
         }
     }
 }
