@@ -114,3 +114,18 @@ fn flag_arrays_refuse_the_shapes_that_they_cannot_fit() {
         assert!(matches!(result, Err(Stop::Unsupported(reason)) if reason.contains(shape)));
     }
 }
+
+#[test]
+fn trees_finish_within_a_generous_time_limit_and_claim_about_what_their_keys_take() {
+    // Unsolvable, so each of the 20,160 states is stored.
+    let puzzle = puzzle("2x4", "2 1 3 4 5 6 7 0", "1 2 3 4 5 6 7 0");
+    let limits = Limits::NONE.with_time(std::time::Duration::from_secs(3600));
+    // A B-tree's nodes are at least half full. A string takes 24 bytes, and 32 on the heap.
+    for (way, key, heap) in [("seen=int-set", 8, 0), ("seen=string-map", 24 + 8, 32)] {
+        let outcome = bfs::<Packed16>(way, &puzzle, limits);
+        assert_eq!(outcome.result, Ok(Answer::Unsolvable));
+        let (queue, per_state) = (8..=40, outcome.measured.peak_bytes / 20_160);
+        let expected = key + heap + queue.start()..=2 * key + heap + queue.end();
+        assert!(expected.contains(&per_state), "{way}: {per_state}");
+    }
+}

@@ -189,3 +189,12 @@ fn slow_walking_distance_follows_its_definition_on_the_largest_shapes() {
         assert_is_walking_distance(&WalkingDistance::new(&goal).unwrap(), &goal);
     }
 }
+
+#[test]
+fn manhattan_distance_offers_its_table_and_can_be_aimed_at_any_board() {
+    let goals = goals("3x4");
+    let aimed = PerTile::manhattan(&goals[0]).towards(&goals[3]).unwrap();
+    assert_follows(&aimed, &goals[3], |board| manhattan(board, &goals[3]));
+    let from_table = aimed.tile_costs().unwrap().total(&Packed16::pack(&goals[4]));
+    assert_eq!(from_table, manhattan(&goals[4], &goals[3]));
+}
