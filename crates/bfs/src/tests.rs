@@ -1,7 +1,10 @@
+use std::time::Duration;
+
 use npuz_core::{Bytes, Cell, Counts, Limits, Packed16, Packed25, Puzzle};
 use npuz_testing::{Outcome, board, configured, distances, for_all, puzzle, puzzles};
 
 use super::*;
+use crate::seen::Seen;
 
 fn bfs<S: State>(options: &str, puzzle: &Puzzle, limits: Limits) -> Outcome {
     let search =
@@ -116,16 +119,18 @@ fn flag_arrays_refuse_the_shapes_that_they_cannot_fit() {
 }
 
 #[test]
-fn trees_finish_within_a_generous_time_limit_and_claim_about_what_their_keys_take() {
-    // Unsolvable, so each of the 20,160 states is stored.
-    let puzzle = puzzle("2x4", "2 1 3 4 5 6 7 0", "1 2 3 4 5 6 7 0");
-    let limits = Limits::NONE.with_time(std::time::Duration::from_secs(3600));
-    // A B-tree's nodes are at least half full. A string takes 24 bytes, and 32 on the heap.
-    for (way, key, heap) in [("seen=int-set", 8, 0), ("seen=string-map", 24 + 8, 32)] {
-        let outcome = bfs::<Packed16>(way, &puzzle, limits);
-        assert_eq!(outcome.result, Ok(Answer::Unsolvable));
-        let (queue, per_state) = (8..=40, outcome.measured.peak_bytes / 20_160);
-        let expected = key + heap + queue.start()..=2 * key + heap + queue.end();
-        assert!(expected.contains(&per_state), "{way}: {per_state}");
-    }
+fn trees_claim_between_full_and_half_full_nodes_and_run_on_under_a_generous_time_limit() {
+    let goal = board("2x3", "1 2 3 4 5 0");
+    let fill = |seen: &mut dyn Seen<Packed16>| {
+        assert!(
+            distances(&goal).keys().all(|board| seen.insert(Packed16::pack(board)) == Ok(true))
+        );
+    };
+    let limits = Limits::NONE.with_time(Duration::from_secs(3600));
+    let [integers, strings] = [(); 2].map(|()| Meter::new(limits));
+    fill(&mut IntSet::new(&integers));
+    fill(&mut StringMap::new(goal.shape(), &strings));
+    // A string and its place take 32 bytes in a node, and its text 32 on the heap.
+    assert!((8..=20).contains(&(integers.budget().peak() / 360)));
+    assert!((64..=100).contains(&(strings.budget().peak() / 360)));
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use npuz_core::{Bytes, Counts, Limits, Packed16, Packed25, Puzzle, Watch};
+use npuz_core::{Bytes, Counts, Limits, Move, Packed16, Packed25, Pulse, Puzzle, Watch};
 use npuz_heuristics::PerTile;
 use npuz_testing::{Outcome, Patchy, board, configured, distances, for_all, puzzle, puzzles};
 
@@ -171,4 +171,23 @@ fn the_stacks_stay_within_the_room_that_is_asked_for() {
     let outcome = shipped("", &korf_2(), Limits::NONE.with_memory(tuned::BYTES_PER_THREAD as u64));
     assert_eq!((outcome.length(), outcome.measured.kernel), (55, Some(fastest_kernel())));
     assert!(outcome.measured.peak_bytes > 100_000);
+}
+
+#[test]
+fn a_cleared_kernel_forgets_the_nodes_of_a_run_that_was_given_up() {
+    let start = board("3x3", "8 6 7 2 5 4 3 0 1");
+    let goal = board("3x3", "1 2 3 4 5 6 7 8 0");
+    let manhattan = PerTile::manhattan(&goal);
+    let plan = slack::Plan::new(&goal, manhattan.tile_costs().unwrap(), Kernel::fastest()).unwrap();
+    let mut counter = plan.counter();
+    let count: runs::Counter = Box::new(|run, gauge| {
+        counter.push(&|cell| start.tile(cell), start.blank(), Move::Down, 0);
+        if run == 1 {
+            counter.clear();
+        }
+        counter.count(gauge).map(|()| 0)
+    });
+    let tallies = runs::count(2, vec![count], u64::MAX, &Pulse::default());
+    assert!(tallies[0].counts.expanded > 0 && tallies[1].next_bound.is_ok());
+    assert_eq!(tallies[1].counts.expanded, 0);
 }
