@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use npuz_core::{Bytes, Counts, Limits, Move, Packed16, Packed25, Pulse, Puzzle, Watch};
+use npuz_core::{Board, Bytes, Counts, Limits, Move, Packed16, Packed25, Pulse, Puzzle, Watch};
 use npuz_heuristics::PerTile;
 use npuz_testing::{Outcome, Patchy, board, configured, distances, for_all, puzzle, puzzles};
 
@@ -173,21 +173,36 @@ fn the_stacks_stay_within_the_room_that_is_asked_for() {
     assert!(outcome.measured.peak_bytes > 100_000);
 }
 
-#[test]
-fn a_cleared_kernel_forgets_the_nodes_of_a_run_that_was_given_up() {
-    let start = board("3x3", "8 6 7 2 5 4 3 0 1");
-    let goal = board("3x3", "1 2 3 4 5 6 7 8 0");
-    let manhattan = PerTile::manhattan(&goal);
-    let plan = slack::Plan::new(&goal, manhattan.tile_costs().unwrap(), Kernel::fastest()).unwrap();
-    let mut counter = plan.counter();
-    let count: runs::Counter = Box::new(|run, gauge| {
-        counter.push(&|cell| start.tile(cell), start.blank(), Move::Down, 0);
-        if run == 1 {
-            counter.clear();
+/// The nodes below `board` that are within `moves` of the goal by Manhattan distance.
+fn count_plainly(board: &Board, last_move: Move, moves: u32, manhattan: &PerTile) -> Counts {
+    let onward = Move::ALL.into_iter().filter(|&step| step != last_move.opposite());
+    let mut counts = Counts { expanded: 1, generated: 0 };
+    for (step, child) in onward.filter_map(|step| Some((step, board.after(step)?))) {
+        counts.generated += 1;
+        if manhattan.start(&Packed16::pack(&child)).value < moves {
+            counts += count_plainly(&child, step, moves - 1, manhattan);
         }
-        counter.count(gauge).map(|()| 0)
-    });
-    let tallies = runs::count(2, vec![count], u64::MAX, &Pulse::default());
-    assert!(tallies[0].counts.expanded > 0 && tallies[1].next_bound.is_ok());
-    assert_eq!(tallies[1].counts.expanded, 0);
+    }
+    counts
+}
+
+/// The search hides a kernel that gives up on every run, by counting those runs in order.
+#[test]
+fn each_kernel_settles_a_run_without_the_goal_and_forgets_what_was_cleared() {
+    // Its Manhattan distance is 21, and its distance 31.
+    let (start, goal) = (board("3x3", "8 6 7 2 5 4 3 0 1"), board("3x3", "1 2 3 4 5 6 7 8 0"));
+    let manhattan = PerTile::manhattan(&goal);
+    for kernel in [Kernel::Portable, Kernel::fastest()] {
+        let plan = slack::Plan::new(&goal, manhattan.tile_costs().unwrap(), kernel).unwrap();
+        let mut counter = plan.counter();
+        let count: runs::Counter = Box::new(|_, gauge| {
+            counter.push(&|cell| start.tile(cell), start.blank(), Move::Left, 2);
+            counter.clear();
+            counter.push(&|cell| start.tile(cell), start.blank(), Move::Down, 4);
+            counter.count(gauge).map(|()| 0)
+        });
+        let tally = runs::count(1, vec![count], u64::MAX, &Pulse::default())[0];
+        assert!(tally.next_bound.is_ok(), "{kernel:?}");
+        assert_eq!(tally.counts, count_plainly(&start, Move::Down, 29, &manhattan), "{kernel:?}");
+    }
 }
