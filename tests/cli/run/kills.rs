@@ -76,7 +76,11 @@ fn a_run_killed_at_random_moments_ends_with_the_rows_of_an_unbroken_one() {
             let target = size() + 1 + random.next_u64() % 4000;
             wait_until(|| size() >= target || sandbox.path("waiting").exists());
         }
-        signal(&child, name);
+        // A background job inherits an ignored Ctrl-C, and loses any that comes before its handler.
+        wait_until(|| {
+            signal(&child, name);
+            child.try_wait().unwrap().is_some()
+        });
         assert!(matches!(child.wait().unwrap().code(), None | Some(130)), "round {round}");
 
         let now = fs::read(sandbox.path("run/results.csv")).unwrap_or_default();
