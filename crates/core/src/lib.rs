@@ -1,13 +1,18 @@
-//! Boards, moves, counts, limits and the traits that the parts of npuz meet through.
+//! Counts, limits, boards and the traits that the parts of npuz meet through.
 //!
-//! There are two levels. A [`Board`] and a [`Puzzle`] are checked values for input and output, and a
-//! [`Solver`] answers them. Inside a search, boards are packed into a [`State`], and the algorithm
-//! ([`Blind`] or [`Informed`]) is generic over that and over its [`Heuristic`], so that nothing is
-//! dispatched per node.
+//! There are two levels. The lab sees a [`domain`] through trait objects, with states and moves as
+//! text. A search sees a [`graph`], and is generic over that and over its heuristic, so that nothing
+//! is dispatched per node. Every node and byte goes through a [`Meter`].
+//!
+//! Unit-cost tiles have both levels in a form of their own, which the tuned searches use: a
+//! [`Solver`] answers a [`Puzzle`], and a [`Blind`] or [`Informed`] search works on packed
+//! [`State`]s, with a [`Heuristic`].
 
 mod board;
 mod budget;
+pub mod domain;
 mod goal;
+pub mod graph;
 mod heuristic;
 mod limits;
 mod measurement;
@@ -30,7 +35,7 @@ pub use budget::{Budget, Claim};
 pub use goal::NamedGoal;
 pub use heuristic::{Child, Estimate, Heuristic, Properties, TileCosts};
 pub use limits::Limits;
-pub use measurement::{Counts, Layer, Measurement};
+pub use measurement::{Counts, Improvement, Layer, Measurement};
 pub use meter::Meter;
 pub use moves::{Move, Moves, MovesError};
 pub use notice::{Listener, Notice};
@@ -41,7 +46,7 @@ pub use search::{About, Algorithm, Answer, Blind, Guarantee, Informed, Stop};
 pub use shape::{Cell, Shape, ShapeError};
 pub use solver::{Parity, Prepared, Solver};
 pub use state::{Bytes, Packed16, Packed25, State, Tagged};
-pub use trace::{Direction, Expansion};
+pub use trace::{Direction, Expansion, ListSizes, Visit};
 pub use watch::{Pulse, Watch};
 
 /// A number of moves, or an estimate of one.

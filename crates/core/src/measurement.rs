@@ -4,6 +4,7 @@ use std::ops::{Add, AddAssign, Sub};
 use std::time::Duration;
 
 use crate::Cost;
+use crate::domain::Solution;
 
 /// Nodes counted by the textbook's rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,27 +47,52 @@ impl AddAssign for Counts {
 }
 
 /// One depth, f-value or iteration of a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Layer {
-    /// The depth or bound.
+    /// The depth or bound, rounded down.
     pub bound: Cost,
+    /// The same with its fraction, under real costs.
+    pub real_bound: f64,
     /// The nodes of this layer alone.
     pub counts: Counts,
 }
 
+// Costs are never NaN.
+impl Eq for Layer {}
+
+/// A solution that was cheaper than any before it in its run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Improvement {
+    /// Its cost.
+    pub cost: f64,
+    /// The time that the run had taken.
+    pub elapsed: Duration,
+    /// The expansions that the run had made.
+    pub expanded: u64,
+}
+
 /// What a [`Meter`](crate::Meter) saw of a whole run.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Measurement {
     /// The nodes of the whole run.
     pub counts: Counts,
     /// The expansions before the last layer began, if the search has layers.
     pub expanded_before_last: Option<u64>,
-    /// The nodes of each layer.
+    /// The nodes of each layer. Where there are many thousands, neighbours are joined.
     pub layers: Vec<Layer>,
-    /// The heuristic's value at the start, where there is one.
+    /// The heuristic's value at the start, where there is one, rounded down.
     pub h_start: Option<Cost>,
+    /// The same with its fraction, under real costs.
+    pub real_h_start: Option<f64>,
+    /// The search's own counters, in the order of their first use.
+    pub counters: Vec<(String, u64)>,
+    /// Each better solution that the search reported on its way.
+    pub improvements: Vec<Improvement>,
+    /// The last of them.
+    pub best: Option<Solution>,
     /// The name of the code path that ran, for searches that have several.
     pub kernel: Option<&'static str>,
     /// Wall time.
@@ -75,6 +101,9 @@ pub struct Measurement {
     pub peak_bytes: u64,
     pub(crate) unknown: Unknown,
 }
+
+// Costs are never NaN.
+impl Eq for Measurement {}
 
 impl Measurement {
     /// The expansions, unless an outside program did not report them.

@@ -4,13 +4,20 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
+use crate::domain::Solution;
+use crate::graph::{self, Graph};
 use crate::measurement::Unknown;
-use crate::{Budget, Cost, Counts, Expansion, Layer, Limits, Measurement, Pulse, Stop, Watch};
+use crate::trace::Tracer;
+use crate::{
+    Budget, Cost, Counts, Expansion, Improvement, Layer, Limits, Measurement, Pulse, Stop, Visit,
+    Watch,
+};
 
 /// Expansions between two looks at the clock: a few milliseconds of the slowest search.
 const CHECK_INTERVAL: u64 = 1024;
 
-type Tracer = Box<dyn FnMut(Expansion) + Send>;
+/// Under real costs nearly every expansion may begin a layer, and a figure can show no more.
+const MOST_LAYERS: usize = 4096;
 
 /// Counts a run's nodes and holds it to its limits. The clock starts when it is made.
 pub struct Meter {
@@ -22,8 +29,14 @@ pub struct Meter {
     pulse: Pulse,
     budget: Budget,
     /// Each layer's bound, and the counts when it began.
-    layer_starts: Vec<(Cost, Counts)>,
-    h_start: Option<Cost>,
+    layer_starts: Vec<(f64, Counts)>,
+    /// How many layers each of those stands for, and how many layers have begun in all.
+    layer_stride: u64,
+    layers_begun: u64,
+    h_start: Option<f64>,
+    counters: Vec<(String, u64)>,
+    improvements: Vec<Improvement>,
+    best: Option<Solution>,
     kernel: Option<&'static str>,
     tracer: Option<Tracer>,
     unknown: Unknown,
@@ -42,7 +55,12 @@ impl Meter {
             pulse: Pulse { deadline, watch: None },
             budget: Budget::new(limits.memory),
             layer_starts: Vec::new(),
+            layer_stride: 1,
+            layers_begun: 0,
             h_start: None,
+            counters: Vec::new(),
+            improvements: Vec::new(),
+            best: None,
             kernel: None,
             tracer: None,
             unknown: Unknown::default(),
@@ -59,7 +77,12 @@ impl Meter {
 
     /// Asks for the textbook version of the search, and hands each of its expansions to `tracer`.
     pub fn traced(self, tracer: impl FnMut(Expansion) + Send + 'static) -> Self {
-        Self { tracer: Some(Box::new(tracer)), ..self }
+        Self { tracer: Some(Tracer::Boards(Box::new(tracer))), ..self }
+    }
+
+    /// The same in any domain, with states and moves as text.
+    pub fn followed(self, follower: impl FnMut(Visit) + Send + 'static) -> Self {
+        Self { tracer: Some(Tracer::Text(Box::new(follower))), ..self }
     }
 
     /// Counts one expansion, unless a limit forbids it.
@@ -110,23 +133,74 @@ impl Meter {
 
     /// Begins a depth, f-value or iteration. What came before is `expanded_before_last` so far.
     pub fn begin_layer(&mut self, bound: Cost) {
-        self.layer_starts.push((bound, self.counts));
-        if let Some(watch) = &self.pulse.watch {
-            watch.bound.store(bound, Relaxed);
-        }
+        self.push_layer(bound.into());
     }
 
     /// Begins a layer if `bound` is above the current one's.
     #[inline]
     pub fn reach_layer(&mut self, bound: Cost) {
+        self.rise_to(bound.into());
+    }
+
+    /// The same for a bound that is a cost of `graph`.
+    #[inline]
+    pub fn reach_layer_in<G: Graph>(&mut self, graph: &G, bound: graph::Cost) {
+        self.rise_to(graph::number(graph, bound));
+    }
+
+    #[inline]
+    fn rise_to(&mut self, bound: f64) {
         if self.layer_starts.last().is_none_or(|&(current, _)| bound > current) {
-            self.begin_layer(bound);
+            self.push_layer(bound);
+        }
+    }
+
+    /// Keeps every `layer_stride`th layer and the newest, and doubles the stride when they are many.
+    fn push_layer(&mut self, bound: f64) {
+        if self.layers_begun > 0 && !(self.layers_begun - 1).is_multiple_of(self.layer_stride) {
+            self.layer_starts.pop();
+        }
+        if self.layer_starts.len() == MOST_LAYERS {
+            self.layer_starts = self.layer_starts.iter().copied().step_by(2).collect();
+            self.layer_stride *= 2;
+        }
+        self.layer_starts.push((bound, self.counts));
+        self.layers_begun += 1;
+        if let Some(watch) = &self.pulse.watch {
+            watch.bound.store(bound as Cost, Relaxed);
         }
     }
 
     /// Notes the heuristic's value at the start.
     pub fn note_h_start(&mut self, value: Cost) {
-        self.h_start = Some(value);
+        self.h_start = Some(value.into());
+    }
+
+    /// The same for a value that is a cost of `graph`.
+    pub fn note_h_start_in<G: Graph>(&mut self, graph: &G, value: graph::Cost) {
+        self.h_start = Some(graph::number(graph, value));
+    }
+
+    /// Adds `more` to the search's own counter of this name, which reaches the rows and the tables.
+    /// Adding 0 at the start makes a counter show even in runs that never raise it.
+    #[inline]
+    pub fn count(&mut self, name: &str, more: u64) {
+        match self.counters.iter_mut().find(|(known, _)| known == name) {
+            Some((_, count)) => *count = count.saturating_add(more),
+            None => self.counters.push((name.to_owned(), more)),
+        }
+    }
+
+    /// Reports a solution while the search goes on: [`Moves`](crate::Moves), or
+    /// [`Solution::of`] a graph. If a limit ends the run, its row has the cheapest of them.
+    pub fn found(&mut self, solution: impl Into<Solution>) {
+        let solution = solution.into();
+        let is_better = |&cost: &f64| self.improvements.last().is_none_or(|last| cost < last.cost);
+        if let Some(cost) = solution.cost.filter(is_better) {
+            let (elapsed, expanded) = (self.started.elapsed(), self.counts.expanded);
+            self.improvements.push(Improvement { cost, elapsed, expanded });
+            self.best = Some(solution);
+        }
     }
 
     /// Notes which of a search's code paths runs.
@@ -144,7 +218,19 @@ impl Meter {
     #[inline]
     pub fn trace(&mut self, expansion: impl FnOnce() -> Expansion) {
         if let Some(tracer) = &mut self.tracer {
-            tracer(expansion());
+            tracer.show_board(expansion());
+        }
+    }
+
+    /// The same for an expansion in `graph`.
+    #[inline]
+    pub fn trace_in<G: Graph>(
+        &mut self,
+        graph: &G,
+        visit: impl FnOnce() -> Visit<G::State, G::Move, graph::Cost>,
+    ) {
+        if let Some(tracer) = &mut self.tracer {
+            tracer.show(graph, visit());
         }
     }
 
@@ -179,12 +265,20 @@ impl Meter {
     pub fn finish(self) -> Measurement {
         let elapsed = self.started.elapsed();
         let ends = self.layer_starts.iter().skip(1).map(|&(_, start)| start).chain([self.counts]);
-        let layer = |(&(bound, start), end)| Layer { bound, counts: end - start };
+        let layer = |(&(real_bound, start), end)| Layer {
+            bound: real_bound as Cost,
+            real_bound,
+            counts: end - start,
+        };
         Measurement {
             counts: self.counts,
             expanded_before_last: self.layer_starts.last().map(|(_, start)| start.expanded),
             layers: self.layer_starts.iter().zip(ends).map(layer).collect(),
-            h_start: self.h_start,
+            h_start: self.h_start.map(|value| value as Cost),
+            real_h_start: self.h_start,
+            counters: self.counters,
+            improvements: self.improvements,
+            best: self.best,
             kernel: self.kernel,
             elapsed,
             peak_bytes: self.budget.peak(),

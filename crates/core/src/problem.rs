@@ -82,13 +82,17 @@ pub struct Problem<'a, S> {
     goal: Node<S>,
     /// By cell and last move; the fifth entry is for no last move.
     exits: Vec<[Exits; 5]>,
+    /// What each move adds to the blank's cell, modulo 256.
+    offsets: [u8; 4],
 }
 
 impl<'a, S: State> Problem<'a, S> {
     /// Packs a puzzle of at most [`State::MAX_CELLS`] cells.
     pub fn new(puzzle: &'a Puzzle) -> Self {
+        let cols = puzzle.shape().cols() as u8;
         Self {
             puzzle,
+            offsets: [cols.wrapping_neg(), u8::MAX, 1, cols],
             start: Node::root(S::pack(puzzle.start())),
             goal: Node::root(S::pack(puzzle.goal())),
             exits: exit_table(puzzle.shape()),
@@ -135,6 +139,14 @@ impl<'a, S: State> Problem<'a, S> {
     pub fn steps_from(&self, blank: Cell, last_move: Option<Move>) -> &[Step] {
         let exits = &self.exits[blank.index()][last_move.map_or(4, |last| last as usize)];
         &exits.steps[..usize::from(exits.count)]
+    }
+
+    /// The tile's side of a legal move of the blank from `state`.
+    #[inline]
+    pub fn slide(&self, state: &S, direction: Move) -> Slide {
+        let to = state.blank();
+        let from = Cell(to.0.wrapping_add(self.offsets[direction as usize]));
+        Slide { tile: state.tile(from), from, to }
     }
 
     /// The moves from `root` to `end`, given the move that led to each state between them.

@@ -38,6 +38,9 @@ pub enum Stop {
     /// It needed more expansions than the limit allows.
     #[error("stopped at the node limit")]
     NodeLimit,
+    /// It is an incomplete search, and has nowhere left to look. There may still be a solution.
+    #[error("gave up")]
+    GaveUp,
     /// Its [`Watch`](crate::Watch) was cancelled.
     #[error("interrupted")]
     Interrupted,

@@ -6,7 +6,9 @@ use std::hash::Hash;
 use crate::{Board, Cell, Move, Shape, Slide, Tile};
 
 /// A board without its shape, as small as its size allows: [`Packed16`], [`Packed25`] or [`Bytes`].
-pub trait State: sealed::Spare + Copy + Debug + Ord + Hash + Send + Sync + 'static {
+pub trait State:
+    sealed::Spare + Copy + Debug + Default + Ord + Hash + Send + Sync + 'static
+{
     /// The most cells that this representation holds.
     const MAX_CELLS: usize;
 
@@ -31,9 +33,6 @@ pub trait State: sealed::Spare + Copy + Debug + Ord + Hash + Send + Sync + 'stat
 mod sealed {
     /// Every representation has two bits that the others imply.
     pub trait Spare {
-        /// Bits that are no board, for slots that hold nothing.
-        const FILLER: Self;
-
         fn with_spare(self, bits: u8) -> Self;
         fn spare(&self) -> u8;
         fn restored(self) -> Self;
@@ -83,7 +82,7 @@ impl<S: State> Tagged<S> {
 impl<S: State> Default for Tagged<S> {
     #[inline]
     fn default() -> Self {
-        Self(S::FILLER)
+        Self(S::default())
     }
 }
 
@@ -103,7 +102,7 @@ fn padded(board: &Board, cells: usize) -> impl DoubleEndedIterator<Item = u8> {
 }
 
 /// Up to 16 cells, four bits each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Packed16(u64);
 
 impl State for Packed16 {
@@ -134,8 +133,6 @@ impl State for Packed16 {
 }
 
 impl sealed::Spare for Packed16 {
-    const FILLER: Self = Self(0);
-
     #[inline]
     fn with_spare(self, bits: u8) -> Self {
         Self(self.0 & !3 | u64::from(bits))
@@ -159,7 +156,7 @@ impl sealed::Spare for Packed16 {
 }
 
 /// Up to 25 cells, five bits each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(Rust, packed(8))]
 pub struct Packed25(u128);
 
@@ -194,8 +191,6 @@ impl State for Packed25 {
 }
 
 impl sealed::Spare for Packed25 {
-    const FILLER: Self = Self(0);
-
     #[inline]
     fn with_spare(self, bits: u8) -> Self {
         Self(self.0 & Self::FIELDS | u128::from(bits) << 125)
@@ -221,6 +216,12 @@ impl sealed::Spare for Packed25 {
 /// Up to 256 cells, a byte each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bytes([u8; Shape::MAX_CELLS]);
+
+impl Default for Bytes {
+    fn default() -> Self {
+        Self([0; Shape::MAX_CELLS])
+    }
+}
 
 impl State for Bytes {
     const MAX_CELLS: usize = Shape::MAX_CELLS;
@@ -249,8 +250,6 @@ impl State for Bytes {
 }
 
 impl sealed::Spare for Bytes {
-    const FILLER: Self = Self([0; Shape::MAX_CELLS]);
-
     #[inline]
     fn with_spare(mut self, bits: u8) -> Self {
         self.0[0] = bits;

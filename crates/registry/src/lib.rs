@@ -5,6 +5,7 @@
 //! that names the algorithms and heuristics of npuz.
 
 mod built_in;
+mod domains;
 mod erased;
 mod outcome;
 mod parts;

@@ -1,0 +1,43 @@
+//! A state as rectangles, which is all that figures need to know of a domain.
+
+/// A rectangle of a picture, measured in cells from the top left corner.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Its left and its top edge.
+    pub corner: (f64, f64),
+    /// Its width and its height.
+    pub size: (f64, f64),
+    /// What is written on it, if anything.
+    pub label: String,
+}
+
+impl Piece {
+    /// A rectangle with nothing written on it.
+    pub fn new(corner: (f64, f64), size: (f64, f64)) -> Self {
+        Self { corner, size, label: String::new() }
+    }
+
+    /// The same with `label` on it.
+    #[must_use]
+    pub fn labelled(self, label: impl ToString) -> Self {
+        Self { label: label.to_string(), ..self }
+    }
+}
+
+/// The part of a problem's picture that never moves.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scenery {
+    /// The picture's width and height, in cells.
+    pub size: (f64, f64),
+    /// What is drawn dark: obstacles, pegs, or the tray under the tiles.
+    pub walls: Vec<Piece>,
+}
+
+impl Scenery {
+    /// A picture of this width and height, with these walls.
+    pub fn new(size: (f64, f64), walls: Vec<Piece>) -> Self {
+        Self { size, walls }
+    }
+}

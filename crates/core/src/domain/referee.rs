@@ -1,0 +1,66 @@
+//! Replaying a solution by the rules of its domain.
+
+use super::Problem;
+
+/// The rules of a domain, written a second time, plainly and with no code of its
+/// [graph](crate::graph::Graph). A fault in the moves that all searches share cannot hide from it.
+pub trait Referee {
+    /// Makes the move written `step`, and gives its cost; or says why it cannot be made, as in
+    /// `leaves the board`, and stays where it is.
+    fn play(&mut self, step: &str) -> Result<f64, String>;
+
+    /// Where it stands, as [`Problem::start`] writes a state.
+    fn state(&self) -> String;
+
+    /// Every move that can be made from there, in any order. It may list others too.
+    fn moves(&self) -> Vec<String>;
+
+    /// Whether the goal can be reached from there, if it can tell without a search.
+    fn can_reach_goal(&self) -> Option<bool> {
+        None
+    }
+}
+
+/// A solution that a referee has followed to the goal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Replay {
+    /// The number of its moves.
+    pub length: usize,
+    /// The sum of their costs.
+    pub cost: f64,
+}
+
+/// The moves of a solution of `problem`, one by one.
+pub fn split_moves<'a>(
+    problem: &dyn Problem,
+    moves: &'a str,
+) -> impl Iterator<Item = &'a str> + use<'a> {
+    let are_letters = problem.move_separator().is_empty();
+    moves.split_whitespace().flat_map(move |word| word.split_inclusive(move |_| are_letters))
+}
+
+/// Plays `moves` from the start, and says how they fail to reach the goal if they do.
+pub fn replay(problem: &dyn Problem, moves: &str) -> Result<Replay, String> {
+    let mut referee = problem.referee();
+    let mut replay = Replay { length: 0, cost: 0.0 };
+    for step in split_moves(problem, moves) {
+        replay.length += 1;
+        replay.cost += referee.play(step).map_err(|fault| {
+            format!("move {} ({:.40}) {fault}", replay.length, step.escape_debug().to_string())
+        })?;
+    }
+    match referee.state() {
+        end if end == problem.goal() => Ok(replay),
+        end => Err(format!("it ends at {end}, not at the goal")),
+    }
+}
+
+/// Each of `moves` with the state that it leads to, up to the first that cannot be made.
+pub fn states_along<'a>(
+    problem: &'a dyn Problem,
+    moves: &'a str,
+) -> impl Iterator<Item = (&'a str, String)> {
+    let mut referee = problem.referee();
+    split_moves(problem, moves)
+        .map_while(move |step| referee.play(step).ok().map(|_| (step, referee.state())))
+}

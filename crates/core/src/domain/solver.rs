@@ -1,0 +1,60 @@
+//! A solver as the lab sees it: a problem of any domain in, a solution out.
+
+use super::Problem;
+use crate::graph::{self, Graph};
+use crate::{Guarantee, Meter, Moves, Stop};
+
+/// The moves that a solver gives. Nothing is taken on trust: a referee replays them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solution {
+    /// The moves, as the domain writes them.
+    pub moves: String,
+    /// What the solver takes them to cost. An outside program does not say.
+    pub cost: Option<f64>,
+}
+
+impl Solution {
+    /// These moves from the start of `graph`.
+    pub fn of<G: Graph>(graph: &G, moves: &[G::Move]) -> Self {
+        let written: Vec<String> = moves.iter().map(|&step| graph.write_move(step)).collect();
+        let cost = graph::number(graph, graph::path_cost(graph, moves));
+        Self { moves: written.join(G::MOVE_SEPARATOR), cost: Some(cost) }
+    }
+}
+
+impl From<&Moves> for Solution {
+    fn from(moves: &Moves) -> Self {
+        Self { moves: moves.to_string(), cost: Some(moves.len() as f64) }
+    }
+}
+
+/// An algorithm with its heuristic and options, or an outside program.
+pub trait Solver: Send + Sync {
+    /// The spec as results spell it, such as `astar:manhattan`.
+    fn name(&self) -> &str;
+
+    /// What it promises about costs.
+    fn guarantee(&self) -> Guarantee;
+
+    /// Whether it is another program, whose times include start-up and whose counts are its own.
+    fn is_external(&self) -> bool {
+        false
+    }
+
+    /// Whether it answers a problem that [is known to be unsolvable](Problem::is_known_unsolvable)
+    /// without a search, so that no tables need be built for that one.
+    fn trusts_quick_test(&self) -> bool {
+        false
+    }
+
+    /// Builds or loads whatever it needs for the problems with the domain, shape and goal of this
+    /// one. This is the set-up time. It may use every core, so call it outside any parallel loop.
+    /// In a domain that it does not serve, it fails with [`Stop::Unsupported`].
+    fn prepare(&self, problem: &dyn Problem) -> Result<Box<dyn Prepared + '_>, Stop>;
+}
+
+/// A [`Solver`] that is ready for one domain, shape and goal.
+pub trait Prepared: Send + Sync {
+    /// Solves such a problem within the limits of `meter`. `None` says that there is no solution.
+    fn solve(&self, problem: &dyn Problem, meter: &mut Meter) -> Result<Option<Solution>, Stop>;
+}

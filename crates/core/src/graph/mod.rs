@@ -1,0 +1,112 @@
+//! A problem of any domain as searches see it: states, the moves between them, and their costs.
+//!
+//! A search is written once, generic over a [`Graph`] and a [`Heuristic`], and is compiled for each
+//! pair of them, so that nothing is dispatched per node.
+
+mod cost;
+mod heuristic;
+mod search;
+mod tiles;
+
+use std::hash::Hash;
+
+pub use cost::{Cost, ONE, real};
+pub use heuristic::{Estimate, Heuristic, Zero};
+pub use search::{Blind, Found, Informed};
+
+use crate::{Board, Move};
+
+/// A start, a goal, and the states between them. Every move can be undone at the same cost, so a
+/// search from the goal uses the same moves.
+pub trait Graph: Sync {
+    /// Searches store millions of these, so keep it small. The default value only fills empty slots.
+    type State: Copy + Default + Eq + Hash + Send + Sync + 'static;
+
+    /// One move. The default value only fills empty slots.
+    type Move: Copy + Default + Eq + Send + Sync + 'static;
+
+    /// Whether every move costs 1. The breadth-first searches serve no other graph.
+    const UNIT_COSTS: bool;
+
+    /// The state to begin from.
+    fn start(&self) -> Self::State;
+
+    /// The state to reach.
+    fn goal(&self) -> Self::State;
+
+    /// The moves from `state`, in the order in which searches try them. Node counts depend on it.
+    fn moves(&self, state: &Self::State) -> impl Iterator<Item = Self::Move>;
+
+    /// The state that one of those moves leads to.
+    fn after(&self, state: &Self::State, step: Self::Move) -> Self::State;
+
+    /// The move that undoes `step`.
+    fn reverse(&self, step: Self::Move) -> Self::Move;
+
+    /// `state` as a corpus writes it.
+    fn write_state(&self, state: &Self::State) -> String;
+
+    /// `step` as a solution writes it.
+    fn write_move(&self, step: Self::Move) -> String;
+
+    /// What stands between two moves of a solution.
+    const MOVE_SEPARATOR: &'static str = " ";
+
+    /// What `step` costs from `state`, which is more than nothing.
+    #[inline]
+    fn cost(&self, state: &Self::State, step: Self::Move) -> Cost {
+        let _ = (state, step);
+        1
+    }
+
+    /// Whether costs are fractions of [`ONE`], as [`real`] makes them, and not whole numbers.
+    #[inline]
+    fn has_real_costs(&self) -> bool {
+        false
+    }
+
+    /// The moves from a state that `last` led to: all but the one that undoes it, which no search
+    /// makes or counts.
+    #[inline]
+    fn moves_after(
+        &self,
+        state: &Self::State,
+        last: Option<Self::Move>,
+    ) -> impl Iterator<Item = Self::Move> {
+        let undo = last.map(|last| self.reverse(last));
+        self.moves(state).filter(move |&step| Some(step) != undo)
+    }
+
+    /// How many numbers [`Graph::index`] gives, if the states are few enough for an array.
+    #[inline]
+    fn index_count(&self) -> Option<usize> {
+        None
+    }
+
+    /// A number for `state` alone, below [`Graph::index_count`]. It is not called without that.
+    #[inline]
+    fn index(&self, state: &Self::State) -> usize {
+        let _ = state;
+        0
+    }
+
+    /// A sliding-tile state and its move, for [`Meter::traced`](crate::Meter::traced).
+    #[doc(hidden)]
+    fn as_board(&self, _: &Self::State, _: Option<Self::Move>) -> Option<(Board, Option<Move>)> {
+        None
+    }
+}
+
+/// The number that `cost` stands for in `graph`.
+#[inline]
+pub fn number<G: Graph>(graph: &G, cost: Cost) -> f64 {
+    if graph.has_real_costs() { cost as f64 / ONE as f64 } else { cost as f64 }
+}
+
+/// What `moves` cost from the start of `graph`.
+pub fn path_cost<G: Graph>(graph: &G, moves: &[G::Move]) -> Cost {
+    let pay = |(state, cost): (G::State, Cost), &step: &G::Move| {
+        (graph.after(&state, step), cost.saturating_add(graph.cost(&state, step)))
+    };
+    moves.iter().fold((graph.start(), 0), pay).1
+}

@@ -1,0 +1,4 @@
+//! The domains of npuz. Each has a module with its problems, its graph, its heuristics and a
+//! referee that shares no code with them.
+
+pub mod tiles;
