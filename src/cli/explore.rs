@@ -1,12 +1,14 @@
 //! `npuz explore`.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use npuz_core::{Cost, Shape};
 use npuz_corpus::Goal;
-use npuz_harness::{default_memory, parse_memory};
+use npuz_harness::parse_memory;
 use npuz_record::FigureSize;
 use npuz_report::Figure;
 use npuz_space::{Census, SpaceError};
@@ -52,9 +54,7 @@ impl Args {
             let folder = chart.with_file_name(".");
             ensure!(folder.is_dir(), "cannot write {}: its folder does not exist", chart.display());
         }
-        // A limit above what the machine has would only put off the refusal.
-        let memory = self.memory_limit.into_iter().chain(default_memory(1)).min();
-        let census = Census::new(&board, self.max_distance, memory.unwrap_or(u64::MAX));
+        let census = Census::new(&board, self.max_distance, self.memory_limit.unwrap_or(u64::MAX));
         let census = census.map_err(|error| self.with_remedy(error))?;
         if self.goal.is_none() {
             note(format_args!("note: assuming the goal {goal}; choose with --goal"));
@@ -64,15 +64,19 @@ impl Args {
         let mut stdout = io::stdout().lock();
         let mut printed = writeln!(stdout, "distance,states");
         let mut layers = Vec::new();
+        let progress = progress();
         for states in census {
             let states = states.map_err(|error| self.with_remedy(error))?;
             printed = printed.and_then(|()| writeln!(stdout, "{},{states}", layers.len()));
             layers.push(states);
+            let found = HumanCount(layers.iter().sum());
+            progress.set_message(format!("{found} boards nearer than {}", layers.len()));
             // The chart is still wanted when nobody reads the rows.
             if printed.is_err() && self.chart.is_none() {
                 break;
             }
         }
+        drop(progress);
         if let Some(chart) = &self.chart {
             Figure::depths(self.shape, &layers, self.size.unwrap_or_default()).save(chart)?;
         }
@@ -91,4 +95,16 @@ impl Args {
         };
         anyhow!("cannot explore {asked}: {error}; {remedy}")
     }
+}
+
+/// A line on standard error that clears itself. Rows that go to a terminal show the progress already.
+fn progress() -> ProgressBar {
+    let spinner = ProgressBar::new_spinner();
+    if spinner.is_hidden() || io::stdout().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {msg}");
+    spinner.set_style(style.expect("the template is well formed"));
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    spinner
 }

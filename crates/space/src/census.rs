@@ -4,7 +4,7 @@ use npuz_core::{Board, Budget, Cost};
 
 use crate::SpaceError;
 use crate::dense::Sweep;
-use crate::plan::{Keep, Method, Request};
+use crate::plan::{Keep, Method, Request, machine_memory};
 use crate::sparse::{self, Frontier};
 
 /// An iterator over the number of boards at each distance from a goal, from 0.
@@ -30,10 +30,12 @@ enum Search {
 }
 
 impl Census {
-    /// Prepares to count up to `max_distance`, or everything, in `memory` bytes. It uses every core.
-    /// A request that is not expected to fit is refused here, within a second.
+    /// Prepares to count up to `max_distance`, or everything, in `memory` bytes or in what the
+    /// machine has, if that is less. It uses every core. A request that is not expected to fit is
+    /// refused here, within a second.
     pub fn new(goal: &Board, max_distance: Option<Cost>, memory: u64) -> Result<Self, SpaceError> {
         let max_distance = max_distance.unwrap_or(Cost::MAX);
+        let memory = memory.min(machine_memory().unwrap_or(u64::MAX));
         let search = match (Request { goal, max_distance, memory, keep: Keep::Counts }).plan()? {
             Method::Dense => Search::Dense(Sweep::new(goal)),
             Method::Sparse => {
@@ -50,16 +52,14 @@ impl Iterator for Census {
 
     fn next(&mut self) -> Option<Self::Item> {
         let (distance, is_last) = (self.distance, self.distance == self.max_distance);
-        let states = match self.search.as_mut()? {
-            _ if distance == 0 => Ok(1),
-            Search::Dense(sweep) => Ok(sweep.advance()),
-            Search::Sparse(frontier) if is_last => frontier.count_next(),
-            Search::Sparse(frontier) => frontier.advance(),
+        let (states, search) = match self.search.take()? {
+            search if distance == 0 => (Ok(1), Some(search)),
+            Search::Dense(mut sweep) => (Ok(sweep.advance()), Some(Search::Dense(sweep))),
+            Search::Sparse(frontier) if is_last => (frontier.count_next(), None),
+            Search::Sparse(mut frontier) => (frontier.advance(), Some(Search::Sparse(frontier))),
         };
         self.distance += 1;
-        if is_last || !matches!(states, Ok(1..)) {
-            self.search = None;
-        }
+        self.search = search.filter(|_| !is_last && matches!(states, Ok(1..)));
         (states != Ok(0)).then(|| states.map_err(|_| SpaceError::OutOfMemory { distance }))
     }
 }

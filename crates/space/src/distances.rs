@@ -4,7 +4,7 @@ use npuz_core::{Board, Budget, Cost, Distance};
 use rayon::prelude::*;
 
 use crate::dense::{Planes, Sweep};
-use crate::plan::{Keep, Method, Request};
+use crate::plan::{Keep, Method, Request, machine_memory};
 use crate::{SpaceError, sparse};
 
 /// What is assumed to be free where the system does not say.
@@ -43,7 +43,7 @@ impl Distances {
     /// The distances of the boards at most `max_distance` from `goal`. A request that is not
     /// expected to fit in this machine's memory is refused at once. A large one uses every core.
     pub fn within(goal: &Board, max_distance: Cost) -> Result<Self, SpaceError> {
-        let memory = npuz_store::available_memory().unwrap_or(UNKNOWN_MEMORY);
+        let memory = machine_memory().unwrap_or(UNKNOWN_MEMORY);
         match (Request { goal, max_distance, memory, keep: Keep::Boards }).plan()? {
             Method::Dense => Ok(Self::by_sweep(goal, max_distance)),
             Method::Sparse => Self::by_lists(goal, max_distance, &Budget::new(Some(memory))),
@@ -132,7 +132,7 @@ impl Distances {
             _ if distance >= self.sizes.len() => Layer::Tiles(&[]),
             Table::Lists(lists) => Layer::Tiles(&lists[distance]),
             Table::Planes(planes) => {
-                let mut boards = planes.boards(distance);
+                let mut boards = planes.boards(distance, self.sizes[distance] as usize);
                 arrange(&mut boards);
                 Layer::Packed(boards)
             }

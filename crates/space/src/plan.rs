@@ -1,10 +1,13 @@
 //! Chooses how to hold the layers, or refuses, from a short trial.
+//!
+//! The choice rests on counts alone, so under one limit it is the same on every machine.
 
 use npuz_core::{Board, Budget, Cost};
 
 use crate::dense::{Planes, Sweep};
 use crate::layout::Layout;
-use crate::{Distances, Size, SpaceError, forecast, sparse};
+use crate::sparse::{self, Needs};
+use crate::{Distances, Size, SpaceError, forecast};
 
 /// A trial ends at a layer of this many cells in all, which takes a few hundredths of a second.
 const TRIAL_CELLS: u64 = 2_000_000;
@@ -27,6 +30,13 @@ pub enum Method {
 pub enum Keep {
     Counts,
     Boards,
+}
+
+/// The memory that the machine has for a search.
+pub fn machine_memory() -> Option<u64> {
+    // This starts the threads, whose stacks count against a `ulimit`.
+    rayon::current_num_threads();
+    npuz_store::available_memory()
 }
 
 pub struct Request<'a> {
@@ -54,10 +64,10 @@ impl Request<'_> {
         }
 
         // The trial has a budget of its own, so that it can tell the size under any limit.
-        let budget = Budget::new(None);
         let out_of_memory = |_| SpaceError::OutOfMemory { distance: 0 };
-        let mut frontier = sparse::frontier(self.goal, &budget).map_err(out_of_memory)?;
-        let mut trial = Trial { sizes: vec![1], peaks: vec![0] };
+        let mut frontier =
+            sparse::frontier(self.goal, &Budget::new(None)).map_err(out_of_memory)?;
+        let mut trial = Trial { sizes: vec![1], needs: vec![frontier.needs()] };
         loop {
             let states = trial.sizes[trial.sizes.len() - 1];
             if is_dense((states as f64).ln()) {
@@ -66,7 +76,8 @@ impl Request<'_> {
             let cells = states * shape.area() as u64;
             let is_over = states == 0 || trial.sizes.len() > self.max_distance as usize;
             if is_over || cells >= TRIAL_CELLS {
-                let is_long = cells >= LONG_TRIAL * TRIAL_CELLS || budget.peak() > self.memory / 8;
+                let is_long = cells >= LONG_TRIAL * TRIAL_CELLS
+                    || frontier.needs().to_keep as u64 > self.memory / 8;
                 // What a short trial offers, a long one should not refuse.
                 let needs = self.needs(&trial, is_over, if is_long { 1.0 } else { 0.5 });
                 let (ln_layer, needed) = needs[needs.len() - 1];
@@ -82,7 +93,7 @@ impl Request<'_> {
                 }
             }
             trial.sizes.push(frontier.advance().map_err(out_of_memory)?);
-            trial.peaks.push(budget.peak());
+            trial.needs.push(frontier.needs());
         }
     }
 
@@ -109,16 +120,15 @@ impl Request<'_> {
         let ln_layers: Vec<_> =
             tried.chain(later.take_while(|&ln| ln < layout.ln_states())).collect();
         let last = trial.sizes.len() - 1;
-        let peak = |distance: usize| match trial.peaks.get(distance) {
-            Some(&bytes) => Size::of(bytes),
-            None => {
-                Size { ln: Size::of(trial.peaks[last]).ln + ln_layers[distance] - ln_layers[last] }
-            }
+        let peak = |distance: usize| {
+            // Past the trial, the memory grows as the layers do. Odd and even ones fill other cells.
+            let known = if distance <= last { distance } else { last - (distance - last) % 2 };
+            let ln_growth = ln_layers[distance] - ln_layers[known];
+            Size { ln: Size::of(trial.peak(known, self.keep) as u64).ln + ln_growth }
         };
         let mut kept = Size::of(0);
         let need = |distance: usize| match self.keep {
-            // The last layer is only counted.
-            Keep::Counts => peak(distance.saturating_sub(1)).times(MARGIN),
+            Keep::Counts => peak(distance).times(MARGIN),
             Keep::Boards => {
                 let boards = Size { ln: ln_layers[distance] }.times(layout.cells() as f64);
                 kept = kept.plus(boards);
@@ -140,8 +150,19 @@ impl Request<'_> {
     }
 }
 
-/// For each distance so far, its states and the most memory that had been held by its end.
+/// For each distance so far, its states and what it needed.
 struct Trial {
     sizes: Vec<u64>,
-    peaks: Vec<u64>,
+    needs: Vec<Needs>,
+}
+
+impl Trial {
+    /// The bytes that are enough for a search that ends at `distance`.
+    fn peak(&self, distance: usize, keep: Keep) -> usize {
+        let last = match keep {
+            Keep::Counts => self.needs[distance].to_count,
+            Keep::Boards => self.needs[distance].to_keep,
+        };
+        self.needs[..distance].iter().map(|needs| needs.to_keep).fold(last, usize::max)
+    }
 }

@@ -132,6 +132,20 @@ fn the_distance_that_a_refusal_offers_fits_and_the_next_is_refused() {
 }
 
 #[test]
+#[ignore = "fills 64 MiB several times"]
+fn slow_an_offer_that_rests_on_a_forecast_fits_as_well() {
+    for shape in ["4x4", "5x5", "2x9", "3x5", "7x7", "16x16"] {
+        for memory in [MIB / 4, 3 * MIB, 11 * MIB, 27 * MIB, 64 * MIB] {
+            let Err(SpaceError::TooLarge { fits, .. }) = census(&named(shape), None, memory) else {
+                panic!("{shape} was not refused");
+            };
+            let layers = census(&named(shape), Some(fits), memory).map(|sizes| sizes.len());
+            assert_eq!(layers, Ok(fits as usize + 1), "{shape} in {memory} bytes");
+        }
+    }
+}
+
+#[test]
 #[ignore = "enumerates 239,500,800 states"]
 fn slow_boards_of_twelve_cells_are_selected_in_order_and_lie_at_their_distance() {
     let goal = shuffled("3x4", 3);

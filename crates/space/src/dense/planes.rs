@@ -47,11 +47,12 @@ impl Planes {
         Some(2 * half as Cost + self.numbering.colour(blank) as Cost)
     }
 
-    /// The boards at a recorded distance, in no order: four bits a tile, the last cell's lowest.
-    pub fn boards(&self, distance: usize) -> Vec<u64> {
+    /// The `count` boards at a recorded distance, in no order: four bits a tile, the last cell's
+    /// lowest.
+    pub fn boards(&self, distance: usize, count: usize) -> Vec<u64> {
         let endings: Vec<_> = (0..WORD_RANKS).map(|rank| unrank(rank, WORD_TILES)).collect();
         let (layout, code) = (self.numbering.layout, code(distance));
-        let mut boards = Vec::new();
+        let mut boards = Vec::with_capacity(count);
         for blank in self.numbering.blanks(distance) {
             let places = layout.places(blank);
             let shifts: Vec<_> = places.iter().map(|place| 4 * (layout.tiles() - place)).collect();

@@ -25,17 +25,23 @@ impl Block {
 
 pub struct List<K> {
     blocks: Vec<Block>,
+    bytes: usize,
     claim: Claim,
     keys: PhantomData<K>,
 }
 
 impl<K: Key> List<K> {
     pub fn new(budget: &Budget) -> Self {
-        Self { blocks: Vec::new(), claim: budget.empty_claim(), keys: PhantomData }
+        Self { blocks: Vec::new(), bytes: 0, claim: budget.empty_claim(), keys: PhantomData }
     }
 
     pub fn is_empty(&self) -> bool {
         self.blocks.is_empty()
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.bytes
     }
 
     /// Appends a block of sorted keys, all greater than those before.
@@ -43,14 +49,18 @@ impl<K: Key> List<K> {
         if keys.is_empty() {
             return Ok(());
         }
-        let mut codes = Vec::with_capacity(size_of_val(keys) + PADDING.len());
+        let mut codes = with_room(size_of_val(keys) + PADDING.len())?;
         let mut previous = &K::LEAST;
         for key in keys {
             key.encode(std::mem::replace(&mut previous, key), &mut codes);
         }
         codes.extend(PADDING);
-        self.claim.grow(codes.len() + 2 * size_of::<Block>())?;
-        self.blocks.push(Block { keys: keys.len(), codes: codes.as_slice().into() });
+        self.bytes += codes.len() + 2 * size_of::<Block>();
+        self.claim.resize(self.bytes)?;
+        let mut exact = with_room(codes.len())?;
+        exact.extend_from_slice(&codes);
+        self.blocks.try_reserve(1).map_err(|_| Stop::MemoryLimit)?;
+        self.blocks.push(Block { keys: keys.len(), codes: exact.into() });
         Ok(())
     }
 
@@ -82,6 +92,11 @@ impl<K: Key> Reader<'_, K> {
         &self.buffer[..self.ready]
     }
 
+    /// The memory that it holds, which never falls.
+    pub fn bytes(&self) -> usize {
+        self.buffer.capacity() * size_of::<K>()
+    }
+
     /// Drops the batch, and makes the next.
     ///
     /// A turn leaves the tiles before it alone, so only keys that share those need sorting together.
@@ -109,6 +124,13 @@ impl<K: Key> Reader<'_, K> {
         }
         Ok(())
     }
+}
+
+/// `Vec::with_capacity`, without the abort where the system refuses.
+pub fn with_room<T>(items: usize) -> Result<Vec<T>, Stop> {
+    let mut vector = Vec::new();
+    vector.try_reserve_exact(items).map_err(|_| Stop::MemoryLimit)?;
+    Ok(vector)
 }
 
 /// Grows by an eighth at a time, since this buffer can be a good part of all the memory.
