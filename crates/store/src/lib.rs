@@ -13,7 +13,7 @@ mod prefetch;
 mod region;
 mod table;
 
-pub use available::available_memory;
+pub use available::{Shortage, available_memory, check_room};
 pub use buckets::{Buckets, End, Priority};
 pub use buffer::Buffer;
 pub use layers::Layers;
