@@ -2,6 +2,7 @@
 //!
 //! `textbook.rs` is the specification. The faster versions equal it in every count and move.
 
+mod b_tree;
 mod layered;
 mod seen;
 mod small;

@@ -1,11 +1,9 @@
 //! The five classic ways of detecting duplicates.
 
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
-use std::time::Instant;
-
-use npuz_core::{Budget, Claim, Meter, Move, Pulse, Shape, State, Stop, Tagged, rank};
+use npuz_core::{Budget, Meter, Move, Pulse, Shape, State, Stop, Tagged, rank};
 use npuz_store::Buffer;
+
+use crate::b_tree::BTree;
 
 /// The states that a search has found.
 pub trait Seen<S> {
@@ -121,82 +119,49 @@ impl<S: State> Seen<S> for Chained<S> {
     }
 }
 
-/// The memory of a B-tree, and the time that it will take to free it.
-struct Tree {
-    claim: Claim,
-    /// Freeing node by node takes about an eighth as long as the search, which must leave that time.
-    stop_at: Option<Instant>,
-}
-
-impl Tree {
-    fn new(meter: &Meter) -> Self {
-        let stop_at =
-            meter.limits().time.and_then(|time| Instant::now().checked_add(time / 12 * 11));
-        Self { claim: meter.budget().empty_claim(), stop_at }
-    }
-
-    /// Accounts for one more key of `bytes`, after `keys` others.
-    fn grow(&mut self, keys: usize, bytes: usize) -> Result<(), Stop> {
-        const KEYS_PER_CHECK: usize = 1024;
-        let is_late = || self.stop_at.is_some_and(|stop_at| Instant::now() >= stop_at);
-        if keys.is_multiple_of(KEYS_PER_CHECK) && is_late() {
-            return Err(Stop::TimeLimit);
-        }
-        self.claim.grow(bytes)
-    }
-}
-
-/// What a B-tree takes for each key of `key_bytes`. The standard library does not say, so this is
-/// worked out from its nodes of 11 keys, which random insertion leaves about two thirds full.
-const fn tree_bytes(key_bytes: usize) -> usize {
-    key_bytes * 3 / 2 + 5
-}
-
 /// `seen=string-map`: an ordered map from the board as text to its place in the order of discovery.
 pub struct StringMap {
-    places: BTreeMap<String, usize>,
+    /// The text of each board, one after another.
+    texts: Buffer<u8>,
+    /// The boards' places, in the order of their texts.
+    places: BTree<usize>,
     shape: Shape,
-    tree: Tree,
 }
 
 impl StringMap {
     pub fn new(shape: Shape, meter: &Meter) -> Self {
-        Self { places: BTreeMap::new(), shape, tree: Tree::new(meter) }
+        Self { texts: Buffer::new(meter.budget()), places: BTree::new(meter.budget()), shape }
     }
 }
 
 impl<S: State> Seen<S> for StringMap {
     fn insert(&mut self, state: S) -> Result<bool, Stop> {
-        // One character a tile, so that the 8-puzzle reads "283104765".
-        let character = |cell| char::from(state.tile(cell).0.wrapping_add(b'0'));
-        let text: String = self.shape.cells().map(character).collect();
-        let text_bytes = (text.capacity() + 8).next_multiple_of(16).max(32);
-        let place = self.places.len();
-        let Entry::Vacant(entry) = self.places.entry(text) else { return Ok(false) };
-        self.tree.grow(place, text_bytes + tree_bytes(size_of::<(String, usize)>()))?;
-        entry.insert(place);
-        Ok(true)
+        let (start, length) = (self.texts.len(), self.shape.area());
+        for cell in self.shape.cells() {
+            // One character a tile, so that the 8-puzzle reads "283104765".
+            self.texts.push(state.tile(cell).0.wrapping_add(b'0'))?;
+        }
+        let (earlier, text) = self.texts.split_at(start);
+        let compare = |place: &usize| earlier[place * length..][..length].cmp(text);
+        let is_new = self.places.insert(start / length, compare)?;
+        if !is_new {
+            self.texts.truncate(start);
+        }
+        Ok(is_new)
     }
 }
 
 /// `seen=int-set`: an ordered set of packed boards, each of which is one integer.
-pub struct IntSet<S> {
-    states: BTreeSet<S>,
-    tree: Tree,
-}
+pub struct IntSet<S>(BTree<S>);
 
-impl<S> IntSet<S> {
+impl<S: State> IntSet<S> {
     pub fn new(meter: &Meter) -> Self {
-        Self { states: BTreeSet::new(), tree: Tree::new(meter) }
+        Self(BTree::new(meter.budget()))
     }
 }
 
 impl<S: State> Seen<S> for IntSet<S> {
     fn insert(&mut self, state: S) -> Result<bool, Stop> {
-        let (keys, is_new) = (self.states.len(), self.states.insert(state));
-        if is_new {
-            self.tree.grow(keys, tree_bytes(size_of::<S>()))?;
-        }
-        Ok(is_new)
+        self.0.insert(state, |stored| stored.cmp(&state))
     }
 }

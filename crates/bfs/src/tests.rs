@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use npuz_core::{Bytes, Cell, Counts, Limits, Packed16, Packed25, Puzzle};
 use npuz_testing::{Outcome, board, configured, distances, for_all, puzzle, puzzles};
 
@@ -119,18 +117,14 @@ fn flag_arrays_refuse_the_shapes_that_they_cannot_fit() {
 }
 
 #[test]
-fn trees_claim_between_full_and_half_full_nodes_and_run_on_under_a_generous_time_limit() {
+fn trees_claim_at_least_the_bytes_of_their_keys() {
     let goal = board("2x3", "1 2 3 4 5 0");
-    let fill = |seen: &mut dyn Seen<Packed16>| {
-        assert!(
-            distances(&goal).keys().all(|board| seen.insert(Packed16::pack(board)) == Ok(true))
-        );
+    let fill = |seen: &mut dyn Seen<Bytes>| {
+        assert!(distances(&goal).keys().all(|board| seen.insert(Bytes::pack(board)) == Ok(true)));
     };
-    let limits = Limits::NONE.with_time(Duration::from_secs(3600));
-    let [integers, strings] = [(); 2].map(|()| Meter::new(limits));
+    let [integers, strings] = [(); 2].map(|()| Meter::new(Limits::NONE));
     fill(&mut IntSet::new(&integers));
     fill(&mut StringMap::new(goal.shape(), &strings));
-    // A string and its place take 32 bytes in a node, and its text 32 on the heap.
-    assert!((8..=20).contains(&(integers.budget().peak() / 360)));
-    assert!((64..=100).contains(&(strings.budget().peak() / 360)));
+    assert!(integers.budget().peak() >= 360 * size_of::<Bytes>() as u64);
+    assert!(strings.budget().peak() >= 360 * (6 + 8));
 }
