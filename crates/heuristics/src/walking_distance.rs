@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use npuz_core::{Board, Cost, Estimate, Heuristic, Properties, Shape, Slide, State, Stop, Tile};
+use npuz_core::{
+    Board, Cost, Estimate, Heuristic, Listener, Properties, Shape, Slide, State, Stop, Tile,
+};
 
 use crate::axis::Axis;
 use crate::walking_graph::{BLANK, MAX_NODES, WalkingGraph};
@@ -38,16 +40,31 @@ impl WalkingDistance {
     /// The heuristic for `goal`, or [`Stop::Unsupported`] if the shape needs a table of more than a
     /// million entries. 4x4, 3x5, 2x6 and everything smaller fit, and so does a single line.
     pub fn new(goal: &Board) -> Result<Self, Stop> {
+        Self::with_listener(goal, &|_| {})
+    }
+
+    /// The same. If the machine has no room for the tables, `listener` is told their size before
+    /// the [`Stop::MemoryLimit`].
+    pub fn with_listener(goal: &Board, listener: &Listener) -> Result<Self, Stop> {
         let shape = goal.shape();
-        if !Axis::BOTH.iter().all(|axis| WalkingGraph::fits(axis.lines(shape), axis.width(shape))) {
+        let count = |axis: Axis| WalkingGraph::count(axis.lines(shape), axis.width(shape));
+        let [Some(row_count), Some(column_count)] = Axis::BOTH.map(count) else {
             return Err(Stop::Unsupported(format!(
                 "walking distance on {shape} needs a table of more than {MAX_NODES} entries; \
                  it goes up to 4x4, 3x5 and 2x6, so use linear-conflict"
             )));
-        }
-        let rows = Tables::new(shape, Axis::Rows);
+        };
+        let bytes =
+            |axis: Axis, count| WalkingGraph::bytes(axis.lines(shape), axis.width(shape), count);
         let square = shape.rows() == shape.cols();
-        let columns = if square { rows.clone() } else { Tables::new(shape, Axis::Columns) };
+        let column_bytes = if square { 0 } else { bytes(Axis::Columns, column_count) };
+        let needed = bytes(Axis::Rows, row_count) + column_bytes;
+        npuz_store::check_room(&format!("walking distance on {shape}"), needed as u64)
+            .map_err(|shortage| shortage.stop(listener))?;
+
+        let rows = Tables::new(shape, Axis::Rows, row_count);
+        let columns =
+            if square { rows.clone() } else { Tables::new(shape, Axis::Columns, column_count) };
         Ok(Self::aimed([&rows, &columns], goal))
     }
 
@@ -104,8 +121,8 @@ impl Heuristic for WalkingDistance {
 }
 
 impl Tables {
-    fn new(shape: Shape, axis: Axis) -> Arc<Self> {
-        let graph = WalkingGraph::new(axis.lines(shape), axis.width(shape));
+    fn new(shape: Shape, axis: Axis, count: usize) -> Arc<Self> {
+        let graph = WalkingGraph::new(axis.lines(shape), axis.width(shape), count);
         let distances = (0..axis.lines(shape)).map(|line| graph.distances(line).into()).collect();
         Arc::new(Self { graph, distances })
     }

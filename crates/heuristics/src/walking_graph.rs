@@ -5,7 +5,7 @@
 //! home line, which is one tile short, and the other classes are alike. So one graph serves every
 //! goal, and only the distances depend on the line in which the blank belongs.
 
-use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::iter::repeat_n;
 
 /// The most arrangements of one axis. The 15-puzzle has 24,964 and the 24-puzzle 65,650,495.
@@ -24,32 +24,49 @@ const NOWHERE: u32 = 0;
 pub struct WalkingGraph {
     lines: usize,
     width: usize,
-    nodes: HashMap<Arrangement, u32>,
+    /// The arrangement of each node, one after another.
+    arrangements: Vec<u16>,
+    /// A hash table of the nodes, by their arrangements. It is never more than half full.
+    slots: Vec<u32>,
     /// By node, by whether the tile moves to a later line, and by the tile's class.
     links: Vec<u32>,
 }
 
 impl WalkingGraph {
-    /// Whether so many lines of `width` cells have at most [`MAX_NODES`] arrangements.
-    pub fn fits(lines: usize, width: usize) -> bool {
+    /// The arrangements of so many lines of `width` cells, if there are at most [`MAX_NODES`].
+    pub fn count(lines: usize, width: usize) -> Option<usize> {
         // In a single file no tile passes another.
         if width == 1 {
-            return true;
+            return Some(lines);
         }
         let mut stock = vec![width; lines];
         stock[0] -= 1;
         // Every line for the blank gives as many, so count those with the blank in the last.
         let mut allowance = MAX_NODES / lines;
         deal(&mut stock, 0, width, width, lines - 1, &mut allowance)
+            .then(|| (MAX_NODES / lines - allowance) * lines)
     }
 
-    pub fn new(lines: usize, width: usize) -> Self {
-        let mut graph =
-            Self { lines, width, nodes: HashMap::new(), links: vec![NOWHERE; 2 * lines] };
-        let mut unlinked = Vec::new();
-        graph.add(&graph.goal(0), &mut unlinked);
+    /// The memory of a graph of `count` arrangements, with its distances for every line.
+    pub fn bytes(lines: usize, width: usize, count: usize) -> usize {
+        let (arrangement, slots, links) = (2 * lines * width, 2 * 4, 2 * lines * 4);
+        // The search for one line's distances has a queue and two copies of them.
+        let (distances, search) = (lines, 4 + 2 + 1);
+        (count + 1) * (arrangement + slots + links + distances + search)
+    }
+
+    /// Finds all `count` arrangements, breadth first.
+    pub fn new(lines: usize, width: usize, count: usize) -> Self {
+        let (cells, nodes) = (lines * width, count + 1);
+        let mut arrangements = Vec::with_capacity(nodes * cells);
+        // `NOWHERE` has an arrangement that no board has.
+        arrangements.resize(cells, BLANK);
+        let (slots, links) = (vec![NOWHERE; 2 * nodes], vec![NOWHERE; nodes * 2 * lines]);
+        let mut graph = Self { lines, width, arrangements, slots, links };
+        graph.add(&graph.goal(0));
         let mut next = Arrangement::new();
-        while let Some((node, arrangement)) = unlinked.pop() {
+        for node in 1..nodes as u32 {
+            let arrangement = graph.arrangement(node).to_vec();
             let blank = arrangement.iter().take_while(|&&class| class != BLANK).count();
             let line = blank / width;
             let neighbours = [line.checked_sub(1), Some(line + 1).filter(|&below| below < lines)];
@@ -60,7 +77,7 @@ impl WalkingGraph {
                         next.clone_from(&arrangement);
                         next.swap(cell, blank);
                         graph.sort_lines(&mut next);
-                        graph.links[link] = graph.add(&next, &mut unlinked);
+                        graph.links[link] = graph.add(&next);
                     }
                 }
             }
@@ -68,15 +85,34 @@ impl WalkingGraph {
         graph
     }
 
-    /// The node of `arrangement`, which joins `unlinked` if it is new.
-    fn add(&mut self, arrangement: &Arrangement, unlinked: &mut Vec<(u32, Arrangement)>) -> u32 {
-        self.nodes.get(arrangement).copied().unwrap_or_else(|| {
-            let node = self.nodes.len() as u32 + 1;
-            self.nodes.insert(arrangement.clone(), node);
-            self.links.extend(repeat_n(NOWHERE, 2 * self.lines));
-            unlinked.push((node, arrangement.clone()));
-            node
-        })
+    /// The nodes so far, with [`NOWHERE`].
+    fn nodes(&self) -> usize {
+        self.arrangements.len() / (self.lines * self.width)
+    }
+
+    fn arrangement(&self, node: u32) -> &[u16] {
+        let cells = self.lines * self.width;
+        &self.arrangements[node as usize * cells..][..cells]
+    }
+
+    /// The slot that has the node of `arrangement`, or else the empty one that would get it.
+    fn slot(&self, arrangement: &[u16]) -> usize {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(arrangement);
+        let mut slot = hash as usize % self.slots.len();
+        while self.slots[slot] != NOWHERE && self.arrangement(self.slots[slot]) != arrangement {
+            slot = (slot + 1) % self.slots.len();
+        }
+        slot
+    }
+
+    /// The node of `arrangement`, which is the next number if it is new.
+    fn add(&mut self, arrangement: &[u16]) -> u32 {
+        let slot = self.slot(arrangement);
+        if self.slots[slot] == NOWHERE {
+            self.slots[slot] = self.nodes() as u32;
+            self.arrangements.extend_from_slice(arrangement);
+        }
+        self.slots[slot]
     }
 
     /// The class of the tiles that belong in `line`, when the blank belongs in `blank_line`.
@@ -98,7 +134,7 @@ impl WalkingGraph {
     /// The node of `arrangement`, whose lines need not be sorted.
     pub fn node(&self, mut arrangement: Arrangement) -> u32 {
         self.sort_lines(&mut arrangement);
-        self.nodes.get(&arrangement).copied().unwrap_or(NOWHERE)
+        self.slots[self.slot(&arrangement)]
     }
 
     #[inline]
@@ -114,8 +150,9 @@ impl WalkingGraph {
 
     /// The moves from each node to the goal whose blank is in `blank_line`.
     pub fn distances(&self, blank_line: usize) -> Vec<u8> {
-        let mut distances = vec![None; self.nodes.len() + 1];
-        let mut queue = vec![self.node(self.goal(blank_line))];
+        let mut distances = vec![None; self.nodes()];
+        let mut queue = Vec::with_capacity(self.nodes());
+        queue.push(self.node(self.goal(blank_line)));
         distances[NOWHERE as usize] = Some(0_u8);
         distances[queue[0] as usize] = Some(0);
         let mut done = 0;
@@ -166,20 +203,21 @@ mod tests {
 
     #[test]
     fn the_15_puzzle_has_takahashis_24964_entries_of_at_most_35() {
-        let graph = WalkingGraph::new(4, 4);
-        assert_eq!(graph.nodes.len(), 24_964);
+        assert_eq!(WalkingGraph::count(4, 4), Some(24_964));
+        let graph = WalkingGraph::new(4, 4, 24_964);
         assert_eq!(graph.distances(3).into_iter().max(), Some(35));
     }
 
     #[test]
     fn counting_beforehand_gives_the_size_of_the_graph() {
-        for (lines, width) in [(1, 4), (2, 2), (2, 7), (3, 3), (3, 5), (4, 2), (4, 3), (5, 2)] {
-            let mut stock = vec![width; lines];
-            stock[0] -= 1;
-            let mut allowance = MAX_NODES;
-            assert!(deal(&mut stock, 0, width, width, lines - 1, &mut allowance));
-            let built = WalkingGraph::new(lines, width).nodes.len();
-            assert_eq!((MAX_NODES - allowance) * lines, built, "{lines} lines of {width}");
+        for (lines, width) in [(1, 4), (6, 1), (2, 2), (2, 7), (3, 3), (3, 5), (4, 3), (5, 2)] {
+            let count = WalkingGraph::count(lines, width).unwrap();
+            let graph = WalkingGraph::new(lines, width, count);
+            assert_eq!(graph.nodes(), count + 1, "{lines} lines of {width}");
+            let held = 2 * graph.arrangements.capacity()
+                + 4 * (graph.slots.capacity() + graph.links.capacity())
+                + lines * graph.distances(0).len();
+            assert!(held <= WalkingGraph::bytes(lines, width, count));
         }
     }
 }

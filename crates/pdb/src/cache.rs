@@ -168,6 +168,8 @@ impl Fetch<'_> {
     }
 
     fn build(&self, wanted: &[Pattern]) -> Result<Table, Stop> {
+        // This starts the threads, whose stacks count against a `ulimit`.
+        rayon::current_num_threads();
         self.check_room(wanted, true)?;
         let pattern = wanted[0];
         let size = ByteSize(pattern.entries() as u64);
@@ -183,33 +185,26 @@ impl Fetch<'_> {
 
     /// Refuses `wanted` unless each can be loaded or built in turn, beside those before it.
     fn check_room(&self, wanted: &[Pattern], builds_first: bool) -> Result<(), Stop> {
-        let refuse = |cause: String| {
-            Err(Stop::Unsupported(format!("{cause}; use smaller groups than {}", self.partition)))
-        };
         let (mut held, mut peak) = (0, 0);
         for (nth, &pattern) in wanted.iter().enumerate() {
             let entries = pattern.numbering().size();
             if entries > Pattern::MAX_ENTRIES {
-                return refuse(format!(
+                return Err(Stop::Unsupported(format!(
                     "a group of {} tiles on a {} board has {entries} entries of a byte each, \
-                     past the limit of 4 GiB of memory for one table",
+                     past the limit of 4 GiB of memory for one table; use smaller groups than {}",
                     pattern.homes.len(),
-                    pattern.shape
-                ));
+                    pattern.shape,
+                    self.partition
+                )));
             }
             let stored = self.cache.path(pattern).is_some_and(|path| path.exists());
             let builds = !stored || (builds_first && nth == 0);
             held += entries;
             peak = peak.max(held + if builds { build::working_bytes(pattern) } else { 0 });
         }
-        match npuz_store::available_memory() {
-            Some(free) if peak > free.into() => refuse(format!(
-                "the tables need {} of memory, and only {} is available",
-                ByteSize(peak as u64),
-                ByteSize(free)
-            )),
-            _ => Ok(()),
-        }
+        let room =
+            npuz_store::check_room(&format!("the tables of {}", self.partition), peak as u64);
+        room.map_err(|shortage| shortage.stop(self.listener))
     }
 
     fn warn_of_folder(&mut self, trouble: String) {

@@ -60,8 +60,9 @@ impl PatternDatabase {
     /// Loads the tables of `partition` from `cache`, or builds them on all cores and stores them
     /// there. Call it outside any parallel loop.
     ///
-    /// The error is [`Stop::Unsupported`], before any work, if the partition is not for this shape
-    /// or its tables cannot fit in memory. Trouble with the cache is only a warning to `listener`.
+    /// Before any work, the error is [`Stop::Unsupported`] if the partition is not for this shape,
+    /// and [`Stop::MemoryLimit`], with a warning that gives the size, if the machine has no room for
+    /// its tables. Trouble with the cache is only a warning to `listener`.
     pub fn new(
         goal: &Board,
         partition: &Partition,

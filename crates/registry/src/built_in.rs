@@ -52,7 +52,7 @@ impl Registry {
             .with_part(HeuristicPart::plain(MISPLACED, |goal| Ok(PerTile::misplaced(goal))))
             .with_part(HeuristicPart::plain(MANHATTAN, |goal| Ok(PerTile::manhattan(goal))))
             .with_part(HeuristicPart::plain(LINEAR_CONFLICT, |goal| Ok(LinearConflict::new(goal))))
-            .with_part(HeuristicPart::plain(WALKING_DISTANCE, WalkingDistance::new))
+            .with_part(HeuristicPart::new(WALKING_DISTANCE, |_| Ok(WalkingDistance::with_listener)))
             .with_pattern_databases()
     }
 
