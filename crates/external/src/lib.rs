@@ -110,7 +110,7 @@ impl Solver for External {
     }
 
     fn prepare(&self, _: &Board) -> Result<Box<dyn Prepared + '_>, Stop> {
-        self.guard.post();
+        self.guard.start();
         Ok(Box::new(Ready(self)))
     }
 }

@@ -18,7 +18,9 @@ impl Program {
     /// Finds the program as a shell in `folder` would. `name` is the solver's, for errors.
     pub fn find(name: &str, command: &str, folder: &Path) -> Result<Self, ExternalError> {
         let name = name.to_owned();
-        let Some(words) = shlex::split(command) else { return Err(ExternalError::Quoting(name)) };
+        let Some(words) = split(command, path::MAIN_SEPARATOR) else {
+            return Err(ExternalError::Quoting(name));
+        };
         let Some((program, arguments)) = words.split_first() else {
             return Err(ExternalError::Empty(name));
         };
@@ -49,5 +51,31 @@ impl Program {
         let mut command = Command::new(&self.path);
         command.args(&self.arguments).current_dir(&self.folder);
         command
+    }
+}
+
+/// The words of `command`, by the shell's quoting rules. Where paths have a backslash for their
+/// `separator`, it is an ordinary character, and only quotes keep a word together.
+fn split(command: &str, separator: char) -> Option<Vec<String>> {
+    // No word can hold this character, and the rules give it no meaning.
+    const STAND_IN: &str = "\0";
+    if separator != '\\' {
+        return shlex::split(command);
+    }
+    let words = shlex::split(&command.replace('\\', STAND_IN))?;
+    Some(words.iter().map(|word| word.replace(STAND_IN, "\\")).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_backslash_stays_where_it_separates_paths_and_escapes_elsewhere() {
+        let command = r#""C:\Program Files\py.exe" .\a.py \\host\share '"b\c"' "D:\out\""#;
+        let words =
+            [r"C:\Program Files\py.exe", r".\a.py", r"\\host\share", r#""b\c""#, r"D:\out\"];
+        assert_eq!(split(command, '\\').unwrap(), words);
+        assert_eq!(split(r"my\ solver a\\b", '/').unwrap(), ["my solver", r"a\b"]);
     }
 }

@@ -9,7 +9,7 @@ use npuz_core::{Meter, Stop};
 
 use crate::output::Output;
 use crate::program::Program;
-use crate::system::{Family, Guard, was_told_to_end};
+use crate::system::{Guard, ProcessTree, was_told_to_end};
 
 const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(5);
@@ -19,14 +19,14 @@ const GRACE: Duration = Duration::from_millis(250);
 /// Gives `request` to the program, and returns its output if it ends well and within the limits.
 /// However it ends, none of its processes is left.
 pub fn run(program: &Program, request: &str, guard: &Guard, meter: &Meter) -> Result<Output, Stop> {
-    let (mut family, mut output) = start(program, request, guard).map_err(|error| {
+    let (mut processes, mut output) = start(program, request, guard).map_err(|error| {
         Stop::Failed(format!("cannot start {:?}: {error}{}", program.path(), advice(&error)))
     })?;
-    let watched = watch(&mut family, &mut output, meter);
-    let ended = family.end();
+    let watched = watch(&mut processes, &mut output, meter);
+    let ended = processes.end();
     watched?;
     let status = ended.map_err(lost)?;
-    hold(family.peak_bytes(), meter)?;
+    hold(processes.peak_bytes(), meter)?;
     output.receive(GRACE)?;
     if status.success() {
         return Ok(output);
@@ -46,33 +46,33 @@ fn start<'a>(
     program: &Program,
     request: &str,
     guard: &'a Guard,
-) -> io::Result<(Family<'a>, Output)> {
+) -> io::Result<(ProcessTree<'a>, Output)> {
     let (stdout, stdout_end) = io::pipe()?;
     let (stderr, stderr_end) = io::pipe()?;
     let output = Output::collect(stdout, stderr)?;
     let mut command = program.command();
     command.stdin(Stdio::piped()).stdout(stdout_end).stderr(stderr_end);
-    let (family, mut stdin) = Family::start(command, guard)?;
+    let (processes, mut stdin) = ProcessTree::start(command, guard)?;
     // The longest request fits in a pipe, so this never waits. The program is free not to read it.
     let _ = stdin.write_all(request.as_bytes());
-    Ok((family, output))
+    Ok((processes, output))
 }
 
 /// Follows the program until it ends or passes a limit.
-fn watch(family: &mut Family, output: &mut Output, meter: &Meter) -> Result<(), Stop> {
+fn watch(processes: &mut ProcessTree, output: &mut Output, meter: &Meter) -> Result<(), Stop> {
     // Pauses grow with the time waited, so a short run is timed closely and a long one is left alone.
     let pause_since = |start: Instant| (start.elapsed() / 8).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
     let started = Instant::now();
-    let mut next_look = started;
+    let mut next_poll = started;
     let mut closed = None;
-    while !family.has_ended().map_err(lost)? {
+    while !processes.has_ended().map_err(lost)? {
         meter.pulse().check()?;
         let now = Instant::now();
-        if now >= next_look {
-            family.look();
-            hold(family.peak_bytes(), meter)?;
+        if now >= next_poll {
+            processes.poll();
+            hold(processes.peak_bytes(), meter)?;
             // Looking at many large processes is slow, and must not take a core from them.
-            next_look = Instant::now() + (4 * now.elapsed()).min(10 * LONGEST_PAUSE);
+            next_poll = Instant::now() + (4 * now.elapsed()).min(10 * LONGEST_PAUSE);
         }
         match closed {
             Some(closed) => thread::sleep(pause_since(closed)),

@@ -13,7 +13,7 @@ use super::calls::{self, Pid};
 
 const VARIABLE: &str = "NPUZ_RUN";
 
-pub struct Relatives {
+pub struct Descendants {
     root: Pid,
     mark: String,
     /// The processes that have been judged, so that each is examined once.
@@ -21,7 +21,7 @@ pub struct Relatives {
     living: Vec<Pid>,
 }
 
-impl Relatives {
+impl Descendants {
     /// Starts `command` with the marks.
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         // Random, and far above any limit that somebody would mean.
@@ -33,17 +33,17 @@ impl Relatives {
         Ok((child, Self { root, mark: mark.to_string(), seen, living: vec![root] }))
     }
 
-    /// The program and its descendants, as of the last [`Relatives::refresh`].
+    /// The program and its descendants, as of the last [`Descendants::refresh`].
     pub fn living(&self) -> impl Iterator<Item = Pid> {
         self.living.iter().copied()
     }
 
     /// Brings the list up to date, and tells whether it is sure to be whole. It is not if a process
-    /// came or went meanwhile that may have been a relative, and so have started another.
+    /// came or went meanwhile that may have been a descendant, and so have started another.
     pub fn refresh(&mut self) -> bool {
         let (now, mut undecided) = (processes(), BTreeSet::new());
         for &process in now.difference(&self.seen).filter(|&&process| process != self.root) {
-            match self.is_related(process) {
+            match self.is_descendant(process) {
                 Some(true) => self.living.push(process),
                 Some(false) => {}
                 None => _ = undecided.insert(process),
@@ -56,7 +56,7 @@ impl Relatives {
     }
 
     /// `None` if the process has gone, or has to be looked at again.
-    fn is_related(&self, process: Pid) -> Option<bool> {
+    fn is_descendant(&self, process: Pid) -> Option<bool> {
         let environment = fs::read(format!("/proc/{process}/environ")).ok();
         let marked = environment
             .as_ref()
@@ -83,7 +83,7 @@ impl Relatives {
         let bytes = |text: &str, key| number(text, key).unwrap_or(0) * 1024;
         let statuses: Vec<_> =
             self.living().filter_map(|process| Some((process, read(process, "status")?))).collect();
-        // The kernel keeps each process's own peak, which covers the time between two looks.
+        // The kernel keeps each process's own peak, which covers the time between two polls.
         peak = statuses.iter().map(|(_, status)| bytes(status, "VmHWM:")).fold(peak, u64::max);
         if statuses.iter().map(|(_, status)| bytes(status, "VmRSS:")).sum::<u64>() <= peak {
             return peak;

@@ -26,7 +26,7 @@ struct State {
 
 impl Guard {
     /// Starts the guard, once. A system without a shell goes unguarded.
-    pub fn post(&self) {
+    pub fn start(&self) {
         let mut state = self.state();
         if state.shell.is_none() {
             let mut shell = Command::new("/bin/sh");
@@ -38,7 +38,7 @@ impl Guard {
     }
 
     /// Replaces what is to be killed for the run that started `root`.
-    pub(super) fn entrust(&self, root: Pid, targets: Vec<Pid>) {
+    pub(super) fn set_targets(&self, root: Pid, targets: Vec<Pid>) {
         let mut state = self.state();
         if state.targets.get(&root) == Some(&targets) {
             return;

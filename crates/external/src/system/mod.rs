@@ -6,19 +6,19 @@
 #[cfg(unix)]
 mod calls;
 #[cfg(unix)]
-mod family;
+mod descendants;
 #[cfg(unix)]
 mod guard;
 #[cfg(not(unix))]
 mod portable;
 #[cfg(unix)]
-mod relatives;
+mod process_tree;
 
 #[cfg(not(unix))]
-pub use portable::{Family, Guard, is_executable, was_told_to_end};
+pub use portable::{Guard, ProcessTree, is_executable, was_told_to_end};
 #[cfg(unix)]
 pub use {
     calls::{is_executable, was_told_to_end},
-    family::Family,
     guard::Guard,
+    process_tree::ProcessTree,
 };

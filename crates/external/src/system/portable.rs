@@ -9,12 +9,12 @@ use std::process::{Child, ChildStdin, Command, ExitStatus};
 pub struct Guard {}
 
 impl Guard {
-    pub fn post(&self) {}
+    pub fn start(&self) {}
 }
 
-pub struct Family<'a>(Child, PhantomData<&'a Guard>);
+pub struct ProcessTree<'a>(Child, PhantomData<&'a Guard>);
 
-impl<'a> Family<'a> {
+impl<'a> ProcessTree<'a> {
     pub fn start(mut command: Command, _: &'a Guard) -> io::Result<(Self, ChildStdin)> {
         let mut child = command.spawn()?;
         let stdin = child.stdin.take().expect("standard input is a pipe");
@@ -25,7 +25,7 @@ impl<'a> Family<'a> {
         Ok(self.0.try_wait()?.is_some())
     }
 
-    pub fn look(&mut self) {}
+    pub fn poll(&mut self) {}
 
     pub fn peak_bytes(&self) -> u64 {
         0

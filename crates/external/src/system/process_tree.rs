@@ -7,29 +7,29 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::calls::{self, Pid};
+use super::descendants::Descendants;
 use super::guard::Guard;
-use super::relatives::Relatives;
 
 /// How long killed processes get to disappear. One that is stuck in the kernel may never.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-pub struct Family<'a> {
+pub struct ProcessTree<'a> {
     /// The program, which leads a process group of its own.
     root: Pid,
-    relatives: Relatives,
+    descendants: Descendants,
     guard: &'a Guard,
     peak_bytes: u64,
     reaped: bool,
 }
 
-impl<'a> Family<'a> {
+impl<'a> ProcessTree<'a> {
     /// Starts `command`, whose standard input must be a pipe.
     pub fn start(mut command: Command, guard: &'a Guard) -> io::Result<(Self, ChildStdin)> {
-        let (mut child, relatives) = Relatives::spawn(command.process_group(0))?;
+        let (mut child, descendants) = Descendants::spawn(command.process_group(0))?;
         let root = child.id() as Pid;
-        guard.entrust(root, vec![-root]);
+        guard.set_targets(root, vec![-root]);
         let stdin = child.stdin.take().expect("standard input is a pipe");
-        Ok((Self { root, relatives, guard, peak_bytes: 0, reaped: false }, stdin))
+        Ok((Self { root, descendants, guard, peak_bytes: 0, reaped: false }, stdin))
     }
 
     /// Whether the program itself has ended.
@@ -38,12 +38,12 @@ impl<'a> Family<'a> {
     }
 
     /// Measures the processes, and finds new ones.
-    pub fn look(&mut self) {
-        // In this order a child is first measured when it is one look old. Before it starts its own
+    pub fn poll(&mut self) {
+        // In this order a child is first measured when it is one poll old. Before it starts its own
         // program it may share its parent's memory, which would count twice.
-        self.peak_bytes = self.relatives.raise_peak(self.peak_bytes);
-        self.relatives.refresh();
-        self.guard.entrust(self.root, self.targets().collect());
+        self.peak_bytes = self.descendants.raise_peak(self.peak_bytes);
+        self.descendants.refresh();
+        self.guard.set_targets(self.root, self.targets().collect());
     }
 
     /// The most memory that the processes were seen to hold together.
@@ -55,7 +55,7 @@ impl<'a> Family<'a> {
     pub fn end(&mut self) -> io::Result<ExitStatus> {
         let started = Instant::now();
         loop {
-            let settled = self.relatives.refresh() && self.relatives.living().next().is_none();
+            let settled = self.descendants.refresh() && self.descendants.living().next().is_none();
             self.targets().for_each(calls::kill);
             if settled || started.elapsed() > PATIENCE {
                 break;
@@ -64,7 +64,7 @@ impl<'a> Family<'a> {
         }
         // It may have left its group.
         calls::kill(self.root);
-        self.guard.entrust(self.root, Vec::new());
+        self.guard.set_targets(self.root, Vec::new());
         self.reaped = true;
         let (status, peak_bytes) = calls::reap(self.root)?;
         self.peak_bytes = self.peak_bytes.max(peak_bytes.unwrap_or(0));
@@ -72,11 +72,11 @@ impl<'a> Family<'a> {
     }
 
     fn targets(&self) -> impl Iterator<Item = Pid> {
-        [-self.root].into_iter().chain(self.relatives.living())
+        [-self.root].into_iter().chain(self.descendants.living())
     }
 }
 
-impl Drop for Family<'_> {
+impl Drop for ProcessTree<'_> {
     fn drop(&mut self) {
         if !self.reaped {
             let _ = self.end();
