@@ -79,7 +79,23 @@ pub(crate) fn choose<T: Copy>(
 }
 
 /// Gives an enum with `ALL` and `name` its text form: `Display`, `FromStr` and serde's strings.
+/// With a list of its variants and their names, it writes `ALL` and `name` too.
 macro_rules! named_choice {
+    ($choice:ty: $($variant:ident $name:literal),+) => {
+        impl $choice {
+            /// Every choice.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// The name that its flag takes.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name),+
+                }
+            }
+        }
+
+        named_choice!($choice);
+    };
     ($choice:ty) => {
         impl std::fmt::Display for $choice {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

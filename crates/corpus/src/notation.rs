@@ -1,8 +1,11 @@
 //! The three ways in which people write a solution.
 
-use npuz_core::{Board, Move, Moves, Tile};
+mod steps;
 
-use crate::error::{named_choice, quoted};
+use npuz_core::{Board, Move, Moves, NamedGoal, Puzzle};
+
+use self::steps::{DIRECTIONS, Step};
+use crate::error::named_choice;
 
 /// What the steps of a written solution name.
 ///
@@ -28,7 +31,7 @@ pub enum Notation {
     Numbers,
 }
 
-named_choice!(Notation);
+named_choice!(Notation: Blank "blank", Tiles "tiles", Numbers "numbers");
 
 /// Why a text is not a path from a board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,35 +50,9 @@ pub enum NotationError {
     },
 }
 
-/// One written step, before it is tried on the board.
-#[derive(Clone, Copy)]
-enum Step {
-    Direction(Move),
-    Tile(usize),
-}
-
-const WORDS: [(&str, char, Move); 4] = [
-    ("up", '↑', Move::Up),
-    ("left", '←', Move::Left),
-    ("right", '→', Move::Right),
-    ("down", '↓', Move::Down),
-];
-
 impl Notation {
-    /// Every notation.
-    pub const ALL: &[Self] = &[Self::Blank, Self::Tiles, Self::Numbers];
-
     /// The most moves that [`Notation::read`] takes.
-    pub const MAX_MOVES: usize = 1_000_000;
-
-    /// The name that `--notation` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Blank => "blank",
-            Self::Tiles => "tiles",
-            Self::Numbers => "numbers",
-        }
-    }
+    pub const MAX_MOVES: usize = steps::MAX_MOVES;
 
     /// What the steps are, in words: "the blank's directions".
     pub const fn meaning(self) -> &'static str {
@@ -109,89 +86,120 @@ impl Notation {
     /// The blank's moves that `text` stands for, each checked to be possible from `start`.
     ///
     /// Directions are letters, words or arrows in any letter case, each with an optional number of
-    /// times right after it (`R3`). Spaces and the punctuation of lists may stand between steps.
+    /// times right after it (`R3`) or its tile before it (`5 U`). The length may come first. Spaces,
+    /// the punctuation of lists and `#` comments may stand between steps. A solution that is printed
+    /// as boards reads the same in every notation.
     pub fn read(self, start: &Board, text: &str) -> Result<Moves, NotationError> {
-        let (mut board, mut moves) = (start.clone(), Vec::new());
-        for step in self.steps(text).map_err(NotationError::Malformed)? {
-            match self.make(&board, step) {
-                Ok((step, next)) => {
-                    moves.push(step);
-                    board = next;
-                }
-                Err(cause) => {
-                    return Err(NotationError::Impossible { before: moves.into(), cause });
-                }
-            }
-        }
-        Ok(moves.into())
+        steps::boards(start, text)
+            .map_or_else(|| self.read_steps(start, text), |boards| read_boards(start, boards))
     }
 
-    fn steps(self, text: &str) -> Result<Vec<Step>, String> {
-        let is_between = |c: char| c.is_whitespace() || ",;，、[]()'\"->".contains(c);
-        let mut steps = Vec::new();
-        for mut rest in text.split(is_between) {
-            while !rest.is_empty() {
-                let Some((step, times, after)) = self.step(rest) else {
-                    let wanted =
-                        if self == Self::Numbers { "a tile's number" } else { "U, D, L or R" };
-                    return Err(format!(
-                        "move {} is {}, not {wanted}",
-                        steps.len() + 1,
-                        quoted(rest)
-                    ));
-                };
-                if times > Self::MAX_MOVES - steps.len() {
-                    return Err(format!(
-                        "the solution is past the limit of {} moves",
-                        Self::MAX_MOVES
-                    ));
-                }
-                steps.extend(std::iter::repeat_n(step, times));
-                rest = after;
-            }
+    /// As [`Notation::read`], in the notation that `text` looks like, which it gives too.
+    ///
+    /// Numbers alone are tiles, directions are the blank's, and directions with their tiles are the
+    /// tiles'. Boards have no notation.
+    ///
+    /// ```
+    /// # use npuz_core::Board;
+    /// use npuz_corpus::Notation;
+    ///
+    /// let start = Board::new("2x2".parse()?, [0, 1, 3, 2])?;
+    /// assert_eq!(Notation::read_any(&start, "2\nRD"), (Some(Notation::Blank), Ok("RD".parse()?)));
+    /// assert_eq!(Notation::read_any(&start, "1032\n1230"), (None, Ok("RD".parse()?)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn read_any(start: &Board, text: &str) -> (Option<Self>, Result<Moves, NotationError>) {
+        if let Some(boards) = steps::boards(start, text) {
+            return (None, read_boards(start, boards));
         }
-        Ok(steps)
-    }
-
-    /// The step that `text` begins with, how many times it is made, and the text after it.
-    fn step(self, text: &str) -> Option<(Step, usize, &str)> {
-        if self == Self::Numbers {
-            return Some((Step::Tile(text.parse().ok()?), 1, ""));
-        }
-        let (direction, rest) = WORDS.into_iter().find_map(|(word, arrow, direction)| {
-            let after = |name: &str| {
-                let (head, rest) = text.split_at_checked(name.len())?;
-                head.eq_ignore_ascii_case(name).then_some(rest)
-            };
-            Some((direction, after(word).or(after(&word[..1])).or(text.strip_prefix(arrow))?))
-        })?;
-        let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        let times = match &rest[..rest.len() - after.len()] {
-            "" => 1,
-            digits => digits.parse().unwrap_or(usize::MAX),
+        let has = |kind: fn(char) -> bool| steps::pieces(text).any(|piece| piece.contains(kind));
+        let notation = match steps::directions(text) {
+            Ok(steps) if steps.iter().any(|step| step.tile.is_some()) => Self::Tiles,
+            Err(_) if has(char::is_numeric) && !has(char::is_alphabetic) => Self::Numbers,
+            _ => Self::Blank,
         };
-        (times > 0).then_some((Step::Direction(direction), times, after))
+        (Some(notation), notation.read_steps(start, text))
+    }
+
+    /// The first notation in which `text` solves `puzzle`.
+    pub fn solving(puzzle: &Puzzle, text: &str) -> Option<Self> {
+        let solves = |notation: &Self| notation.end(puzzle, text).as_ref() == Some(puzzle.goal());
+        Self::ALL.iter().copied().find(solves)
+    }
+
+    /// For a `text` that is no solution in this notation: what would make it one, or why nothing can.
+    pub fn hint(self, puzzle: &Puzzle, text: &str) -> Option<String> {
+        if let Some(other) = Self::solving(puzzle, text) {
+            let meaning = other.meaning();
+            return Some(format!("they are a solution as {meaning}: give --notation {other}"));
+        }
+        if let Some(goal) = self.end(puzzle, text).as_ref().and_then(NamedGoal::of) {
+            return Some(format!("they reach another goal: give --goal {goal}"));
+        }
+        (!puzzle.is_solvable()).then(|| "this board cannot reach this goal at all".to_owned())
+    }
+
+    fn end(self, puzzle: &Puzzle, text: &str) -> Option<Board> {
+        puzzle.start().after_all(&self.read(puzzle.start(), text).ok()?)
+    }
+
+    fn read_steps(self, start: &Board, text: &str) -> Result<Moves, NotationError> {
+        let steps = match self {
+            Self::Numbers => steps::tiles(start, text),
+            Self::Blank | Self::Tiles => steps::directions(text),
+        };
+        walk(start, steps.map_err(NotationError::Malformed)?, |board, step| self.make(board, step))
     }
 
     /// The blank's move for `step`, and the board after it.
     fn make(self, board: &Board, step: Step) -> Result<(Move, Board), String> {
-        let after = |step| Some((step, board.after(step)?));
-        let word = |direction: Move| WORDS[direction as usize].0;
-        match step {
-            Step::Direction(way) if self == Self::Tiles => {
-                after(way.opposite()).ok_or_else(|| format!("no tile can slide {}", word(way)))
+        let slid = |next: &Board| next.tile(board.blank()).index();
+        let Some(way) = step.direction else {
+            let tile = step.tile.unwrap_or_default();
+            if tile == 0 || tile >= board.shape().area() {
+                return Err(format!("there is no tile {tile}"));
             }
-            Step::Direction(way) => {
-                after(way).ok_or_else(|| format!("the blank cannot move {}", word(way)))
+            let made = neighbours(board).find(|(_, next)| slid(next) == tile);
+            return made.ok_or_else(|| format!("tile {tile} is not next to the blank"));
+        };
+        let word = DIRECTIONS[way as usize].0;
+        let (way, obstacle) = match self {
+            Self::Tiles => (way.opposite(), "no tile can slide"),
+            _ => (way, "the blank cannot move"),
+        };
+        let next = board.after(way).ok_or_else(|| format!("{obstacle} {word}"))?;
+        match step.tile {
+            Some(tile) if tile != slid(&next) => {
+                Err(format!("{word} slides tile {}, not tile {tile}", slid(&next)))
             }
-            Step::Tile(number)
-                if number == Tile::BLANK.index() || number >= board.shape().area() =>
-            {
-                Err(format!("there is no tile {number}"))
-            }
-            Step::Tile(number) => (Move::ALL.into_iter().filter_map(after))
-                .find(|(_, next)| next.tile(board.blank()).index() == number)
-                .ok_or_else(|| format!("tile {number} is not next to the blank")),
+            _ => Ok((way, next)),
         }
     }
+}
+
+fn read_boards(start: &Board, boards: Vec<Board>) -> Result<Moves, NotationError> {
+    walk(start, boards, |board, printed| {
+        let made = neighbours(board).find(|(_, next)| *next == printed);
+        made.ok_or_else(|| format!("{printed} is not one move from {board}"))
+    })
+}
+
+fn neighbours(board: &Board) -> impl Iterator<Item = (Move, Board)> {
+    Move::ALL.into_iter().filter_map(|way| Some((way, board.after(way)?)))
+}
+
+/// The moves that `make` finds for `steps`, one after another from `start`.
+fn walk<S>(
+    start: &Board,
+    steps: Vec<S>,
+    make: impl Fn(&Board, S) -> Result<(Move, Board), String>,
+) -> Result<Moves, NotationError> {
+    let (mut board, mut moves) = (start.clone(), Vec::new());
+    for step in steps {
+        let (way, next) = make(&board, step)
+            .map_err(|cause| NotationError::Impossible { before: moves.clone().into(), cause })?;
+        moves.push(way);
+        board = next;
+    }
+    Ok(moves.into())
 }

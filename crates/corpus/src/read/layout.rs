@@ -38,49 +38,12 @@ pub enum Layout {
     Json,
 }
 
-impl Layout {
-    /// Every layout.
-    pub const ALL: &[Self] = &[
-        Self::Grid,
-        Self::Sized,
-        Self::Counted,
-        Self::StartGoal,
-        Self::Stream,
-        Self::Board,
-        Self::IdBoard,
-        Self::SizeBoard,
-        Self::BoardLength,
-        Self::LengthBoard,
-        Self::IdLengthBoard,
-        Self::IdBoardLength,
-        Self::Labelled,
-        Self::Csv,
-        Self::Json,
-    ];
-
-    /// The name that `--layout` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Grid => "grid",
-            Self::Sized => "sized",
-            Self::Counted => "counted",
-            Self::StartGoal => "start-goal",
-            Self::Stream => "stream",
-            Self::Board => "board",
-            Self::IdBoard => "id-board",
-            Self::SizeBoard => "size-board",
-            Self::BoardLength => "board-length",
-            Self::LengthBoard => "length-board",
-            Self::IdLengthBoard => "id-length-board",
-            Self::IdBoardLength => "id-board-length",
-            Self::Labelled => "labelled",
-            Self::Csv => "csv",
-            Self::Json => "json",
-        }
-    }
-}
-
-named_choice!(Layout);
+named_choice!(Layout:
+    Grid "grid", Sized "sized", Counted "counted", StartGoal "start-goal", Stream "stream",
+    Board "board", IdBoard "id-board", SizeBoard "size-board", BoardLength "board-length",
+    LengthBoard "length-board", IdLengthBoard "id-length-board", IdBoardLength "id-board-length",
+    Labelled "labelled", Csv "csv", Json "json"
+);
 
 /// What the numbers under a label such as `starting positions for each tile:` are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,17 +55,4 @@ pub enum Lists {
     Cells,
 }
 
-impl Lists {
-    /// Both readings.
-    pub const ALL: &[Self] = &[Self::Tiles, Self::Cells];
-
-    /// The name that `--lists` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Tiles => "tiles",
-            Self::Cells => "cells",
-        }
-    }
-}
-
-named_choice!(Lists);
+named_choice!(Lists: Tiles "tiles", Cells "cells");

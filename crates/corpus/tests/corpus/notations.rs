@@ -1,6 +1,6 @@
 //! The three ways to write a solution.
 
-use npuz_core::{Board, Move, Moves};
+use npuz_core::{Board, Move, Moves, NamedGoal, Puzzle};
 use npuz_corpus::{Notation, NotationError};
 
 fn start() -> Board {
@@ -51,7 +51,17 @@ fn a_wrong_move_is_named_and_told_from_a_wrong_spelling() {
         (Notation::Blank, "DRR", true, "move 3 is impossible: the blank cannot move right"),
         (Notation::Tiles, "UU", true, "move 2 is impossible: no tile can slide up"),
         (Notation::Numbers, "5 1", true, "move 2 is impossible: tile 1 is not next to the blank"),
-        (Notation::Numbers, "0", true, "move 1 is impossible: there is no tile 0"),
+        (Notation::Numbers, "5 0", true, "move 2 is impossible: there is no tile 0"),
+        (Notation::Tiles, "5 U 7 L", true, "move 2 is impossible: left slides tile 8, not tile 7"),
+        (Notation::Blank, "3\nDR", false, "the length is given as 3, but the solution has 2 moves"),
+        (Notation::Blank, "D 7 R", false, "move 2 is \"7\", not U, D, L or R"),
+        (Notation::Blank, "2", false, "move 1 is \"2\", not U, D, L or R"),
+        (
+            Notation::Blank,
+            "123406758\n123456780",
+            true,
+            "move 1 is impossible: 1 2 3 4 5 6 7 8 0 is not one move from 1 2 3 4 0 6 7 5 8",
+        ),
         (Notation::Blank, "UUUq", false, "move 4 is \"q\", not U, D, L or R"),
         (Notation::Numbers, "5 R", false, "move 2 is \"R\", not a tile's number"),
         (
@@ -65,4 +75,43 @@ fn a_wrong_move_is_named_and_told_from_a_wrong_spelling() {
         assert_eq!(error.to_string(), message);
         assert_eq!(matches!(error, NotationError::Impossible { .. }), is_well_formed);
     }
+}
+
+#[test]
+fn a_solution_is_read_as_programs_print_it() {
+    let grids = ["1 2 3\n4 0 6\n7 5 8\n", "1 2 3\n4 5 6\n7 0 8\n", "1 2 3\n4 5 6\n7 8 0\n"];
+    let boards = [
+        &*grids.join("\n"),
+        &grids[1..].concat(),
+        &format!("2\n{}", grids.join("  |\n  V\n")),
+        &format!("Minimum number of moves = 2\n3\n{}", grids.join("\n3\n")),
+        "Step 0: [1, 2, 3, 4, 0, 6, 7, 5, 8]\nStep 1: 1234567x8\nStep 2: 1 2 3/4 5 6/7 8 _",
+    ];
+    for (notation, texts) in [
+        (Some(Notation::Blank), &["2\nDR", "2 moves: D, R.", "1. Down\n2. Right # done", "↓→"][..]),
+        (Some(Notation::Tiles), &["5 U\n8 L\n", "Move 5 up\nMove 8 left"]),
+        (Some(Notation::Numbers), &["5 8", "2\n5 8", "2\n5\n8\n", "Length: 2\nMoves: 5, 8"]),
+        (None, &boards),
+    ] {
+        for text in texts {
+            let expected = (notation, Ok("DR".parse().unwrap()));
+            assert_eq!(Notation::read_any(&start(), text), expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_first_number_that_is_also_the_first_tile_is_a_length_only_on_its_own_line() {
+    assert_eq!(Notation::Numbers.read(&start(), "2\n2 1"), Ok("UL".parse().unwrap()));
+    assert_eq!(Notation::Numbers.read(&start(), "2 2 5"), Ok("UDD".parse().unwrap()));
+}
+
+#[test]
+fn a_hint_names_the_notation_or_the_goal_that_would_fit() {
+    let towards = |goal: NamedGoal| Puzzle::new(start(), goal.board(start().shape())).unwrap();
+    let (last, first) = (towards(NamedGoal::BlankLast), towards(NamedGoal::BlankFirst));
+    assert_eq!(Notation::solving(&last, "UL"), Some(Notation::Tiles));
+    assert!(Notation::Blank.hint(&last, "UL").unwrap().ends_with("give --notation tiles"));
+    assert!(Notation::Blank.hint(&first, "DR").unwrap().ends_with("give --goal blank-last"));
+    assert_eq!(Notation::Blank.hint(&last, "D"), None);
 }
