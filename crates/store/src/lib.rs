@@ -5,17 +5,26 @@
 //! abort.
 
 mod available;
+mod bucket_layout;
 mod buckets;
 mod buffer;
-mod chains;
+mod closed;
+mod hash_table;
+mod heap;
+mod key;
 mod layers;
+mod open;
 mod prefetch;
+mod priority;
 mod region;
 mod table;
 
 pub use available::{Shortage, available_memory, check_room};
-pub use buckets::{Buckets, End, Priority};
+pub use buckets::Buckets;
 pub use buffer::Buffer;
+pub use closed::Closed;
 pub use layers::Layers;
+pub use open::Open;
 pub use prefetch::prefetch;
+pub use priority::{End, Priority, Rank};
 pub use table::Table;

@@ -1,18 +1,35 @@
-//! Where the items of each bucket lie in a pool. Not generic, so that it is compiled only once.
+//! Where the items of each bucket lie.
+//!
+//! A vector for each bucket would waste memory: those of low f empty as those of high f fill, and
+//! neither could use the other's room. So all buckets share one array, the pool, which is cut into
+//! chunks of 64 places. A bucket is a doubly linked list of chunks, and grows or shrinks at either
+//! end. Here are two buckets, with chunks of 4:
+//!
+//! ```text
+//! chunk        0         1         2         3
+//! pool     [. . a b] [x y . .] [c d e f] [g . . .]
+//!
+//! f = 40:  a b c d e f g    chunks 0, 2, 3
+//! f = 42:  x y              chunk 1
+//! ```
+//!
+//! Once `a` and `b` have left, chunk 0 serves whichever bucket grows next. This file deals only in
+//! places and never sees an item, so it is compiled once for all types of item.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use npuz_core::{Budget, Stop};
 
-use crate::{Buffer, End, Priority};
+use crate::Buffer;
+use crate::priority::{End, Rank};
 
 /// Items per chunk. Buckets share one pool of chunks, so what one gives up serves the next.
 pub const CHUNK: usize = 64;
 /// The number of buckets that are found without a search of the map.
 const RECENT: usize = 64;
 
-impl Priority {
+impl Rank {
     #[inline]
     fn recent_slot(self) -> usize {
         // The children of one bucket differ a little in each part, and should not collide.
@@ -20,7 +37,7 @@ impl Priority {
     }
 }
 
-/// A chain of chunks. Only the first and last may be partly used, and none is empty.
+/// A list of chunks. Only the first and last may be partly used, and none is empty.
 #[derive(Clone, Copy, Default)]
 struct Bucket {
     /// The place of the oldest item in the pool.
@@ -44,18 +61,18 @@ struct Links {
     newer: usize,
 }
 
-pub struct Chains {
+pub struct BucketLayout {
     /// By chunk. Free chunks are chained through `older`.
     links: Buffer<Links>,
     free_chunks: usize,
     first_free: usize,
     buckets: Vec<Bucket>,
     unused_buckets: Vec<usize>,
-    by_priority: BTreeMap<Priority, usize>,
-    recent: [Option<(Priority, usize)>; RECENT],
+    by_priority: BTreeMap<Rank, usize>,
+    recent: [Option<(Rank, usize)>; RECENT],
 }
 
-impl Chains {
+impl BucketLayout {
     pub fn new(budget: &Budget) -> Self {
         Self {
             links: Buffer::new(budget),
@@ -69,13 +86,19 @@ impl Chains {
     }
 
     #[inline]
-    pub fn sizes(&self) -> impl Iterator<Item = (Priority, usize)> {
+    pub fn sizes(&self) -> impl Iterator<Item = (Rank, usize)> {
         self.by_priority.iter().map(|(&priority, &bucket)| (priority, self.buckets[bucket].len))
+    }
+
+    /// How many buckets have items.
+    #[inline]
+    pub fn bucket_count(&self) -> usize {
+        self.by_priority.len()
     }
 
     /// The place for one more item. A chunk that is new to the pool follows its last.
     #[inline(always)]
-    pub fn add(&mut self, priority: Priority) -> Result<usize, Stop> {
+    pub fn add(&mut self, priority: Rank) -> Result<usize, Stop> {
         let index = match self.recent[priority.recent_slot()] {
             Some((known, index)) if known == priority && self.buckets[index].has_room() => index,
             _ => self.bucket_with_room(priority)?,
@@ -86,7 +109,7 @@ impl Chains {
         Ok(bucket.end - 1)
     }
 
-    fn bucket_with_room(&mut self, priority: Priority) -> Result<usize, Stop> {
+    fn bucket_with_room(&mut self, priority: Rank) -> Result<usize, Stop> {
         let recent = self.recent[priority.recent_slot()].filter(|&(known, _)| known == priority);
         let known =
             recent.map(|(_, index)| index).or_else(|| self.by_priority.get(&priority).copied());
@@ -142,7 +165,7 @@ impl Chains {
         end: End,
         most: usize,
         receive: &mut dyn FnMut(Range<usize>),
-    ) -> Option<Priority> {
+    ) -> Option<Rank> {
         let (&priority, &index) = self.by_priority.first_key_value()?;
         let mut bucket = self.buckets[index];
         let mut wanted = bucket.len.min(most);

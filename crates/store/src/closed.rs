@@ -1,0 +1,162 @@
+//! The closed list of any graph.
+
+use npuz_core::graph::Graph;
+use npuz_core::{Meter, Stop};
+
+use crate::Buffer;
+use crate::hash_table::HashTable;
+use crate::key::Plain;
+
+/// The most states that get an array. Its pages cost time even in a search that ends at once.
+const MOST_INDICES: usize = 1 << 24;
+
+/// Packed, since padding between a byte of move and eight of g would be half of it.
+#[derive(Clone, Copy, Default)]
+#[repr(C, packed)]
+struct Entry<M: Copy, V: Copy> {
+    last_move: M,
+    value: V,
+}
+
+/// The states that a search has reached, each with the move that led to it and a value, such as g.
+///
+/// It is an array if the graph [numbers](Graph::index) its states, and else a hash table.
+pub struct Closed<'a, G: Graph, V: Copy = ()> {
+    graph: &'a G,
+    hashed: HashTable<Plain<G::State>, Entry<G::Move, V>>,
+    /// By a state's index: its place in `entries` counted from 1, or 0. Only this has to be cleared
+    /// for each search. It is empty if the states are hashed.
+    places: Buffer<u32>,
+    entries: Buffer<Entry<G::Move, V>>,
+}
+
+impl<'a, G: Graph, V: Copy + Default> Closed<'a, G, V> {
+    /// An empty list, held to the limits of `meter`.
+    pub fn new(graph: &'a G, meter: &Meter) -> Self {
+        let budget = meter.budget();
+        // Under a tight limit a short search can still succeed with a hash table.
+        let affordable = MOST_INDICES.min(budget.remaining() / 4 / size_of::<u32>());
+        let count = graph.index_count().filter(|&count| count <= affordable);
+        let places = count.and_then(|count| Buffer::zeroed(count, budget).ok());
+        Self {
+            graph,
+            hashed: HashTable::new(meter),
+            places: places.unwrap_or_else(|| Buffer::new(budget)),
+            entries: Buffer::new(budget),
+        }
+    }
+
+    /// For a graph without indices this is known at compile time.
+    #[inline(always)]
+    fn is_array(&self) -> bool {
+        self.graph.index_count().is_some() && !self.places.is_empty()
+    }
+
+    #[inline(always)]
+    fn place(&self, state: &G::State) -> Option<usize> {
+        (self.places[self.graph.index(state)] as usize).checked_sub(1)
+    }
+
+    /// The number of states.
+    pub fn len(&self) -> usize {
+        self.hashed.len() + self.entries.len()
+    }
+
+    /// Whether there are no states.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Starts to fetch the memory where a look-up of `state` begins.
+    #[inline]
+    pub fn prefetch(&self, state: &G::State) {
+        if !self.is_array() {
+            self.hashed.prefetch(Plain(*state));
+        }
+    }
+
+    /// Prefetches for a loop that is about to look up `items[index]`, and the later items in turn.
+    #[inline]
+    pub fn prefetch_ahead<T>(&self, items: &[T], index: usize, state: impl Fn(&T) -> G::State) {
+        if !self.is_array() {
+            self.hashed.prefetch_ahead(items, index, |item| Plain(state(item)));
+        }
+    }
+
+    /// The move that is stored with `state`, and its value.
+    #[inline(always)]
+    pub fn get(&self, state: &G::State) -> Option<(G::Move, V)> {
+        let entry = if self.is_array() {
+            self.entries[self.place(state)?]
+        } else {
+            self.hashed.get(Plain(*state))?.1
+        };
+        Some((entry.last_move, entry.value))
+    }
+
+    /// Gives a stored state the value that `change` makes of its own, if it makes one, and then
+    /// returns the stored move and the old value.
+    #[inline(always)]
+    pub fn update(
+        &mut self,
+        state: &G::State,
+        change: impl FnOnce(V) -> Option<V>,
+    ) -> Option<(G::Move, V)> {
+        let entry = if self.is_array() {
+            let place = self.place(state)?;
+            &mut self.entries[place]
+        } else {
+            self.hashed.get_mut(Plain(*state))?
+        };
+        let Entry { last_move, value } = *entry;
+        entry.value = change(value)?;
+        Some((last_move, value))
+    }
+
+    /// Stores a state if it is new, and says whether it was. A root may have any move.
+    #[inline(always)]
+    pub fn insert(&mut self, state: G::State, last_move: G::Move, value: V) -> Result<bool, Stop> {
+        self.insert_or_replace(state, last_move, value, |_| false)
+    }
+
+    /// Stores a state if it is new or it `beats` the stored value, and says whether it did. After an
+    /// error the list may have lost states.
+    #[inline(always)]
+    pub fn insert_or_replace(
+        &mut self,
+        state: G::State,
+        last_move: G::Move,
+        value: V,
+        beats: impl FnOnce(V) -> bool,
+    ) -> Result<bool, Stop> {
+        let entry = Entry { last_move, value };
+        if !self.is_array() {
+            return self.hashed.insert_or_replace(Plain(state), entry, |old| beats(old.value));
+        }
+        match self.place(&state) {
+            Some(place) if beats(self.entries[place].value) => self.entries[place] = entry,
+            Some(_) => return Ok(false),
+            None => {
+                self.entries.push(entry)?;
+                self.places[self.graph.index(&state)] = self.entries.len() as u32;
+            }
+        }
+        Ok(true)
+    }
+
+    /// The moves from `root` to `end`, found by undoing the stored ones.
+    ///
+    /// # Panics
+    /// If a state on the way is not stored, or the moves lead round in a circle.
+    pub fn path(&self, root: &G::State, end: &G::State) -> Vec<G::Move> {
+        let (mut state, mut moves) = (*end, Vec::new());
+        while state != *root {
+            let (step, _) = self.get(&state).expect("every state on a path is stored");
+            assert!(moves.len() < self.len(), "the stored moves lead round in a circle");
+            moves.push(step);
+            state = self.graph.after(&state, self.graph.reverse(step));
+        }
+        moves.reverse();
+        moves
+    }
+}

@@ -1,0 +1,253 @@
+//! The hash table behind the closed lists. It grows in place, and most look-ups read one line.
+
+use npuz_core::{Meter, Pulse, Stop};
+
+use crate::Buffer;
+use crate::key::Key;
+use crate::prefetch::prefetch_address;
+
+const CACHE_LINE: usize = 64;
+const SLOTS: usize = 7;
+/// Look-ups whose lines are asked for together.
+const GROUP: usize = 8;
+/// Entries per line on average, at most, in tenths. Past this too many lines overflow.
+const MOST_TENTHS: usize = 52;
+/// Lines between two looks at the clock, while a table grows.
+const LINES_PER_CHECK: usize = 1 << 14;
+
+/// The entries whose hashes lead to one place: one cache line, for 16 cells and no value.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Line<K, V> {
+    /// A byte of each entry's hash, which is never zero, then the number of entries.
+    marks: u64,
+    keys: [K; SLOTS],
+    values: [V; SLOTS],
+}
+
+impl<K: Key, V: Copy + Default> Line<K, V> {
+    fn empty() -> Self {
+        Self { marks: 0, keys: [K::default(); SLOTS], values: [V::default(); SLOTS] }
+    }
+
+    #[inline]
+    fn len(&self) -> usize {
+        (self.marks >> (8 * SLOTS)) as usize
+    }
+
+    /// Compares all marks at once, so that a miss is one well-predicted branch.
+    #[inline]
+    fn find(&self, key: &K, hash: u64) -> Option<usize> {
+        const ONES: u64 = (u64::MAX / 255) >> 8;
+        const LOW_BITS: u64 = 0x7F * ONES;
+        let differences = self.marks ^ (mark(hash) * ONES);
+        let mut equal = !(((differences & LOW_BITS) + LOW_BITS) | differences) & ONES << 7;
+        while equal != 0 {
+            let slot = equal.trailing_zeros() as usize / 8;
+            if self.keys[slot].same_state(key) {
+                return Some(slot);
+            }
+            equal &= equal - 1;
+        }
+        None
+    }
+
+    #[inline]
+    fn try_push(&mut self, key: K, hash: u64, value: V) -> bool {
+        let slot = self.len();
+        if slot < SLOTS {
+            (self.keys[slot], self.values[slot]) = (key, value);
+            self.marks += (mark(hash) << (8 * slot)) + (1 << (8 * SLOTS));
+        }
+        slot < SLOTS
+    }
+}
+
+#[inline]
+fn mark(hash: u64) -> u64 {
+    (hash & 0xFF).max(1)
+}
+
+/// Keys, each with a value.
+pub struct HashTable<K, V> {
+    /// An entry is in the first line from its home on that had room. Lines are added past the last
+    /// home as needed, so a search never wraps around.
+    lines: Buffer<Line<K, V>>,
+    homes: usize,
+    len: usize,
+    pulse: Pulse,
+}
+
+impl<K: Key, V: Copy + Default> HashTable<K, V> {
+    /// An empty table, held to the limits of `meter`.
+    pub fn new(meter: &Meter) -> Self {
+        Self { lines: Buffer::new(meter.budget()), homes: 0, len: 0, pulse: meter.pulse().clone() }
+    }
+
+    /// The number of states.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Rises with the hash, which is what lets the table grow in place.
+    #[inline]
+    fn home(&self, hash: u64) -> usize {
+        ((u128::from(hash) * self.homes as u128) >> 64) as usize
+    }
+
+    /// Starts to fetch the line where a look-up of `key` begins.
+    #[inline]
+    pub fn prefetch(&self, key: K) {
+        self.prefetch_line(self.home(key.hash_code()));
+    }
+
+    #[inline]
+    fn prefetch_line(&self, index: usize) {
+        let line = self.lines.as_ptr().wrapping_add(index).cast::<u8>();
+        prefetch_address(line);
+        if size_of::<Line<K, V>>() > CACHE_LINE {
+            prefetch_address(line.wrapping_add(CACHE_LINE));
+        }
+    }
+
+    /// Prefetches for a loop that is about to look up `items[index]`, and the later items in turn.
+    #[inline]
+    pub fn prefetch_ahead<T>(&self, items: &[T], index: usize, key: impl Fn(&T) -> K) {
+        if index.is_multiple_of(GROUP) {
+            self.prefetch_groups(&items[index..], index == 0, key);
+        }
+    }
+
+    /// Even a prefetch waits for its address to be translated, and only in a tight loop do those
+    /// waits overlap. So a group at a time: the homes of one, and the overflow of the one before.
+    #[inline(never)]
+    fn prefetch_groups<T>(&self, items: &[T], is_start: bool, key: impl Fn(&T) -> K) {
+        let group = |number: usize| {
+            let first = if is_start { 0 } else { number * GROUP };
+            items[first.min(items.len())..((number + 1) * GROUP).min(items.len())].iter().map(&key)
+        };
+        group(2).for_each(|key| self.prefetch(key));
+        for home in group(1).map(|key| self.home(key.hash_code())) {
+            let is_full = usize::from(self.lines.get(home).is_some_and(|line| line.len() == SLOTS));
+            self.prefetch_line(home + is_full);
+            self.prefetch_line(home + 2 * is_full);
+        }
+    }
+
+    /// The line and slot of the state, or else the first line with room for it.
+    #[inline]
+    fn locate(&self, key: &K, hash: u64) -> Result<(usize, usize), usize> {
+        let mut index = self.home(hash);
+        while let Some(line) = self.lines.get(index) {
+            if let Some(slot) = line.find(key, hash) {
+                return Ok((index, slot));
+            }
+            if line.len() < SLOTS {
+                break;
+            }
+            index += 1;
+        }
+        Err(index)
+    }
+
+    /// The entry for the state of `key`: the key as it was stored, and its value.
+    #[inline]
+    pub fn get(&self, key: K) -> Option<(K, V)> {
+        let (index, slot) = self.locate(&key, key.hash_code()).ok()?;
+        Some((self.lines[index].keys[slot], self.lines[index].values[slot]))
+    }
+
+    /// The value of the state of `key`, to be changed.
+    #[inline]
+    pub fn get_mut(&mut self, key: K) -> Option<&mut V> {
+        let (index, slot) = self.locate(&key, key.hash_code()).ok()?;
+        Some(&mut self.lines[index].values[slot])
+    }
+
+    /// Stores an entry if its state is new or it `beats` the stored value, and says whether it did.
+    /// After an error the table may have lost entries.
+    #[inline(always)]
+    pub fn insert_or_replace(
+        &mut self,
+        key: K,
+        value: V,
+        beats: impl FnOnce(V) -> bool,
+    ) -> Result<bool, Stop> {
+        if self.len * 10 >= self.homes * MOST_TENTHS {
+            self.grow()?;
+        }
+        let hash = key.hash_code();
+        match self.locate(&key, hash) {
+            Ok((index, slot)) => {
+                let line = &mut self.lines[index];
+                let better = beats(line.values[slot]);
+                if better {
+                    (line.keys[slot], line.values[slot]) = (key, value);
+                }
+                Ok(better)
+            }
+            Err(index) => {
+                self.place(index, key, hash, value)?;
+                self.len += 1;
+                Ok(true)
+            }
+        }
+    }
+
+    #[inline]
+    fn place(&mut self, mut index: usize, key: K, hash: u64, value: V) -> Result<(), Stop> {
+        loop {
+            if index == self.lines.len() {
+                self.lines.push(Line::empty())?;
+            }
+            if self.lines[index].try_push(key, hash, value) {
+                return Ok(());
+            }
+            index += 1;
+        }
+    }
+
+    /// Empties the table and sizes it for `states`, so that it need not grow on the way.
+    pub fn reset(&mut self, states: usize) -> Result<(), Stop> {
+        self.lines.truncate(0);
+        (self.homes, self.len) = (0, 0);
+        self.spread_over(states * 10 / MOST_TENTHS + 1)
+    }
+
+    fn spread_over(&mut self, homes: usize) -> Result<(), Stop> {
+        self.lines.fill_to(homes, Line::empty(), &self.pulse)?;
+        self.homes = homes;
+        Ok(())
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<(), Stop> {
+        const FIRST_HOMES: usize = 8;
+        // Near the limit, smaller steps leave room for the open list.
+        let affordable = self.lines.budget().remaining() / 2 / size_of::<Line<K, V>>();
+        let step = (self.homes / 2).min(affordable).max(self.homes / 16).max(FIRST_HOMES);
+        let old_lines = self.lines.len();
+        self.spread_over(self.homes + step)?;
+
+        // Homes only move up, so from the back an entry lands among lines that are already done.
+        // The few that do not, near the front, wait until the end.
+        let mut waiting = Vec::new();
+        for index in (0..old_lines).rev() {
+            if (index + 1) % LINES_PER_CHECK == 0 {
+                self.pulse.check()?;
+            }
+            let line = self.lines[index];
+            self.lines[index].marks = 0;
+            for (&key, &value) in line.keys.iter().zip(&line.values).take(line.len()) {
+                let hash = key.hash_code();
+                match self.home(hash) {
+                    home if home < index => waiting.push((key, hash, value)),
+                    home => self.place(home, key, hash, value)?,
+                }
+            }
+        }
+        waiting
+            .into_iter()
+            .try_for_each(|(key, hash, value)| self.place(self.home(hash), key, hash, value))
+    }
+}

@@ -1,0 +1,143 @@
+//! The lists of any graph, against the standard library's collections.
+
+use std::collections::{BTreeMap, HashMap};
+
+use npuz_core::graph::Graph;
+use npuz_core::{Budget, Limits, Meter, Stop};
+use npuz_store::{Closed, End, Open, Rank};
+
+/// Numbers that look random, and are the same in every run.
+fn scrambled(number: u64) -> u64 {
+    let mixed = (number ^ number >> 7).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+    (mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 16
+}
+
+#[test]
+fn the_open_list_keeps_its_order_as_it_changes_between_heap_and_buckets() {
+    for end in [End::Oldest, End::Newest] {
+        let mut open = Open::new(end, &Budget::new(None));
+        let (mut model, mut batch) = (BTreeMap::new(), Vec::new());
+        // Few ranks, then many, then few again for long enough to crowd them.
+        let spreads = [(3, 4000), (1 << 40, 4000), (5, 150_000)];
+        let spreads = spreads.into_iter().flat_map(|(spread, len)| vec![spread; len]);
+        for (item, spread) in (0_u64..).zip(spreads) {
+            let rank = Rank { cost: scrambled(item) % spread, tie: !(scrambled(!item) % 3) };
+            open.push(rank, item).unwrap();
+            model.insert((rank, if end == End::Oldest { item } else { !item }), item);
+            if item % 16 == 0 {
+                assert_eq!(open.pop(), model.pop_first().map(|((rank, _), item)| (rank, item)));
+            } else if item % 32 == 1 {
+                let lowest = open.take(3, &mut batch).unwrap();
+                for &taken in &batch {
+                    let ((rank, _), expected) = model.pop_first().unwrap();
+                    assert_eq!((lowest, taken), (rank, expected));
+                }
+                assert!(batch.len() == 3 || open.lowest() != Some(lowest));
+            }
+            assert_eq!(open.len(), model.len());
+            assert_eq!(open.lowest(), model.keys().next().map(|&(rank, _)| rank));
+        }
+        assert!(std::iter::from_fn(|| open.pop()).map(|(_, item)| item).eq(model.into_values()));
+    }
+}
+
+#[test]
+fn the_open_list_is_small_whether_ranks_are_few_or_many() {
+    let bytes_per_item = |rank: fn(u64) -> u64| {
+        let budget = Budget::new(None);
+        let mut open = Open::new(End::Newest, &budget);
+        (0..200_000).for_each(|item| open.push(Rank { cost: rank(item), tie: 0 }, item).unwrap());
+        budget.peak() / 200_000
+    };
+    assert!(bytes_per_item(|item| item % 10) < 16);
+    assert!(bytes_per_item(|item| item) < 64);
+    assert!(bytes_per_item(|item| if item < 5000 { 0 } else { item }) < 64);
+}
+
+/// The numbers below `LEN` in a row.
+struct Row {
+    is_indexed: bool,
+}
+
+const LEN: i32 = 5000;
+
+impl Graph for Row {
+    type State = i32;
+    type Move = i8;
+
+    const UNIT_COSTS: bool = true;
+
+    fn start(&self) -> i32 {
+        0
+    }
+
+    fn goal(&self) -> i32 {
+        LEN - 1
+    }
+
+    fn moves(&self, &state: &i32) -> impl Iterator<Item = i8> {
+        [-1, 1].into_iter().filter(move |&step| (0..LEN).contains(&(state + i32::from(step))))
+    }
+
+    fn after(&self, state: &i32, step: i8) -> i32 {
+        state + i32::from(step)
+    }
+
+    fn reverse(&self, step: i8) -> i8 {
+        -step
+    }
+
+    fn write_state(&self, state: &i32) -> String {
+        state.to_string()
+    }
+
+    fn write_move(&self, step: i8) -> String {
+        step.to_string()
+    }
+
+    fn index_count(&self) -> Option<usize> {
+        self.is_indexed.then_some(LEN as usize)
+    }
+
+    fn index(&self, &state: &i32) -> usize {
+        state as usize
+    }
+}
+
+#[test]
+fn the_closed_list_is_a_map_with_or_without_an_index() {
+    for row in [Row { is_indexed: false }, Row { is_indexed: true }] {
+        let mut closed = Closed::<_, u64>::new(&row, &Meter::new(Limits::default()));
+        let mut model = HashMap::new();
+        for turn in 0..20_000 {
+            let (state, value) = ((scrambled(turn) % LEN as u64) as i32, scrambled(!turn));
+            let old = model.get(&state).copied();
+            assert_eq!(closed.get(&state), old);
+            if turn % 3 == 0 {
+                let halved = |value: u64| value.is_multiple_of(2).then_some(value / 2);
+                assert_eq!(closed.update(&state, halved), old.filter(|old| old.1 % 2 == 0));
+                model.entry(state).and_modify(|old| old.1 = halved(old.1).unwrap_or(old.1));
+            } else {
+                let stored = closed.insert_or_replace(state, turn as i8, value, |old| value < old);
+                assert_eq!(stored, Ok(old.is_none_or(|old| value < old.1)));
+                model.extend(stored.unwrap().then_some((state, (turn as i8, value))));
+            }
+            assert_eq!(closed.len(), model.len());
+        }
+    }
+}
+
+#[test]
+fn the_closed_list_gives_the_path_back_and_obeys_its_limit() {
+    for row in [Row { is_indexed: false }, Row { is_indexed: true }] {
+        let filled = |memory| {
+            let mut limits = Limits::default();
+            limits.memory = memory;
+            let mut closed = Closed::<_, u64>::new(&row, &Meter::new(limits));
+            (0..LEN).try_for_each(|state| closed.insert(state, 1, 0).map(drop))?;
+            Ok(closed.path(&10, &13))
+        };
+        assert_eq!(filled(None), Ok(vec![1; 3]));
+        assert_eq!(filled(Some(10_000)), Err(Stop::MemoryLimit));
+    }
+}
