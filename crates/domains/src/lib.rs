@@ -1,4 +1,6 @@
 //! The domains of npuz. Each has a module with its problems, its graph, its heuristics and a
 //! referee that shares no code with them.
 
+pub mod grid;
+pub mod pancake;
 pub mod tiles;

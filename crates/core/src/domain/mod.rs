@@ -42,6 +42,17 @@ pub trait Domain: Send + Sync + 'static {
         below: &mut dyn FnMut(u64) -> u64,
     ) -> Result<Arc<dyn Problem>, String>;
 
+    /// The same as [`Domain::draw`], for a shape that may name one of `files`.
+    fn draw_with_files(
+        &self,
+        shape: &str,
+        files: &dyn Files,
+        below: &mut dyn FnMut(u64) -> u64,
+    ) -> Result<Arc<dyn Problem>, String> {
+        let _ = files;
+        self.draw(shape, below)
+    }
+
     /// Some shapes of up to about ten thousand states, smallest first. Solvers and heuristics are
     /// checked on these.
     fn small_shapes(&self) -> Vec<String>;

@@ -1,6 +1,9 @@
 //! Sliding tiles, under unit costs or with a cost for each tile.
 
+mod conflicts;
 mod costs;
+mod graph;
+mod heuristic;
 mod problem;
 mod referee;
 mod solver;
@@ -11,6 +14,8 @@ use npuz_core::domain::{Domain, Fields, Problem};
 use npuz_core::{Board, NamedGoal, Puzzle, Shape};
 
 pub use costs::Costs;
+pub use graph::WeightedTiles;
+pub use heuristic::WeightedHeuristic;
 pub use problem::{TileProblem, rows};
 pub use solver::UnitTileSolver;
 

@@ -1,0 +1,183 @@
+//! A map with its moves tabulated.
+
+use std::fmt;
+
+/// What a cell is made of. A path keeps to land or to water.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Terrain {
+    Land,
+    Water,
+    Obstacle,
+}
+
+/// A cell, counted from 0 at the top left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(align(4))]
+pub struct Point {
+    /// Its column.
+    pub x: u16,
+    /// Its row.
+    pub y: u16,
+}
+
+impl Point {
+    /// The next cell in `direction`. Past the top or the left edge it wraps to far off the map.
+    #[inline]
+    pub(super) fn step(self, direction: Direction) -> Self {
+        const RIGHT: [i16; 8] = [0, 1, 1, 1, 0, -1, -1, -1];
+        const DOWN: [i16; 8] = [-1, -1, 0, 1, 1, 1, 0, -1];
+        let at = direction.index();
+        Self { x: self.x.wrapping_add_signed(RIGHT[at]), y: self.y.wrapping_add_signed(DOWN[at]) }
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.x, self.y)
+    }
+}
+
+/// One of the eight moves, as eighths of a turn clockwise from north, which is up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Direction(u8);
+
+impl Direction {
+    #[inline]
+    fn index(self) -> usize {
+        usize::from(self.0 % 8)
+    }
+
+    #[inline]
+    pub(super) fn turned(self, eighths: u8) -> Self {
+        Self((self.0 + eighths) % 8)
+    }
+
+    #[inline]
+    pub(super) fn is_diagonal(self) -> bool {
+        self.0 % 2 == 1
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        ["N", "NE", "E", "SE", "S", "SW", "W", "NW"][self.index()]
+    }
+}
+
+/// A set of directions, which gives them clockwise from north.
+#[derive(Clone, Copy)]
+pub struct Directions(u8);
+
+impl Directions {
+    #[inline]
+    pub fn without(self, direction: Option<Direction>) -> Self {
+        Self(self.0 & !direction.map_or(0, |direction| 1 << direction.index()))
+    }
+}
+
+impl Iterator for Directions {
+    type Item = Direction;
+
+    #[inline]
+    fn next(&mut self) -> Option<Direction> {
+        let first = (self.0 != 0).then(|| Direction(self.0.trailing_zeros() as u8))?;
+        self.0 &= self.0 - 1;
+        Some(first)
+    }
+}
+
+/// The cells of a map row by row, and what searches ask about them.
+pub struct Map {
+    width: usize,
+    terrain: Vec<Terrain>,
+    exits: Vec<Directions>,
+    /// The cells that are no obstacles, row by row.
+    open: Vec<Point>,
+    /// Each cell's place in `open`.
+    indexes: Vec<u32>,
+    /// By place in `open`, a number that two cells share if a path joins them.
+    regions: Vec<u32>,
+}
+
+impl Map {
+    pub fn new(width: usize, terrain: Vec<Terrain>) -> Self {
+        let cells = terrain.len();
+        let (exits, indexes) = (vec![Directions(0); cells], vec![0; cells]);
+        let mut map = Self { width, terrain, exits, open: vec![], indexes, regions: vec![] };
+        for cell in (0..cells).filter(|&cell| map.terrain[cell] != Terrain::Obstacle) {
+            let point = Point { x: (cell % width) as u16, y: (cell / width) as u16 };
+            let legal = Directions(u8::MAX).filter(|&direction| map.allows(point, direction));
+            map.exits[cell] = Directions(legal.map(|direction| 1 << direction.0).sum());
+            map.indexes[cell] = map.open.len() as u32;
+            map.open.push(point);
+        }
+        map.regions = map.find_regions();
+        map
+    }
+
+    /// A diagonal move also needs the two cells that it passes between.
+    fn allows(&self, from: Point, direction: Direction) -> bool {
+        let is_clear = |direction| self.terrain(from.step(direction)) == self.terrain(from);
+        let cuts_corner = || !(is_clear(direction.turned(1)) && is_clear(direction.turned(7)));
+        is_clear(direction) && !(direction.is_diagonal() && cuts_corner())
+    }
+
+    fn find_regions(&self) -> Vec<u32> {
+        const UNSEEN: u32 = u32::MAX;
+        let mut regions = vec![UNSEEN; self.open.len()];
+        let mut waiting = Vec::new();
+        for (region, &first) in (0..).zip(&self.open) {
+            waiting.push(first);
+            while let Some(point) = waiting.pop() {
+                if regions[self.index(point)] == UNSEEN {
+                    regions[self.index(point)] = region;
+                    let next = self.exits(point).map(|direction| point.step(direction));
+                    waiting.extend(next.filter(|&next| regions[self.index(next)] == UNSEEN));
+                }
+            }
+        }
+        regions
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn height(&self) -> usize {
+        self.terrain.len() / self.width
+    }
+
+    #[inline]
+    fn cell(&self, point: Point) -> usize {
+        usize::from(point.y) * self.width + usize::from(point.x)
+    }
+
+    /// Whatever lies off the map is an obstacle.
+    pub fn terrain(&self, point: Point) -> Terrain {
+        let on_map = self.terrain.get(self.cell(point)).filter(|_| self.width > point.x.into());
+        on_map.copied().unwrap_or(Terrain::Obstacle)
+    }
+
+    pub fn is_open(&self, point: Point) -> bool {
+        self.terrain(point) != Terrain::Obstacle
+    }
+
+    pub fn open_cells(&self) -> &[Point] {
+        &self.open
+    }
+
+    /// The place of an open cell in [`Map::open_cells`].
+    #[inline]
+    pub fn index(&self, point: Point) -> usize {
+        self.indexes[self.cell(point)] as usize
+    }
+
+    /// The moves that can be made from an open cell.
+    #[inline]
+    pub fn exits(&self, point: Point) -> Directions {
+        self.exits[self.cell(point)]
+    }
+
+    /// Whether a path joins two open cells.
+    pub fn connects(&self, a: Point, b: Point) -> bool {
+        self.regions[self.index(a)] == self.regions[self.index(b)]
+    }
+}

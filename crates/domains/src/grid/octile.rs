@@ -1,0 +1,60 @@
+//! Octile distance: the cost of a path if nothing were in the way.
+
+use npuz_core::Properties;
+use npuz_core::graph::{Cost, Heuristic, ONE};
+
+use super::graph::{DIAGONAL, GridGraph};
+use super::map::Point;
+use super::problem::GridProblem;
+
+/// Diagonal moves until the row or the column is the target's, and then straight ones.
+#[derive(Clone, Copy, Debug)]
+pub struct Octile {
+    target: Point,
+    /// What it counts for any move.
+    per_move: Cost,
+    /// What it adds for a diagonal one.
+    per_diagonal: Cost,
+}
+
+impl Octile {
+    /// The octile distance to the goal of `problem`.
+    pub fn new(problem: &GridProblem) -> Self {
+        Self { target: problem.goal, per_move: ONE, per_diagonal: DIAGONAL - ONE }
+    }
+
+    /// Always 0. It is of this type so that each search is compiled once for both.
+    pub fn zero(problem: &GridProblem) -> Self {
+        Self { target: problem.goal, per_move: 0, per_diagonal: 0 }
+    }
+
+    /// The moves to the target, and how many of them are diagonal.
+    #[inline]
+    fn moves(&self, from: &Point) -> (Cost, Cost) {
+        let (across, down) = (from.x.abs_diff(self.target.x), from.y.abs_diff(self.target.y));
+        (across.max(down).into(), across.min(down).into())
+    }
+}
+
+impl Heuristic<GridGraph<'_>> for Octile {
+    type Estimate = Cost;
+
+    fn properties(&self) -> Properties {
+        Properties::CONSISTENT
+    }
+
+    #[inline]
+    fn estimate(&self, _: &GridGraph, point: &Point) -> Cost {
+        let (moves, diagonals) = self.moves(point);
+        moves * self.per_move + diagonals * self.per_diagonal
+    }
+
+    #[inline]
+    fn moves_to_go(&self, _: &GridGraph, point: &Point, &estimate: &Cost) -> f64 {
+        if estimate == 0 { 0.0 } else { self.moves(point).0 as f64 }
+    }
+
+    fn aimed_at(&self, _: &GridGraph, &target: &Point) -> Option<Self> {
+        Some(Self { target, ..*self })
+    }
+}

@@ -1,0 +1,126 @@
+//! Two cells of a map, as the lab sees them.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use npuz_core::domain::{Attachment, Piece, Problem, Referee, Scenery};
+
+use super::format;
+use super::map::{Map, Point, Terrain};
+use super::referee::{GridReferee, Letters};
+
+pub const SPEC: &str = "grid";
+
+/// A map in each of the forms that its problems need.
+pub struct SharedMap {
+    pub file: Arc<Attachment>,
+    pub map: Map,
+    letters: Letters,
+}
+
+impl SharedMap {
+    pub fn read(file: Arc<Attachment>) -> Result<Self, String> {
+        let map = format::parse(&file.text)
+            .map_err(|(line, fault)| format!("{}:{line}: {fault}", file.name))?;
+        Ok(Self { map, letters: Letters::new(&file.text), file })
+    }
+}
+
+impl fmt::Debug for SharedMap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.file.name.fmt(f)
+    }
+}
+
+/// Two open cells of a map.
+#[derive(Clone, Debug)]
+pub struct GridProblem {
+    pub(super) shared: Arc<SharedMap>,
+    pub(super) start: Point,
+    pub(super) goal: Point,
+}
+
+impl Problem for GridProblem {
+    fn domain(&self) -> &str {
+        SPEC
+    }
+
+    fn shape(&self) -> String {
+        self.shared.file.name.clone()
+    }
+
+    fn start(&self) -> String {
+        self.start.to_string()
+    }
+
+    fn goal(&self) -> String {
+        self.goal.to_string()
+    }
+
+    fn referee(&self) -> Box<dyn Referee + '_> {
+        let [at, goal] = [self.start, self.goal].map(|point| (point.x.into(), point.y.into()));
+        Box::new(GridReferee { map: &self.shared.letters, at, goal })
+    }
+
+    fn has_unit_costs(&self) -> bool {
+        false
+    }
+
+    fn is_known_unsolvable(&self) -> bool {
+        !self.shared.map.connects(self.start, self.goal)
+    }
+
+    fn attachment(&self) -> Option<Arc<Attachment>> {
+        Some(self.shared.file.clone())
+    }
+
+    /// The cell, and the map around it with `o` on the cell and `x` on the goal.
+    fn show(&self, state: &str) -> String {
+        const WINDOW: (usize, usize) = (33, 11);
+        let Some(here) = point(state) else { return state.to_owned() };
+        let map = &self.shared.map;
+        let letter = |point| match map.terrain(point) {
+            _ if point == here => 'o',
+            _ if point == self.goal => 'x',
+            Terrain::Land => '.',
+            Terrain::Water => '~',
+            Terrain::Obstacle => '#',
+        };
+        let mut text = state.to_owned();
+        for y in around(here.y, WINDOW.1, map.height()) {
+            text.push('\n');
+            text.extend(around(here.x, WINDOW.0, map.width()).map(|x| letter(Point { x, y })));
+        }
+        text
+    }
+
+    /// Each row's stretches of cells that a path from the start may not enter.
+    fn scenery(&self) -> Option<Scenery> {
+        let map = &self.shared.map;
+        let mut walls = Vec::new();
+        for y in 0..map.height() as u16 {
+            let is_wall = |x| map.terrain(Point { x, y }) != map.terrain(self.start);
+            let row: Vec<u16> = (0..map.width() as u16).filter(|&x| is_wall(x)).collect();
+            for stretch in row.chunk_by(|left, right| left + 1 == *right) {
+                walls.push(Piece::new((stretch[0].into(), y.into()), (stretch.len() as f64, 1.0)));
+            }
+        }
+        Some(Scenery::new((map.width() as f64, map.height() as f64), walls))
+    }
+
+    fn pieces(&self, state: &str) -> Vec<Piece> {
+        Vec::from_iter(point(state).map(|at| Piece::new((at.x.into(), at.y.into()), (1.0, 1.0))))
+    }
+}
+
+fn point(state: &str) -> Option<Point> {
+    let (x, y) = state.split_once(' ')?;
+    Some(Point { x: x.parse().ok()?, y: y.parse().ok()? })
+}
+
+/// Up to `count` numbers below `end`, with `middle` as near their middle as can be.
+fn around(middle: u16, count: usize, end: usize) -> Range<u16> {
+    let first = usize::from(middle).saturating_sub(count / 2).min(end.saturating_sub(count));
+    first as u16..end.min(first + count) as u16
+}

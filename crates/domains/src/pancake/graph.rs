@@ -1,0 +1,93 @@
+//! Pancakes as a graph.
+
+use std::hash::{Hash, Hasher};
+
+use npuz_core::graph::Graph;
+
+use super::problem::PancakeProblem;
+
+/// The sizes of up to `N` pancakes from the top down, and then zeros. `N` is a multiple of 8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stack<const N: usize>(pub(super) [u8; N]);
+
+impl<const N: usize> Stack<N> {
+    fn new(sizes: &[u8]) -> Self {
+        let mut stack = Self::default();
+        stack.0[..sizes.len()].copy_from_slice(sizes);
+        stack
+    }
+}
+
+impl<const N: usize> Default for Stack<N> {
+    fn default() -> Self {
+        Self([0; N])
+    }
+}
+
+impl<const N: usize> Hash for Stack<N> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.as_chunks().0.iter().for_each(|&word| hasher.write_u64(u64::from_le_bytes(word)));
+    }
+}
+
+/// Turning over this many pancakes at the top.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flip(pub u8);
+
+/// The graph of a stack of at most `N` pancakes.
+#[derive(Clone, Debug)]
+pub struct PancakeGraph<'a, const N: usize> {
+    problem: &'a PancakeProblem,
+    start: Stack<N>,
+    goal: Stack<N>,
+}
+
+impl<'a, const N: usize> PancakeGraph<'a, N> {
+    /// The graph of a problem whose [height](PancakeProblem::height) is at most `N`.
+    pub fn new(problem: &'a PancakeProblem) -> Self {
+        Self { problem, start: Stack::new(&problem.start), goal: Stack::new(&problem.goal) }
+    }
+}
+
+impl<const N: usize> Graph for PancakeGraph<'_, N> {
+    type State = Stack<N>;
+    type Move = Flip;
+
+    const UNIT_COSTS: bool = true;
+
+    #[inline]
+    fn start(&self) -> Stack<N> {
+        self.start
+    }
+
+    #[inline]
+    fn goal(&self) -> Stack<N> {
+        self.goal
+    }
+
+    #[inline]
+    fn moves(&self, _: &Stack<N>) -> impl Iterator<Item = Flip> {
+        (2..self.problem.height() as u8 + 1).map(Flip)
+    }
+
+    #[inline]
+    fn after(&self, state: &Stack<N>, Flip(count): Flip) -> Stack<N> {
+        let mut child = *state;
+        child.0[..count.into()].reverse();
+        child
+    }
+
+    #[inline]
+    fn reverse(&self, step: Flip) -> Flip {
+        step
+    }
+
+    fn write_state(&self, state: &Stack<N>) -> String {
+        self.problem.write(&state.0[..self.problem.height()])
+    }
+
+    fn write_move(&self, Flip(count): Flip) -> String {
+        count.to_string()
+    }
+}

@@ -1,0 +1,133 @@
+//! The heuristics of tiles with costs.
+
+use npuz_core::graph::{Cost, Heuristic};
+use npuz_core::{Board, Cell, Move, Properties, Shape, State, Tile, TileCosts};
+
+use super::conflicts::Conflicts;
+use super::costs::Costs;
+use super::graph::WeightedTiles;
+
+/// A number of moves that each tile must make, times that tile's cost. All are consistent.
+///
+/// They are one type, so that each search is compiled once for them all.
+#[derive(Clone, Debug)]
+pub struct WeightedHeuristic {
+    kind: Kind,
+    costs: Costs,
+    shape: Shape,
+    /// The moves that a tile in a cell must make, whatever the others do.
+    moves: TileCosts,
+    /// What those moves cost, by tile and then by cell.
+    shares: Box<[Cost]>,
+    /// What the tiles cost each other.
+    interference: Interference,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Zero,
+    Misplaced,
+    Manhattan,
+    LinearConflict,
+}
+
+#[derive(Clone, Debug)]
+enum Interference {
+    None,
+    Conflicts(Conflicts),
+}
+
+impl WeightedHeuristic {
+    /// Always 0.
+    pub fn zero(goal: &Board, costs: Costs) -> Self {
+        Self::new(Kind::Zero, goal, costs)
+    }
+
+    /// The costs of the tiles that are not at home.
+    pub fn misplaced(goal: &Board, costs: Costs) -> Self {
+        Self::new(Kind::Misplaced, goal, costs)
+    }
+
+    /// Each tile's distance from home times its cost.
+    pub fn manhattan(goal: &Board, costs: Costs) -> Self {
+        Self::new(Kind::Manhattan, goal, costs)
+    }
+
+    /// Manhattan distance, plus two moves of the cheapest tiles that must leave their home row or
+    /// column so that the others there can get into order.
+    pub fn linear_conflict(goal: &Board, costs: Costs) -> Self {
+        Self::new(Kind::LinearConflict, goal, costs)
+    }
+
+    fn new(kind: Kind, goal: &Board, costs: Costs) -> Self {
+        let shape = goal.shape();
+        let moves = TileCosts::new(goal, |cell, home| match kind {
+            Kind::Zero => 0,
+            Kind::Misplaced => (cell != home).into(),
+            Kind::Manhattan | Kind::LinearConflict => shape.distance(cell, home) as u8,
+        });
+        let by_tile = costs.by_tile(shape.area());
+        let mut shares = Vec::new();
+        for (tile, cost) in by_tile.iter().enumerate() {
+            let moves = shape.cells().map(|cell| moves.cost(Tile(tile as u8), cell));
+            shares.extend(moves.map(|moves| Cost::from(moves) * cost));
+        }
+        let interference = match kind {
+            Kind::LinearConflict => Interference::Conflicts(Conflicts::new(goal, by_tile)),
+            _ => Interference::None,
+        };
+        Self { kind, costs, shape, moves, shares: shares.into(), interference }
+    }
+
+    /// The moves that it counts for each tile in each cell, if the value is nothing but the sum of
+    /// those times the tiles' [costs](WeightedTiles::costs). That opens faster kernels.
+    pub fn tile_moves(&self) -> Option<&TileCosts> {
+        matches!(self.interference, Interference::None).then_some(&self.moves)
+    }
+
+    #[inline]
+    fn share(&self, tile: Tile, cell: Cell) -> Cost {
+        self.shares[tile.index() * self.shape.area() + cell.index()]
+    }
+}
+
+impl<S: State> Heuristic<WeightedTiles<'_, S>> for WeightedHeuristic {
+    type Estimate = Cost;
+
+    fn properties(&self) -> Properties {
+        Properties::CONSISTENT
+    }
+
+    fn estimate(&self, _: &WeightedTiles<S>, state: &S) -> Cost {
+        let alone: Cost = self.shape.cells().map(|cell| self.share(state.tile(cell), cell)).sum();
+        match &self.interference {
+            Interference::None => alone,
+            Interference::Conflicts(conflicts) => alone + conflicts.total(state),
+        }
+    }
+
+    #[inline]
+    fn estimate_child(
+        &self,
+        graph: &WeightedTiles<S>,
+        parent: &S,
+        estimate: &Cost,
+        step: Move,
+    ) -> Cost {
+        let slide = graph.unit().slide(parent, step);
+        let moved =
+            estimate + self.share(slide.tile, slide.to) - self.share(slide.tile, slide.from);
+        match &self.interference {
+            Interference::None => moved,
+            Interference::Conflicts(conflicts) => conflicts.after(moved, parent, slide),
+        }
+    }
+
+    fn moves_to_go(&self, _: &WeightedTiles<S>, state: &S, _: &Cost) -> f64 {
+        self.moves.total(state).into()
+    }
+
+    fn aimed_at(&self, _: &WeightedTiles<S>, target: &S) -> Option<Self> {
+        Some(Self::new(self.kind, &target.unpack(self.shape), self.costs))
+    }
+}
