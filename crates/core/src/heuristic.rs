@@ -118,6 +118,12 @@ impl TileCosts {
         self.costs[tile.index() * self.shape.area() + cell.index()].into()
     }
 
+    /// Whether the costs are the Manhattan distances to the tiles' cells in `goal`.
+    #[doc(hidden)]
+    pub fn is_manhattan(&self, goal: &Board) -> bool {
+        self.costs == Self::new(goal, |cell, home| goal.shape().distance(cell, home) as u8).costs
+    }
+
     /// The sum over the tiles of `state`.
     pub fn total<S: State>(&self, state: &S) -> Cost {
         self.shape.cells().map(|cell| self.cost(state.tile(cell), cell)).sum()

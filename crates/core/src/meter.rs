@@ -136,6 +136,11 @@ impl Meter {
         self.push_layer(bound.into());
     }
 
+    /// The same for a bound with a fraction.
+    pub fn begin_real_layer(&mut self, bound: f64) {
+        self.push_layer(bound);
+    }
+
     /// Begins a layer if `bound` is above the current one's.
     #[inline]
     pub fn reach_layer(&mut self, bound: Cost) {

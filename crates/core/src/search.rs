@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Heuristic, Meter, Moves, OptionDoc, Options, Problem, Properties, SpecError, State};
+use crate::{
+    Board, Heuristic, Meter, Moves, OptionDoc, Options, Problem, Properties, SpecError, State,
+};
 
 /// What a finished search found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -143,6 +145,13 @@ pub trait Informed: Algorithm {
 
     /// What it promises with such a heuristic, or why it refuses one.
     fn guarantee(&self, heuristic: Properties) -> Result<Guarantee, SpecError>;
+
+    /// A copy that is ready for puzzles with this goal and heuristic, if there is work to do before
+    /// the clock starts, such as sending tables to a GPU. The copy then does the searching.
+    fn set_up_for<H: Heuristic>(&self, goal: &Board, heuristic: &H) -> Result<Option<Self>, Stop> {
+        let _ = (goal, heuristic);
+        Ok(None)
+    }
 
     /// Searches, and reports every node and byte to `meter`.
     fn search<S: State, H: Heuristic>(

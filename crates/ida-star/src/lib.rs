@@ -8,26 +8,36 @@
 //!   counted, in any order, which `runs.rs` shares among threads.
 //! - `slack/` counts such runs without a branch, for Manhattan distance.
 
+mod deepening;
 mod forest;
+mod iddfs;
+mod iteration;
 mod runs;
 mod slack;
 #[cfg(test)]
 mod tests;
 mod textbook;
 mod tuned;
+mod weight;
 
+use npuz_core::graph::{self, Estimate, Found, Graph};
 use npuz_core::{
     About, Algorithm, Answer, Guarantee, Heuristic, Informed, Meter, OptionDoc, Options, Problem,
     Properties, SpecError, State, Stop,
 };
 
+use crate::deepening::Root;
+pub use crate::iddfs::Iddfs;
+use crate::textbook::Textbook;
 use crate::tuned::Tuning;
+use crate::weight::Weight;
 
 /// Iterative-deepening A*. It is optimal with an admissible heuristic, and needs next to no memory.
 #[derive(Clone, Copy, Debug)]
 pub struct IdaStar {
     kernel: Kernel,
     threads: usize,
+    weight: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +70,7 @@ pub fn fastest_kernel() -> &'static str {
 
 impl Default for IdaStar {
     fn default() -> Self {
-        Self { kernel: Kernel::fastest(), threads: 1 }
+        Self { kernel: Kernel::fastest(), threads: 1, weight: 1.0 }
     }
 }
 
@@ -87,7 +97,12 @@ impl Algorithm for IdaStar {
         let kernel =
             options.choice("kernel", &Kernel::ALL.map(|kernel| (kernel.name(), kernel)))?;
         let threads = options.number("threads", 1..=MOST_THREADS)?;
-        Ok(Self { kernel: kernel.unwrap_or_else(Kernel::fastest), threads: threads.unwrap_or(1) })
+        let weight = options.number("weight", 1.0..=Weight::MOST)?.unwrap_or(1.0);
+        Ok(Self {
+            kernel: kernel.unwrap_or_else(Kernel::fastest),
+            threads: threads.unwrap_or(1),
+            weight,
+        })
     }
 }
 
@@ -109,9 +124,31 @@ impl Informed for IdaStar {
         let threads = self.threads.min(meter.budget().remaining() / tuned::BYTES_PER_THREAD);
         if meter.is_traced() || threads == 0 || (self.kernel, threads) == (Kernel::Plain, 1) {
             meter.note_kernel(Kernel::Plain.name());
-            textbook::search(problem, heuristic, meter)
+            let moves = graph::Informed::search(self, problem, heuristic, meter)?;
+            Ok(moves.map_or(Answer::Unsolvable, |moves| Answer::Solved(moves.into())))
         } else {
             tuned::search(problem, heuristic, Tuning::new(self.kernel, threads), meter)
         }
+    }
+}
+
+impl graph::Informed for IdaStar {
+    fn guarantee(&self, heuristic: Properties) -> Result<Guarantee, SpecError> {
+        Informed::guarantee(self, heuristic)
+    }
+
+    fn search<G: Graph, H: graph::Heuristic<G>>(
+        &self,
+        graph: &G,
+        heuristic: &H,
+        meter: &mut Meter,
+    ) -> Found<G> {
+        let (start, weight) = (graph.start(), Weight::new(graph, self.weight));
+        let h = heuristic.estimate(graph, &start).value();
+        meter.note_h_start_in(graph, h);
+        meter.note_kernel(Kernel::Plain.name());
+        let root =
+            Root { f: weight.f(0, h), is_goal: start == graph.goal(), unit: weight.unit(graph) };
+        deepening::search(&mut Textbook::new(graph, heuristic, weight, meter), root, meter)
     }
 }

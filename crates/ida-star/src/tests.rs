@@ -24,8 +24,9 @@ fn assert_textbook<S: State>(
     limits: Limits,
 ) -> Outcome {
     let problem = Problem::<S>::new(puzzle);
-    let textbook =
-        Outcome::of(puzzle, limits, |meter| textbook::search(&problem, heuristic, meter));
+    let textbook = Outcome::of(puzzle, limits, |meter| {
+        configured::<IdaStar>("kernel=plain").search(&problem, heuristic, meter)
+    });
     for tuning in tunings() {
         let search = |meter: &mut _| tuned::search(&problem, heuristic, tuning, meter);
         Outcome::of(puzzle, limits, search).assert_equals(&textbook);

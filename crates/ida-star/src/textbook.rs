@@ -1,63 +1,182 @@
-//! IDA* as the textbook has it.
+//! Depth-first search under a bound on f, as the textbook has it, in any graph.
+//!
+//! It keeps a stack of its own in place of recursion, since a path may have a million moves.
 
-use npuz_core::{
-    Answer, Cost, Estimate, Expansion, Heuristic, Meter, Move, Node, Problem, State, Stop,
-};
+use npuz_core::graph::{Cost, Estimate, Graph, Heuristic};
+use npuz_core::{Claim, Counts, Meter, Stop, Visit};
 
-struct Search<'a, S, H> {
-    problem: &'a Problem<'a, S>,
+use crate::iteration::{Ending, Iteration, Tree};
+use crate::weight::Weight;
+
+/// A node that has been generated.
+struct Node<G: Graph, E> {
+    state: G::State,
+    last_move: Option<G::Move>,
+    g: Cost,
+    estimate: E,
+}
+
+/// A node on the current path, which has been expanded.
+struct Parent<G: Graph> {
+    state: G::State,
+    last_move: Option<G::Move>,
+    g: Cost,
+    /// Where its children begin in [`Textbook::waiting`].
+    first_waiting: usize,
+    /// How many children it has, and how many of them the search has come to.
+    children: usize,
+    generated: usize,
+}
+
+/// A child within the bound, before its turn. Its state is built only then.
+struct Child<M, E> {
+    /// Its place among all its siblings.
+    place: usize,
+    step: M,
+    estimate: E,
+}
+
+pub struct Textbook<'a, G: Graph, H: Heuristic<G>> {
+    graph: &'a G,
     heuristic: &'a H,
-    meter: &'a mut Meter,
-    path: Vec<Move>,
+    weight: Weight,
+    /// Whether a trace shows the heuristic's values.
+    shows_h: bool,
+    path: Vec<Parent<G>>,
+    /// The children of the nodes on the path. The last is the next to be visited.
+    waiting: Vec<Child<G::Move, H::Estimate>>,
     bound: Cost,
-    /// The least f that this iteration has pruned.
-    next_bound: Option<Cost>,
+    next_bound: Cost,
+    claim: Claim,
 }
 
-pub fn search<S: State, H: Heuristic>(
-    problem: &Problem<S>,
-    heuristic: &H,
-    meter: &mut Meter,
-) -> Result<Answer, Stop> {
-    let start = problem.start();
-    let estimate = heuristic.start(&start.state);
-    meter.note_h_start(estimate.value);
-    meter.generate();
-    let mut stack = meter.budget().empty_claim();
-    let next_bound = Some(estimate.value);
-    let mut search = Search { problem, heuristic, meter, path: Vec::new(), bound: 0, next_bound };
-    while let Some(bound) = search.next_bound.take() {
-        search.bound = bound;
-        search.meter.begin_layer(bound);
-        stack.resize((bound as usize + 1) * size_of_val(&(start, estimate)))?;
-        if problem.is_goal(&start.state) || search.descend(start, estimate)? {
-            return Ok(Answer::Solved(search.path.into()));
-        }
-    }
-    Ok(Answer::Unsolvable)
-}
-
-impl<S: State, H: Heuristic> Search<'_, S, H> {
-    /// Searches below `node` for the goal within the bound, leaving the moves to it in `path`.
-    fn descend(&mut self, node: Node<S>, estimate: Estimate<H::Memo>) -> Result<bool, Stop> {
-        let (problem, g) = (self.problem, self.path.len() as Cost);
-        self.meter.expand()?;
-        self.meter.trace(|| Expansion::new(&node, problem.shape(), g, Some(estimate.value)));
-        for &step in problem.steps(&node) {
-            let child = node.after(step);
-            let estimate = self.heuristic.step(&estimate, node.slide(step), &child.state);
-            self.meter.generate();
-            let f = estimate.value.saturating_add(g + 1);
-            if f > self.bound {
-                self.next_bound = Some(self.next_bound.map_or(f, |least| least.min(f)));
-                continue;
+impl<G: Graph, H: Heuristic<G>> Tree<G::Move> for Textbook<'_, G, H> {
+    fn search(
+        &mut self,
+        Iteration { from, bound, mut budget, .. }: Iteration<G::Move>,
+        meter: &mut Meter,
+    ) -> Result<Ending<G::Move>, Stop> {
+        (self.bound, self.next_bound) = (bound, Cost::MAX);
+        let goal = self.graph.goal();
+        let first = self.descend_to(from)?;
+        let mut next = if first.state == goal { self.next_node(meter)? } else { Some(first) };
+        while let Some(node) = next {
+            if node.state == goal {
+                let moves = self.path.iter().map(|parent| parent.last_move).chain([node.last_move]);
+                return Ok(Ending::Goal(moves.flatten().collect()));
             }
-            self.path.push(step.direction);
-            if problem.is_goal(&child.state) || self.descend(child, estimate)? {
-                return Ok(true);
+            if budget == 0 {
+                return Ok(Ending::OverBudget);
+            }
+            budget -= 1;
+            meter.expand()?;
+            meter.trace_in(self.graph, || {
+                let h = self.shows_h.then(|| node.estimate.value());
+                Visit::new(node.state, node.last_move, node.g, h).with_lists(self.path.len() + 1, 0)
+            });
+            self.expand(&node)?;
+            next = self.next_node(meter)?;
+        }
+        Ok(Ending::Exhausted { next_bound: self.next_bound })
+    }
+}
+
+impl<'a, G: Graph, H: Heuristic<G>> Textbook<'a, G, H> {
+    pub fn new(graph: &'a G, heuristic: &'a H, weight: Weight, meter: &Meter) -> Self {
+        let (path, waiting, claim) = (Vec::new(), Vec::new(), meter.budget().empty_claim());
+        let (shows_h, bound, next_bound) = (true, 0, Cost::MAX);
+        Self { graph, heuristic, weight, shows_h, path, waiting, bound, next_bound, claim }
+    }
+
+    /// The same for a search whose heuristic is only a device, and no part of its trace.
+    pub fn blind(self) -> Self {
+        Self { shows_h: false, ..self }
+    }
+
+    /// Puts `node` on the path, and its children within the bound in waiting.
+    #[inline(always)]
+    fn expand(&mut self, node: &Node<G, H::Estimate>) -> Result<(), Stop> {
+        let &Node { state, last_move, g, ref estimate } = node;
+        let (graph, first_waiting) = (self.graph, self.waiting.len());
+        // The heuristic prunes by g + h. Under a weight it keeps every child, and they are pruned here.
+        let is_weighted = self.weight != Weight::One;
+        let room = if is_weighted { Cost::MAX } else { self.bound.saturating_sub(g) };
+        let keep = |place, step, estimate: H::Estimate| {
+            if is_weighted {
+                let f = self.weight.f(g + graph.cost(&state, step), estimate.value());
+                if f > self.bound {
+                    self.next_bound = self.next_bound.min(f);
+                    return;
+                }
+            }
+            self.waiting.push(Child { place, step, estimate });
+        };
+        let sifted =
+            self.heuristic.children_within(graph, (&state, last_move), estimate, room, keep);
+        self.next_bound = self.next_bound.min(sifted.least_pruned.saturating_add(g));
+        self.waiting[first_waiting..].reverse();
+        if self.path.len() == self.path.capacity() {
+            self.grow()?;
+        }
+        let children = sifted.children;
+        self.path.push(Parent { state, last_move, g, first_waiting, children, generated: 0 });
+        Ok(())
+    }
+
+    /// Doubles the room for the path, and claims it with as much again for waiting children.
+    #[cold]
+    fn grow(&mut self) -> Result<(), Stop> {
+        let parents = (2 * self.path.len()).max(8);
+        let children = 2 * self.waiting.capacity();
+        self.claim.resize(
+            parents * size_of::<Parent<G>>() + children * size_of::<Child<G::Move, H::Estimate>>(),
+        )?;
+        self.path.try_reserve_exact(parents - self.path.len()).map_err(|_| Stop::MemoryLimit)
+    }
+
+    /// Generates children up to the next one within the bound, backing up where there is none.
+    #[inline(always)]
+    fn next_node(&mut self, meter: &mut Meter) -> Result<Option<Node<G, H::Estimate>>, Stop> {
+        while let Some(parent) = self.path.last_mut() {
+            let is_waiting = self.waiting.len() > parent.first_waiting;
+            let child = self.waiting.pop_if(|_| is_waiting);
+            let reached = child.as_ref().map_or(parent.children, |child| child.place + 1);
+            meter.add(Counts { expanded: 0, generated: (reached - parent.generated) as u64 })?;
+            parent.generated = reached;
+            if let Some(Child { step, estimate, .. }) = child {
+                let state = self.graph.after(&parent.state, step);
+                let g = parent.g + self.graph.cost(&parent.state, step);
+                return Ok(Some(Node { state, last_move: Some(step), g, estimate }));
             }
             self.path.pop();
         }
-        Ok(false)
+        Ok(None)
+    }
+
+    /// Sets the stack as it stands when the node at the end of `moves` has just been generated.
+    fn descend_to(&mut self, moves: &[G::Move]) -> Result<Node<G, H::Estimate>, Stop> {
+        self.path.clear();
+        self.waiting.clear();
+        let (graph, state) = (self.graph, self.graph.start());
+        let estimate = self.heuristic.estimate(graph, &state);
+        let mut node = Node { state, last_move: None, g: 0, estimate };
+        for &step in moves {
+            self.expand(&node)?;
+            let Node { state, last_move, g, estimate } = node;
+            let place =
+                graph.moves_after(&state, last_move).take_while(|&other| other != step).count();
+            let parent = self.path.last_mut().expect("it was just expanded");
+            parent.generated = place + 1;
+            let siblings = &self.waiting[parent.first_waiting..];
+            let later = siblings.iter().filter(|child| child.place > place).count();
+            self.waiting.truncate(parent.first_waiting + later);
+            node = Node {
+                state: graph.after(&state, step),
+                last_move: Some(step),
+                g: g + graph.cost(&state, step),
+                estimate: self.heuristic.estimate_child(graph, &state, &estimate, step),
+            };
+        }
+        Ok(node)
     }
 }

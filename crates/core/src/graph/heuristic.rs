@@ -1,7 +1,7 @@
 //! Estimates of the cost to the goal, in any graph.
 
 use super::{Cost, Graph};
-use crate::Properties;
+use crate::{Properties, Puzzle};
 
 /// A heuristic's value for one state, with whatever gets it to a child's value quickly. Searches
 /// store one per open node, so keep it small. A plain [`Cost`] is one.
@@ -43,6 +43,35 @@ pub trait Heuristic<G: Graph>: Send + Sync + Sized {
         self.estimate(graph, &graph.after(parent, step))
     }
 
+    /// Hands `keep` the children of `parent` that fit in `room`, in order: those for which the
+    /// move's cost and the child's estimate come to no more. With each goes its place among all
+    /// the [moves after](Graph::moves_after) `last`, from 0.
+    ///
+    /// Depth-first searches call this for every node. Write it where the few children that fit can
+    /// be found without a look at the many that do not.
+    #[inline]
+    fn children_within(
+        &self,
+        graph: &G,
+        (parent, last): (&G::State, Option<G::Move>),
+        estimate: &Self::Estimate,
+        room: Cost,
+        mut keep: impl FnMut(usize, G::Move, Self::Estimate),
+    ) -> Sifted {
+        let mut sifted = Sifted { children: 0, least_pruned: Cost::MAX };
+        for step in graph.moves_after(parent, last) {
+            let child = self.estimate_child(graph, parent, estimate, step);
+            let needed = child.value().saturating_add(graph.cost(parent, step));
+            if needed <= room {
+                keep(sifted.children, step, child);
+            } else {
+                sifted.least_pruned = sifted.least_pruned.min(needed);
+            }
+            sifted.children += 1;
+        }
+        sifted
+    }
+
     /// About how many moves lead from `state` to the goal, whatever they cost. Searches that hurry
     /// to a solution follow it. It promises nothing, and by default it is the estimated cost.
     #[inline]
@@ -57,6 +86,23 @@ pub trait Heuristic<G: Graph>: Send + Sync + Sized {
         let _ = (graph, target);
         None
     }
+
+    /// The puzzle and what it costs to move each tile, by the tile's number, if `graph` is sliding
+    /// tiles and this is their Manhattan distance weighted by those costs. That opens IDA*'s batch
+    /// kernels, which also need [`Graph::as_board`].
+    #[doc(hidden)]
+    fn as_manhattan(&self, _: &G) -> Option<(Puzzle, Vec<Cost>)> {
+        None
+    }
+}
+
+/// What [`Heuristic::children_within`] saw besides the children that it kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sifted {
+    /// How many children there are, kept or not. All of them count as generated.
+    pub children: usize,
+    /// The least room that any of the others needs, or [`Cost::MAX`] if all were kept.
+    pub least_pruned: Cost,
 }
 
 /// Always 0, which makes a search a blind one.

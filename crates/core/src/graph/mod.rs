@@ -11,7 +11,7 @@ mod tiles;
 use std::hash::Hash;
 
 pub use cost::{Cost, ONE, real};
-pub use heuristic::{Estimate, Heuristic, Zero};
+pub use heuristic::{Estimate, Heuristic, Sifted, Zero};
 pub use search::{Blind, Found, Informed};
 
 use crate::{Board, Move};

@@ -1,7 +1,7 @@
 //! Unit-cost tiles as a graph, and their heuristics as heuristics of that graph.
 
 use super::{Cost, Graph};
-use crate::{Board, Estimate, Heuristic, Move, Problem, Properties, State};
+use crate::{Board, Estimate, Heuristic, Move, Problem, Properties, Puzzle, State};
 
 impl<S: State> Graph for Problem<'_, S> {
     type State = S;
@@ -86,5 +86,10 @@ impl<S: State, H: Heuristic> super::Heuristic<Problem<'_, S>> for H {
 
     fn aimed_at(&self, problem: &Problem<S>, target: &S) -> Option<Self> {
         self.towards(&target.unpack(problem.shape()))
+    }
+
+    fn as_manhattan(&self, problem: &Problem<S>) -> Option<(Puzzle, Vec<Cost>)> {
+        let (puzzle, tiles) = (problem.puzzle(), problem.shape().area());
+        self.tile_costs()?.is_manhattan(puzzle.goal()).then(|| (puzzle.clone(), vec![1; tiles]))
     }
 }

@@ -1,0 +1,42 @@
+//! Iterative deepening: each iteration's bound is the least f that the one before it pruned.
+
+use npuz_core::graph::Cost;
+use npuz_core::{Meter, Stop};
+
+use crate::iteration::{Ending, Iteration, Tree};
+
+/// What an algorithm needs to know of the start.
+#[derive(Clone, Copy, Debug)]
+pub struct Root {
+    pub f: Cost,
+    pub is_goal: bool,
+    /// The f that stands for the number 1.
+    pub unit: Cost,
+}
+
+/// The moves to the first goal of the first iteration that has one, or `None` if the tree ends.
+pub fn search<M>(
+    tree: &mut dyn Tree<M>,
+    root: Root,
+    meter: &mut Meter,
+) -> Result<Option<Vec<M>>, Stop> {
+    meter.generate();
+    let (mut bound, mut last_size, mut expected) = (root.f, 1, 0);
+    while bound < Cost::MAX {
+        meter.begin_real_layer(bound as f64 / root.unit as f64);
+        if root.is_goal {
+            return Ok(Some(Vec::new()));
+        }
+        let before = meter.counts().expanded;
+        match tree.search(Iteration::whole(bound, expected), meter)? {
+            Ending::Goal(moves) => return Ok(Some(moves)),
+            Ending::Exhausted { next_bound } => bound = next_bound,
+            Ending::OverBudget => return Err(Stop::NodeLimit),
+        }
+        // Iterations grow at about the same rate each time.
+        let size = meter.counts().expanded - before;
+        expected = size.saturating_mul(size.div_ceil(last_size).min(8));
+        last_size = size;
+    }
+    Ok(None)
+}

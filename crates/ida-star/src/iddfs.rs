@@ -1,0 +1,52 @@
+//! Iterative deepening without a heuristic.
+
+use npuz_core::graph::{Blind, Cost, Found, Graph, Heuristic};
+use npuz_core::{About, Algorithm, Guarantee, Meter, Options, Properties, SpecError};
+
+use crate::deepening::{self, Root};
+use crate::textbook::Textbook;
+use crate::weight::Weight;
+
+/// Depth-first searches with a limit of 1 move, then 2, and so on. Where moves differ in cost the
+/// limit is on the path's cost, which keeps it optimal.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Iddfs;
+
+impl Algorithm for Iddfs {
+    const ABOUT: About =
+        About::new("iddfs", "Iterative deepening: depth-first searches under a rising limit on g");
+
+    fn configure(_: &Options) -> Result<Self, SpecError> {
+        Ok(Self)
+    }
+}
+
+impl Blind for Iddfs {
+    fn guarantee(&self) -> Guarantee {
+        Guarantee::Optimal
+    }
+
+    fn search<G: Graph>(&self, graph: &G, meter: &mut Meter) -> Found<G> {
+        let f = GoalTest.estimate(graph, &graph.start());
+        let root = Root { f, is_goal: f == 0, unit: Weight::One.unit(graph) };
+        let mut tree = Textbook::new(graph, &GoalTest, Weight::One, meter).blind();
+        deepening::search(&mut tree, root, meter)
+    }
+}
+
+/// 0 at the goal, and elsewhere the least cost that there is. With it IDA* tests the nodes at the
+/// limit without expanding them, as depth-limited search does. With h = 0 it would expand them.
+struct GoalTest;
+
+impl<G: Graph> Heuristic<G> for GoalTest {
+    type Estimate = Cost;
+
+    fn properties(&self) -> Properties {
+        Properties::CONSISTENT
+    }
+
+    #[inline]
+    fn estimate(&self, graph: &G, state: &G::State) -> Cost {
+        Cost::from(*state != graph.goal())
+    }
+}
