@@ -1,7 +1,8 @@
 //! Complete enumeration and exact distances of sliding-tile puzzles.
 //!
 //! A [`Census`] counts the boards at each distance from a goal, and [`Distances`] remembers them.
-//! Neither shares any search code with the algorithms, so they can be the judge of those.
+//! Neither shares any search code with the algorithms, so they can be the judge of those. A
+//! [`survey`] does the same for a small space of any domain.
 //!
 //! ```
 //! use npuz_core::NamedGoal;
@@ -26,6 +27,7 @@ mod forecast;
 mod layout;
 mod plan;
 mod sparse;
+pub mod survey;
 
 pub use census::Census;
 pub use distances::Distances;

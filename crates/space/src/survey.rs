@@ -1,0 +1,135 @@
+//! Exact distances in any domain, found through its referee alone.
+//!
+//! This is uniform-cost search from the goal, over states as text. It is thousands of times slower
+//! than a solver, and shares nothing with one, not even the graph.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+use std::sync::Arc;
+
+use npuz_core::domain::{Domain, Fields, Problem, is_same_cost};
+
+/// The states at one distance from the goal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    /// The cost of their cheapest solutions.
+    pub distance: f64,
+    /// The states, in dictionary order.
+    pub states: Vec<Arc<str>>,
+}
+
+/// A move that a referee allows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edge {
+    /// The move, as a solution writes it.
+    pub step: String,
+    /// The state that it leads to.
+    pub end: String,
+    /// What it costs.
+    pub cost: f64,
+}
+
+/// The states around one goal, with their distances.
+#[derive(Clone, Debug)]
+pub struct Survey {
+    layers: Vec<Layer>,
+    is_complete: bool,
+}
+
+impl Survey {
+    /// Whole layers around the goal of `problem`, until it has met more than `most_states` states or
+    /// the next layer lies beyond `radius`. It fails if the domain refuses a state of its own referee.
+    pub fn new(
+        domain: &dyn Domain,
+        problem: &dyn Problem,
+        most_states: usize,
+        radius: Option<f64>,
+    ) -> Result<Self, String> {
+        let goal: Arc<str> = problem.goal().into();
+        let mut cheapest = HashMap::from([(goal.clone(), 0.0)]);
+        // The bits of numbers that are not negative sort as the numbers do.
+        let mut open = BinaryHeap::from([Reverse((0_f64.to_bits(), goal))]);
+        let mut survey = Self { layers: Vec::new(), is_complete: true };
+        while let Some(Reverse((bits, state))) = open.pop() {
+            let distance = f64::from_bits(bits);
+            if distance > cheapest[&state] {
+                continue;
+            }
+            match survey.layers.last_mut() {
+                Some(last) if is_same_cost(last.distance, distance) => {
+                    last.states.push(state.clone());
+                }
+                _ if !survey.is_complete || radius.is_some_and(|it| exceeds(distance, it)) => {
+                    survey.is_complete = false;
+                    break;
+                }
+                _ => survey.layers.push(Layer { distance, states: vec![state.clone()] }),
+            }
+            // Every move costs something, so the rest of this layer has been met already.
+            survey.is_complete &= cheapest.len() <= most_states;
+            if !survey.is_complete {
+                continue;
+            }
+            for Edge { end, cost, .. } in edges(&*starting_at(domain, problem, &state)?)? {
+                let through = distance + cost;
+                if cheapest.get(&*end).is_none_or(|&known| exceeds(known, through)) {
+                    let end: Arc<str> = end.into();
+                    cheapest.insert(end.clone(), through);
+                    open.push(Reverse((through.to_bits(), end)));
+                }
+            }
+        }
+        survey.layers.iter_mut().for_each(|layer| layer.states.sort_unstable());
+        Ok(survey)
+    }
+
+    /// The layers, nearest first.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// Each state with its distance, nearest first.
+    pub fn states(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.layers.iter().flat_map(|layer| layer.states.iter().map(|it| (&**it, layer.distance)))
+    }
+
+    /// Whether it holds every state from which the goal can be reached.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+}
+
+/// Whether `cost` is above `other` by more than rounding explains.
+pub fn exceeds(cost: f64, other: f64) -> bool {
+    cost > other && !is_same_cost(cost, other)
+}
+
+/// `problem` with another start.
+pub fn starting_at(
+    domain: &dyn Domain,
+    problem: &dyn Problem,
+    start: &str,
+) -> Result<Arc<dyn Problem>, String> {
+    let (shape, goal, file) = (problem.shape(), problem.goal(), problem.attachment());
+    let posed = domain.problem(Fields::new(Some(&shape), start, Some(&goal)).with_files(&file));
+    posed.map_err(|fault| format!("{} refuses its own state '{start}': {fault}", domain.spec()))
+}
+
+/// The moves that the referee allows from the start of `problem`, in its order.
+pub fn edges(problem: &dyn Problem) -> Result<Vec<Edge>, String> {
+    let mut edges = Vec::new();
+    for step in problem.referee().moves() {
+        let mut referee = problem.referee();
+        match referee.play(&step) {
+            Ok(cost) if cost > 0.0 && cost.is_finite() => {
+                edges.push(Edge { step, end: referee.state(), cost });
+            }
+            Ok(cost) => {
+                let start = problem.start();
+                return Err(format!("{step} costs {cost} from '{start}'; costs must be above 0"));
+            }
+            Err(_) => {}
+        }
+    }
+    Ok(edges)
+}
