@@ -5,7 +5,7 @@ use std::io::{self, BufWriter};
 use npuz_core::{Cost, Shape};
 use npuz_corpus::{Goal, Kind, Recipe, stored};
 
-use super::{Exit, input, note};
+use super::{Exit, input, note, notices};
 
 /// Print a corpus of seeded boards, the same on every machine
 #[derive(clap::Args)]
@@ -55,7 +55,7 @@ impl Args {
         (recipe.min_distance, recipe.max_distance) = (self.min_distance, self.max_distance);
         recipe.walk_length = self.walk_length;
         recipe.goal = self.goal.clone().unwrap_or_default();
-        let instances = recipe.generate()?;
+        let instances = recipe.generate_with(&notices::on_standard_error())?;
         if self.goal.is_none() {
             note(format_args!("note: assuming the goal {}; choose with --goal", recipe.goal));
         }

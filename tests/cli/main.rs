@@ -7,6 +7,7 @@ mod extending;
 mod external;
 mod heuristics;
 mod input;
+mod memory;
 mod program;
 mod report;
 mod run;

@@ -238,7 +238,9 @@ fn store(path: &Path, pattern: Pattern, table: &Table) -> io::Result<()> {
 
 /// Waits for the folder's lock, which lasts until the file is closed or the process ends.
 fn lock(folder: &Path, listener: &Listener) -> io::Result<File> {
-    let file = File::options().append(true).create(true).open(folder.join(LOCK_NAME))?;
+    // Windows cannot lock a file that is open only for appending.
+    let file =
+        File::options().write(true).create(true).truncate(false).open(folder.join(LOCK_NAME))?;
     // Some network file systems have no locks. Two writers may then spoil a file, but the checksum
     // keeps it from being used.
     if let Err(TryLockError::WouldBlock) = file.try_lock() {

@@ -43,14 +43,25 @@ impl Distances {
     /// The distances of the boards at most `max_distance` from `goal`. A request that is not
     /// expected to fit in this machine's memory is refused at once. A large one uses every core.
     pub fn within(goal: &Board, max_distance: Cost) -> Result<Self, SpaceError> {
+        Self::with_progress(goal, max_distance, |_| {})
+    }
+
+    /// The same, telling `progress` the sizes of the layers so far after each.
+    pub fn with_progress(
+        goal: &Board,
+        max_distance: Cost,
+        progress: impl Fn(&[u64]),
+    ) -> Result<Self, SpaceError> {
         let memory = machine_memory().unwrap_or(UNKNOWN_MEMORY);
         match (Request { goal, max_distance, memory, keep: Keep::Boards }).plan()? {
-            Method::Dense => Ok(Self::by_sweep(goal, max_distance)),
-            Method::Sparse => Self::by_lists(goal, max_distance, &Budget::new(Some(memory))),
+            Method::Dense => Ok(Self::by_sweep(goal, max_distance, &progress)),
+            Method::Sparse => {
+                Self::by_lists(goal, max_distance, &Budget::new(Some(memory)), &progress)
+            }
         }
     }
 
-    fn by_sweep(goal: &Board, max_distance: Cost) -> Self {
+    fn by_sweep(goal: &Board, max_distance: Cost, progress: &dyn Fn(&[u64])) -> Self {
         let mut sweep = Sweep::new(goal);
         let mut planes = Planes::new(&sweep);
         let mut sizes = Vec::new();
@@ -60,11 +71,17 @@ impl Distances {
                 states => sizes.push(states),
             }
             planes.record(&sweep);
+            progress(&sizes);
         }
         Self { goal: goal.clone(), table: Table::Planes(planes), sizes }
     }
 
-    fn by_lists(goal: &Board, max_distance: Cost, budget: &Budget) -> Result<Self, SpaceError> {
+    fn by_lists(
+        goal: &Board,
+        max_distance: Cost,
+        budget: &Budget,
+        progress: &dyn Fn(&[u64]),
+    ) -> Result<Self, SpaceError> {
         let cells = goal.shape().area();
         let full = |distance| move |_| SpaceError::OutOfMemory { distance };
         let mut frontier = sparse::frontier(goal, budget).map_err(full(0))?;
@@ -80,6 +97,7 @@ impl Distances {
                 budget.claim(states * (cells + size_of::<usize>())).map_err(full(distance))?;
             lists.push(sorted(&frontier.boards(), cells));
             sizes.push(states as u64);
+            progress(&sizes);
         }
         Ok(Self { goal: goal.clone(), table: Table::Lists(lists), sizes })
     }

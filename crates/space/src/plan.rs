@@ -19,6 +19,8 @@ const LONG_TRIAL: u64 = 32;
 const BITS_PER_LISTED: f64 = 1000.0;
 /// Keeps a request from running for minutes only to fall a little short.
 const MARGIN: f64 = 1.1;
+/// The share of the memory that an offer may take. A little less may be free when it is taken up.
+const OFFERED: f64 = 0.97;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -34,7 +36,9 @@ pub enum Keep {
 
 /// The memory that the machine has for a search.
 pub fn machine_memory() -> Option<u64> {
-    // This starts the threads, whose stacks count against a `ulimit`.
+    // Under a `ulimit`, the first look keeps threads from reserving heaps. Their stacks count too,
+    // so they are started before the second.
+    npuz_store::available_memory()?;
     rayon::current_num_threads();
     npuz_store::available_memory()
 }
@@ -140,7 +144,8 @@ impl Request<'_> {
     }
 
     fn refuse(&self, needs: &[(f64, Size)]) -> Result<Method, SpaceError> {
-        let fitting = needs.iter().take_while(|(_, needed)| *needed <= Size::of(self.memory));
+        let room = Size::of(self.memory).times(OFFERED);
+        let fitting = needs.iter().take_while(|(_, needed)| *needed <= room);
         let fits = fitting.count().saturating_sub(1) as Cost;
         let (listed, whole) = (needs[needs.len() - 1].1, self.whole());
         // Past the peak of the forecast, what is asked for is about the whole space.

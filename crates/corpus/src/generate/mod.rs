@@ -1,11 +1,13 @@
 //! Seeded corpora.
 
+mod batch;
 mod draws;
 
-use npuz_core::{Board, Cost, Distance, Instance, NamedGoal, Puzzle, Shape, rank};
+use npuz_core::{Board, Cost, Distance, Instance, Listener, NamedGoal, Notice, Shape, rank};
 use npuz_space::Distances;
 use serde::{Deserialize, Serialize};
 
+use self::batch::Batch;
 use self::draws::Draws;
 use crate::error::named_choice;
 use crate::{Goal, MAX_INSTANCES};
@@ -149,9 +151,19 @@ impl Recipe {
     /// The instances, the unsolvable ones last. An id holds all that its board depends on, so
     /// those of different recipes differ unless they are the same instance.
     pub fn generate(&self) -> Result<Vec<Instance>, RecipeError> {
+        self.generate_with(&|_| {})
+    }
+
+    /// The same, telling `listener` how far it is if that takes long.
+    pub fn generate_with(&self, listener: &Listener) -> Result<Vec<Instance>, RecipeError> {
         self.check()?;
         let goal = self.goal.board(self.shape).or_else(refuse)?;
-        let mut batch = Batch { stem: self.stem(&goal), goal, instances: Vec::new() };
+        let mut batch = Batch::new(self.stem(&goal), goal, listener);
+        if self.has_distances() {
+            self.add_layers(&mut batch, listener)?;
+        } else {
+            self.reserve(&mut batch, self.independent_draws())?;
+        }
         let mut draws = self.draws(SOLVABLE);
         for number in 1..=self.independent_draws() {
             let start = match self.kind {
@@ -159,9 +171,6 @@ impl Recipe {
                 _ => draws.solvable(&batch.goal),
             };
             batch.add(format_args!("{number}"), start, None);
-        }
-        if self.has_distances() {
-            self.add_layers(&mut batch)?;
         }
         let mut draws = self.draws(UNSOLVABLE);
         for number in 1..=self.unsolvable {
@@ -174,13 +183,30 @@ impl Recipe {
         Ok(batch.instances)
     }
 
-    fn add_layers(&self, batch: &mut Batch) -> Result<(), RecipeError> {
-        let distances = match self.furthest() {
-            Some(furthest) => Distances::within(&batch.goal, furthest),
-            None => Distances::new(&batch.goal),
+    fn reserve(&self, batch: &mut Batch, solvable: u64) -> Result<(), RecipeError> {
+        self.check_size(solvable)?;
+        let room = batch.reserve(solvable + self.unsolvable, self.walk_length());
+        room.or_else(|shortage| refuse(format!("{shortage}; ask for fewer")))
+    }
+
+    fn distances(&self, goal: &Board, listener: &Listener) -> Result<Distances, RecipeError> {
+        /// Fewer boards are found in a moment.
+        const MANY: u64 = 5_000_000;
+        let all = rank::arrangements(self.shape.area()).unwrap_or(u64::MAX) / 2;
+        let total = self.furthest().map_or(all, |furthest| u64::from(furthest) + 1);
+        let tell = |done| listener(Notice::Progress { task: "finding distances", done, total });
+        let progress = |sizes: &[u64]| match sizes.iter().sum() {
+            ..MANY => {}
+            _ if self.furthest().is_some() => tell(sizes.len() as u64),
+            boards => tell(boards),
         };
-        let distances =
-            distances.or_else(|error| refuse(format!("{error}; give a lower max-distance")))?;
+        let found = Distances::with_progress(goal, self.furthest().unwrap_or(Cost::MAX), progress);
+        tell(total);
+        found.or_else(|error| refuse(format!("{error}; give a lower max-distance")))
+    }
+
+    fn add_layers(&self, batch: &mut Batch, listener: &Listener) -> Result<(), RecipeError> {
+        let distances = self.distances(&batch.goal, listener)?;
         let (nearest, sizes) = (self.min_distance.unwrap_or(0), distances.layer_sizes());
         if nearest as usize >= sizes.len() {
             let largest = sizes.len() - 1;
@@ -191,7 +217,7 @@ impl Recipe {
             _ => self.count.unwrap_or(DEFAULT_COUNT_AT_EACH_DISTANCE),
         };
         let layers = (0..).zip(sizes.iter().copied()).skip(nearest as usize);
-        self.check_size(layers.clone().map(|(_, size)| size.min(at_each)).sum())?;
+        self.reserve(batch, layers.clone().map(|(_, size)| size.min(at_each)).sum())?;
         for (distance, size) in layers {
             let starts = match self.kind {
                 Kind::All => distances.boards(distance).collect(),
@@ -294,18 +320,4 @@ const FIRST_LAYER: u64 = 2;
 fn fingerprint(goal: &Board) -> u32 {
     let mix = |hash: u32, tile: u8| (hash ^ u32::from(tile)).wrapping_mul(0x0100_0193);
     goal.tiles().iter().map(|tile| tile.0).fold(0x811c_9dc5, mix)
-}
-
-/// The instances of one recipe, as they are made.
-struct Batch {
-    stem: String,
-    goal: Board,
-    instances: Vec<Instance>,
-}
-
-impl Batch {
-    fn add(&mut self, place: std::fmt::Arguments, start: Board, distance: Option<Distance>) {
-        let puzzle = Puzzle::new(start, self.goal.clone()).expect("starts are made from the goal");
-        self.instances.push(Instance::new(format!("{}-{place}", self.stem), puzzle, distance));
-    }
 }

@@ -12,6 +12,9 @@ use self::linux::free_memory;
 /// The bytes that large tables can still take. On Linux that is the least of what the machine has
 /// free, what the process's control groups allow and what its `ulimit` allows. `None` where the
 /// system does not say.
+///
+/// Under `ulimit -v` it also keeps threads that start later from reserving heaps of their own, so
+/// that the figure stays true.
 pub fn available_memory() -> Option<u64> {
     free_memory().map(less_reserve)
 }

@@ -1,0 +1,58 @@
+//! Work that cannot fit under a `ulimit` is refused or stopped, and never aborts.
+#![cfg(target_os = "linux")]
+
+use std::process::Command;
+
+use crate::program::{Output, Sandbox};
+
+/// The program with so many mebibytes of addresses, and with more threads than most machines have.
+fn within(mebibytes: u64, arguments: &str) -> Output {
+    let sandbox = Sandbox::new();
+    let line = format!("ulimit -v {}; exec \"$0\" {arguments}", mebibytes * 1024);
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &line, env!("CARGO_BIN_EXE_npuz")]).current_dir(sandbox.path(""));
+    shell.env("NPUZ_CACHE_DIR", sandbox.path("cache")).env("RAYON_NUM_THREADS", "16");
+    shell.output().unwrap().into()
+}
+
+#[test]
+fn a_corpus_that_cannot_fit_is_refused_with_its_size() {
+    let refused = within(200, "corpus --shape 16x16 --kind walk --count 4000000").exits(2);
+    assert_eq!(refused.says("4000000 instances would need 3.").says("GiB").stdout, "");
+}
+
+#[test]
+fn tables_that_cannot_fit_are_a_memory_limit_with_their_size() {
+    let solve = "solve '1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15' -s ida-star:pdb-7-8";
+    within(400, solve).exits(3).says("the tables of pdb-7-8 would need");
+}
+
+#[test]
+#[ignore = "fills the memory many times"]
+fn slow_nothing_aborts_at_any_limit() {
+    let tiles: Vec<_> = (0..256).rev().map(|tile: u32| tile.to_string()).collect();
+    let far = format!("'{} 0' --goal blank-last", tiles[1..255].join(" ") + " 255");
+    for mebibytes in [120, 200] {
+        // With the second limit it is the system that refuses.
+        for (seen, limit) in
+            [("int-set", ""), ("string-map", "--memory-limit 1TiB"), ("chained", "")]
+        {
+            within(mebibytes, &format!("solve {far} -s bfs:seen={seen}:parity=off {limit}"))
+                .exits(3);
+        }
+        let refused = within(mebibytes, "explore --shape 5x5").exits(2);
+        let offer = refused.stderr.split("; ").nth(1).unwrap().replace("should fit", "");
+        within(mebibytes, &format!("explore --shape 5x5 {offer}")).exits(0);
+    }
+    for mebibytes in (60..160).step_by(10) {
+        for (arguments, refusal) in [
+            ("solve '1 2 3 4 5 6 7 8 9 10 11 12 13 0 14' --shape 3x5 -s astar:walking-distance", 3),
+            ("corpus --shape 8x8 --kind walk --count 150000 > /dev/null", 2),
+        ] {
+            let output = within(mebibytes, arguments);
+            if output.status != 0 {
+                output.exits(refusal).says("would need");
+            }
+        }
+    }
+}
