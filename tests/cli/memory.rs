@@ -11,7 +11,7 @@ fn within(mebibytes: u64, arguments: &str) -> Output {
     let line = format!("ulimit -v {}; exec \"$0\" {arguments}", mebibytes * 1024);
     let mut shell = Command::new("sh");
     shell.args(["-c", &line, env!("CARGO_BIN_EXE_npuz")]).current_dir(sandbox.path(""));
-    shell.env("NPUZ_CACHE_DIR", sandbox.path("cache")).env("RAYON_NUM_THREADS", "16");
+    shell.env("NPUZ_CACHE_DIR", sandbox.path("cache")).env("RAYON_NUM_THREADS", "128");
     shell.output().unwrap().into()
 }
 
@@ -25,6 +25,11 @@ fn a_corpus_that_cannot_fit_is_refused_with_its_size() {
 fn tables_that_cannot_fit_are_a_memory_limit_with_their_size() {
     let solve = "solve '1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15' -s ida-star:pdb-7-8";
     within(400, solve).exits(3).says("the tables of pdb-7-8 would need");
+}
+
+#[test]
+fn threads_whose_stacks_cannot_fit_are_not_started() {
+    assert!(within(200, "explore --shape 3x3").exits(0).stdout.ends_with("31,2\n"));
 }
 
 #[test]

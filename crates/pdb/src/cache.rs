@@ -140,6 +140,7 @@ impl Fetch<'_> {
     /// The table of the first of `wanted`, if there is room for all of them.
     fn first_of(&mut self, wanted: &[Pattern]) -> Result<Table, Stop> {
         let pattern = wanted[0];
+        npuz_store::start_threads();
         self.check_room(wanted, false)?;
         let Some((folder, path)) = self.cache.folder().zip(self.cache.path(pattern)) else {
             if matches!(self.cache.place, Place::Unknown) {
@@ -168,8 +169,6 @@ impl Fetch<'_> {
     }
 
     fn build(&self, wanted: &[Pattern]) -> Result<Table, Stop> {
-        // This starts the threads, whose stacks count against a `ulimit`.
-        rayon::current_num_threads();
         self.check_room(wanted, true)?;
         let pattern = wanted[0];
         let size = ByteSize(pattern.entries() as u64);

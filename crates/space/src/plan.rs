@@ -36,10 +36,7 @@ pub enum Keep {
 
 /// The memory that the machine has for a search.
 pub fn machine_memory() -> Option<u64> {
-    // Under a `ulimit`, the first look keeps threads from reserving heaps. Their stacks count too,
-    // so they are started before the second.
-    npuz_store::available_memory()?;
-    rayon::current_num_threads();
+    npuz_store::start_threads();
     npuz_store::available_memory()
 }
 

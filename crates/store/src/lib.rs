@@ -18,6 +18,7 @@ mod prefetch;
 mod priority;
 mod region;
 mod table;
+mod threads;
 
 pub use available::{Shortage, available_memory, check_room};
 pub use buckets::Buckets;
@@ -28,3 +29,4 @@ pub use open::Open;
 pub use prefetch::prefetch;
 pub use priority::{End, Priority, Rank};
 pub use table::Table;
+pub use threads::start_threads;
