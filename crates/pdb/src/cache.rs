@@ -84,7 +84,7 @@ impl Cache {
         let is_sound = |&(pattern, _): &(Pattern, _)| {
             self.path(pattern).and_then(CachedFile::at).is_some_and(|file| file.check().is_ok())
         };
-        group::patterns(partition, goal).is_ok_and(|patterns| patterns.iter().all(is_sound))
+        group::patterns(partition, goal, None).is_ok_and(|patterns| patterns.iter().all(is_sound))
     }
 
     /// Deletes `files`, and whatever a build that was killed left behind.

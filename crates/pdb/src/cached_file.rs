@@ -41,7 +41,7 @@ impl CachedFile {
 
     /// Whether it is a table of `partition` for `goal`.
     pub fn serves(&self, partition: &Partition, goal: &Board) -> bool {
-        let patterns = group::patterns(partition, goal).unwrap_or_default();
+        let patterns = group::patterns(partition, goal, None).unwrap_or_default();
         self.version == file::VERSION
             && patterns.iter().any(|&(pattern, _)| pattern == self.pattern)
     }

@@ -72,7 +72,7 @@ impl PatternDatabase {
     ) -> Result<Self, Stop> {
         let shape = goal.shape();
         let (patterns, frames): (Vec<_>, Vec<_>) =
-            group::patterns(partition, goal)?.into_iter().unzip();
+            group::patterns(partition, goal, None)?.into_iter().unzip();
         let reflection = reflection(goal, reflect)?;
         let tables = cache.tables(partition, &patterns, listener)?;
         let views = [None, reflection].map(|reflection| {

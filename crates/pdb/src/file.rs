@@ -59,12 +59,12 @@ pub fn name(pattern: Pattern, version: u32) -> String {
 }
 
 fn header(pattern: Pattern, checksum: u32) -> Vec<u8> {
-    let Pattern { shape, homes, blank } = pattern;
-    let dense = u8::from(pattern.numbering().dense);
+    let Pattern { shape, homes, blank, weights } = pattern;
+    let flags = u8::from(pattern.numbering().dense) | u8::from(weights.is_some()) << 1;
     let fields: [&[u8]; _] = [
         MAGIC,
         &VERSION.to_le_bytes(),
-        &[shape.rows() as u8, shape.cols() as u8, blank.0, dense],
+        &[shape.rows() as u8, shape.cols() as u8, blank.0, flags],
         &homes.0.to_le_bytes(),
         &(pattern.entries() as u64).to_le_bytes(),
         &checksum.to_le_bytes(),
@@ -72,19 +72,28 @@ fn header(pattern: Pattern, checksum: u32) -> Vec<u8> {
     fields.concat()
 }
 
+/// The checksum begins with any weights, so that a table never passes for one with others.
+fn checksum_start(pattern: Pattern) -> Hasher {
+    let mut sum = Hasher::new();
+    sum.update(&pattern.tile_weights());
+    sum
+}
+
 /// Writes a new file. It is not synced: after a power cut the checksum tells.
 pub fn write(path: &Path, pattern: Pattern, entries: &[u8]) -> io::Result<()> {
     let mut file = File::create_new(path)?;
     file.write_all(&header(pattern, 0))?;
-    let (written, checksum) = rayon::join(|| file.write_all(entries), || crc32fast::hash(entries));
+    let mut sum = checksum_start(pattern);
+    let (written, ()) = rayon::join(|| file.write_all(entries), || sum.update(entries));
     written?;
     file.rewind()?;
-    file.write_all(&header(pattern, checksum))
+    file.write_all(&header(pattern, sum.finalize()))
 }
 
 /// A file whose header and length are right for its pattern. Its entries are not checked yet.
 pub struct Opened<'a> {
     path: &'a Path,
+    pattern: Pattern,
     checksum: u32,
 }
 
@@ -111,7 +120,7 @@ impl<'a> Opened<'a> {
         } else if metadata.len() != expected {
             Err(wrong_length)
         } else {
-            Ok(Self { path, checksum })
+            Ok(Self { path, pattern, checksum })
         }
     }
 
@@ -144,7 +153,7 @@ impl<'a> Opened<'a> {
     }
 
     fn compare(&self, sums: Vec<Hasher>) -> Result<(), FileError> {
-        let mut whole = Hasher::new();
+        let mut whole = checksum_start(self.pattern);
         sums.iter().for_each(|sum| whole.combine(sum));
         if whole.finalize() == self.checksum { Ok(()) } else { Err(FileError::Damaged) }
     }

@@ -6,7 +6,7 @@ use npuz_core::{Board, Cell, Stop, Tile};
 
 use crate::Partition;
 use crate::numbering::{Numbering, Placement};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Weights};
 use crate::symmetry::Symmetry;
 use crate::table::Table;
 
@@ -14,10 +14,15 @@ use crate::table::Table;
 ///
 /// Mirror images share a table. Dense tables are all seen with the blank's corner first, because
 /// updating their indexes takes one order of the cells for all.
-pub fn patterns(partition: &Partition, goal: &Board) -> Result<Vec<(Pattern, Symmetry)>, Stop> {
+pub fn patterns(
+    partition: &Partition,
+    goal: &Board,
+    weights: Option<Weights>,
+) -> Result<Vec<(Pattern, Symmetry)>, Stop> {
     let shape = goal.shape();
     let shared = |homes| {
         let own = Pattern::new(shape, homes, goal.blank());
+        let own = weights.map_or(own, |weights| own.weighted(|home| weights[home.index()]));
         let frames: Vec<Symmetry> = if own.numbering().dense {
             vec![Symmetry::to_first_corner(shape, goal.blank())]
         } else {
@@ -47,6 +52,7 @@ impl Group {
     }
 
     /// The index for a board with these cells, by tile.
+    #[inline]
     pub fn index(&self, cells: &[Cell]) -> usize {
         let mut placement = Placement::default();
         for (place, tile) in placement.iter_mut().zip(&self.tiles) {

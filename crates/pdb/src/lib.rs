@@ -2,7 +2,7 @@
 //!
 //! A [`Partition`] splits the tiles into groups. Each group has a table of the fewest moves of its
 //! own tiles that bring them home, and a [`PatternDatabase`] adds those up. Tables are built on
-//! first use and kept in a [`Cache`].
+//! first use and kept in a [`Cache`]. A [`WeightedDatabase`] does the same for tiles with costs.
 //!
 //! ```
 //! use npuz_core::{Board, Heuristic, NamedGoal, Packed16, State};
@@ -32,6 +32,7 @@ mod spec;
 mod steps;
 mod symmetry;
 mod table;
+mod weighted;
 
 pub use cache::Cache;
 pub use cached_file::CachedFile;
@@ -39,6 +40,7 @@ pub use database::{Memo, PatternDatabase, Reflect};
 pub use file::FileError;
 pub use partition::Partition;
 pub use spec::Spec;
+pub use weighted::WeightedDatabase;
 
 /// The most cells of a board with a pattern database.
 pub const MAX_CELLS: usize = 25;

@@ -9,6 +9,9 @@ use crate::cell_set::{CellSet, Grid};
 use crate::numbering::Numbering;
 use crate::symmetry::Symmetry;
 
+/// What a move of each tile counts, by its goal cell.
+pub type Weights = [u8; MAX_CELLS];
+
 /// A group of tiles without their numbers: the first is the one with the lowest home, and so on.
 /// Many goals and partitions share a pattern, and so its table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,6 +21,8 @@ pub struct Pattern {
     pub homes: CellSet,
     /// The first cell that the blank can reach from its goal without moving those tiles.
     pub blank: Cell,
+    /// The weights of those tiles, and 0 for other cells, unless each move counts 1.
+    pub weights: Option<Weights>,
 }
 
 impl Pattern {
@@ -26,11 +31,26 @@ impl Pattern {
 
     pub fn new(shape: Shape, homes: CellSet, blank: Cell) -> Self {
         let region = Grid::new(shape).region(blank, homes);
-        Self { shape, homes, blank: region.iter().next().unwrap_or(blank) }
+        Self { shape, homes, blank: region.iter().next().unwrap_or(blank), weights: None }
+    }
+
+    /// The same with `weight(home)` for each tile.
+    pub fn weighted(self, weight: impl Fn(Cell) -> u8) -> Self {
+        let mut weights = Weights::default();
+        self.homes.iter().for_each(|home| weights[home.index()] = weight(home));
+        Self { weights: Some(weights), ..self }
+    }
+
+    /// The weights in the order of the tiles; none if each move counts 1.
+    pub fn tile_weights(self) -> Vec<u8> {
+        let listed = |weights: Weights| self.homes.iter().map(move |home| weights[home.index()]);
+        self.weights.into_iter().flat_map(listed).collect()
     }
 
     pub fn seen_through(self, symmetry: &Symmetry) -> Self {
-        Self::new(self.shape, symmetry.images(self.homes), symmetry.image(self.blank))
+        let image = Self::new(self.shape, symmetry.images(self.homes), symmetry.image(self.blank));
+        self.weights
+            .map_or(image, |by_cell| image.weighted(|home| by_cell[symmetry.source(home).index()]))
     }
 
     /// The number of ways to place the tiles.
@@ -55,12 +75,19 @@ impl Pattern {
     /// The pattern that displays as `name`, if it can have a table.
     pub fn from_name(name: &str) -> Option<Self> {
         let (shape, rest) = name.split_once('-')?;
+        let (rest, weights) = rest.split_once("-w").map_or((rest, None), |(a, b)| (a, Some(b)));
         let (homes, blank) = rest.split_once("-b")?;
         let shape = shape.parse().ok().filter(|shape: &Shape| shape.area() <= MAX_CELLS)?;
         let cell =
             |text: &str| text.parse().ok().map(Cell).filter(|cell| cell.index() < shape.area());
         let homes: CellSet = homes.split('_').map(cell).collect::<Option<_>>()?;
-        let pattern = Self::new(shape, homes, cell(blank).filter(|&cell| !homes.contains(cell))?);
+        let mut pattern =
+            Self::new(shape, homes, cell(blank).filter(|&cell| !homes.contains(cell))?);
+        if let Some(weights) = weights {
+            let weights: Option<Vec<u8>> = weights.split('_').map(|it| it.parse().ok()).collect();
+            let weights = weights.filter(|weights| weights.len() == homes.len())?;
+            pattern = pattern.weighted(|home| weights[usize::from(homes.before(home))]);
+        }
         (pattern.numbering().size() <= Self::MAX_ENTRIES).then_some(pattern)
     }
 }
@@ -68,6 +95,8 @@ impl Pattern {
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let homes: Vec<String> = self.homes.iter().map(|cell| cell.0.to_string()).collect();
-        write!(f, "{}-{}-b{}", self.shape, homes.join("_"), self.blank.0)
+        write!(f, "{}-{}-b{}", self.shape, homes.join("_"), self.blank.0)?;
+        let weights: Vec<String> = self.tile_weights().iter().map(u8::to_string).collect();
+        if weights.is_empty() { Ok(()) } else { write!(f, "-w{}", weights.join("_")) }
     }
 }

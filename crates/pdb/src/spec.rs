@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
+use npuz_core::graph::Cost;
 use npuz_core::{About, Board, Listener, OptionDoc, Options, SpecError, Stop};
 
-use crate::{Cache, Partition, PatternDatabase, Reflect};
+use crate::{Cache, Partition, PatternDatabase, Reflect, WeightedDatabase};
 
 /// One for the process, so that solvers which run side by side share their tables.
 static CACHE: LazyLock<Cache> = LazyLock::new(Cache::from_environment);
@@ -58,5 +59,15 @@ impl Spec {
     /// The database for `goal`, by way of [`Cache::from_environment`].
     pub fn database(&self, goal: &Board, listener: &Listener) -> Result<PatternDatabase, Stop> {
         PatternDatabase::new(goal, &self.partition, self.reflect, &CACHE, listener)
+    }
+
+    /// The same for tiles with these costs.
+    pub fn weighted_database(
+        &self,
+        goal: &Board,
+        costs: &[Cost],
+        listener: &Listener,
+    ) -> Result<WeightedDatabase, Stop> {
+        WeightedDatabase::new(goal, costs, &self.partition, self.reflect, &CACHE, listener)
     }
 }

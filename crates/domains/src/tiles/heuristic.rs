@@ -2,12 +2,14 @@
 
 use npuz_core::graph::{Cost, Heuristic};
 use npuz_core::{Board, Cell, Move, Properties, Shape, State, Tile, TileCosts};
+use npuz_pdb::WeightedDatabase;
 
 use super::conflicts::Conflicts;
 use super::costs::Costs;
 use super::graph::WeightedTiles;
 
-/// A number of moves that each tile must make, times that tile's cost. All are consistent.
+/// A number of moves that each tile must make, times that tile's cost, and for some of them
+/// the cost of the tiles' getting round each other. All but databases are consistent.
 ///
 /// They are one type, so that each search is compiled once for them all.
 #[derive(Clone, Debug)]
@@ -35,6 +37,7 @@ enum Kind {
 enum Interference {
     None,
     Conflicts(Conflicts),
+    Databases(WeightedDatabase),
 }
 
 impl WeightedHeuristic {
@@ -57,6 +60,15 @@ impl WeightedHeuristic {
     /// column so that the others there can get into order.
     pub fn linear_conflict(goal: &Board, costs: Costs) -> Self {
         Self::new(Kind::LinearConflict, goal, costs)
+    }
+
+    /// Manhattan distance plus the detours of `database`, which is for the same goal and costs.
+    pub fn databases(goal: &Board, costs: Costs, database: WeightedDatabase) -> Self {
+        Self { interference: Interference::Databases(database), ..Self::manhattan(goal, costs) }
+    }
+
+    fn has_databases(&self) -> bool {
+        matches!(self.interference, Interference::Databases(_))
     }
 
     fn new(kind: Kind, goal: &Board, costs: Costs) -> Self {
@@ -95,7 +107,7 @@ impl<S: State> Heuristic<WeightedTiles<'_, S>> for WeightedHeuristic {
     type Estimate = Cost;
 
     fn properties(&self) -> Properties {
-        Properties::CONSISTENT
+        if self.has_databases() { Properties::ADMISSIBLE } else { Properties::CONSISTENT }
     }
 
     fn estimate(&self, _: &WeightedTiles<S>, state: &S) -> Cost {
@@ -103,6 +115,7 @@ impl<S: State> Heuristic<WeightedTiles<'_, S>> for WeightedHeuristic {
         match &self.interference {
             Interference::None => alone,
             Interference::Conflicts(conflicts) => alone + conflicts.total(state),
+            Interference::Databases(database) => alone + database.total(state),
         }
     }
 
@@ -120,6 +133,7 @@ impl<S: State> Heuristic<WeightedTiles<'_, S>> for WeightedHeuristic {
         match &self.interference {
             Interference::None => moved,
             Interference::Conflicts(conflicts) => conflicts.after(moved, parent, slide),
+            Interference::Databases(database) => database.after(moved, parent, slide),
         }
     }
 
@@ -128,6 +142,7 @@ impl<S: State> Heuristic<WeightedTiles<'_, S>> for WeightedHeuristic {
     }
 
     fn aimed_at(&self, _: &WeightedTiles<S>, target: &S) -> Option<Self> {
-        Some(Self::new(self.kind, &target.unpack(self.shape), self.costs))
+        (!self.has_databases())
+            .then(|| Self::new(self.kind, &target.unpack(self.shape), self.costs))
     }
 }

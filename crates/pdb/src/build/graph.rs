@@ -38,6 +38,10 @@ pub struct Side {
 pub struct Edge {
     pub source: u32,
     pub rotation: Rotation,
+    /// The cell that the tile leaves.
+    pub from: Cell,
+    /// The cell that it enters.
+    pub to: Cell,
 }
 
 impl Side {
@@ -91,7 +95,7 @@ impl Graph {
                     let before = occupied.toggled(to).toggled(from);
                     let rotation = Rotation { from: before.before(from), to: occupied.before(to) };
                     let source = self.node(before, to) as u32;
-                    self.sides[side].edges.push(Edge { source, rotation });
+                    self.sides[side].edges.push(Edge { source, rotation, from, to });
                 }
             }
             let span = first..self.sides[side].edges.len();
@@ -105,10 +109,14 @@ impl Graph {
         nodes.clone().find(holds_blank).expect("every free cell is in a region")
     }
 
+    pub fn edges(&self) -> impl Iterator<Item = &Edge> {
+        self.sides.iter().flat_map(|side| &side.edges)
+    }
+
     /// The rotations of the edges, once each.
     pub fn rotations(&self) -> Vec<Rotation> {
         let mut seen = [false; Rotation::COUNT];
-        let all = self.sides.iter().flat_map(|side| &side.edges).map(|edge| edge.rotation);
+        let all = self.edges().map(|edge| edge.rotation);
         all.filter(|rotation| !std::mem::replace(&mut seen[rotation.index()], true)).collect()
     }
 }

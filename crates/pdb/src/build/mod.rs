@@ -4,13 +4,14 @@
 //! roam for free, and the order in which the tiles fill those cells. The first two make a small
 //! [`graph`]. Each of its nodes has a bit for each of the [`orders`], so that one edge moves
 //! thousands of states in a few instructions each. At the end the distances are [`arrange`]d into
-//! the order in which searches index them.
+//! the order in which searches index them. Tiles with weights take [another search](weighted).
 
 mod arrange;
 mod graph;
 mod orders;
 #[cfg(test)]
 mod tests;
+mod weighted;
 
 use npuz_core::Stop;
 use npuz_store::Buffer;
@@ -24,20 +25,27 @@ use crate::table::{Table, zeroed};
 
 /// The table of `pattern`. `progress` hears how many of its placements have their distance.
 pub fn build(pattern: Pattern, progress: impl Fn(u64)) -> Result<Table, Stop> {
-    let distances = search(pattern, progress)?;
+    let distances = match pattern.weights {
+        None => search(pattern, progress)?,
+        Some(weights) => weighted::search(pattern, weights, progress)?,
+    };
     let mut table = Table::zeroed(pattern.entries())?;
     arrange::arrange(pattern, &distances, table.entries_mut());
     Ok(table)
 }
 
-/// The most bytes that building takes beside the table, whose room the bitsets use first.
+/// The most bytes that building takes beside the table, whose room the search uses first.
 pub fn working_bytes(pattern: Pattern) -> u128 {
     let (cells, tiles) = (pattern.shape.area(), pattern.homes.len());
     let words = Orders::words(tiles) as u128;
     let per_occupancy = words * size_of::<WordDistances>() as u128 + Graph::bytes_per_set(tiles);
     // A tile jumps at most the rest of a row, less the cells that are empty.
     let rotations = 2 * tiles * pattern.shape.cols().min(cells - tiles);
-    u128::from(CHOOSE[cells][tiles]) * per_occupancy + rotations as u128 * words * 8
+    let searching = match pattern.weights {
+        None => rotations as u128 * words * 8,
+        Some(_) => weighted::working_bytes(pattern).saturating_sub(pattern.numbering().size()),
+    };
+    u128::from(CHOOSE[cells][tiles]) * per_occupancy + searching
 }
 
 /// The states that the search has reached among the nodes of one [`Side`].

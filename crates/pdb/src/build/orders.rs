@@ -33,7 +33,7 @@ impl Rotation {
         usize::from(self.from) * MAX_CELLS + usize::from(self.to)
     }
 
-    fn apply(self, positions: Placement) -> Placement {
+    pub fn apply(self, positions: Placement) -> Placement {
         positions.map(|position| {
             let without = position - u8::from(position > self.from);
             if position == self.from { self.to } else { without + u8::from(without >= self.to) }

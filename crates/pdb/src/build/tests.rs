@@ -1,4 +1,5 @@
-use std::collections::{HashMap, VecDeque};
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
 
 use npuz_core::{Cell, Move, Shape};
 
@@ -74,6 +75,62 @@ fn slow_large_patterns_equal_a_plain_0_1_search() {
     assert_built_as_defined("4x4", &[1, 2, 4, 5, 8], 0);
     assert_built_as_defined("4x4", &[3, 6, 7, 10, 11, 15], 0);
     assert_built_as_defined("5x5", &[1, 2, 5, 12], 0);
+}
+
+/// The definition with weights: Dijkstra's search, and then the least over the blank.
+fn plain_costs(shape: Shape, homes: &[u8], weights: &[u8], blank: u8) -> HashMap<Vec<u8>, u32> {
+    let mut open = BinaryHeap::from([(Reverse(0), homes.to_vec(), Cell(blank))]);
+    let (mut closed, mut costs) = (HashSet::new(), HashMap::new());
+    while let Some((Reverse(cost), cells, blank)) = open.pop() {
+        if !closed.insert((cells.clone(), blank)) {
+            continue;
+        }
+        costs.entry(cells.clone()).or_insert(cost);
+        for to in Move::ALL.into_iter().filter_map(|step| shape.neighbour(blank, step)) {
+            let tile = cells.iter().position(|&cell| cell == to.0);
+            let moved = cells.iter().map(|&cell| if cell == to.0 { blank.0 } else { cell });
+            open.push((
+                Reverse(cost + tile.map_or(0, |it| weights[it].into())),
+                moved.collect(),
+                to,
+            ));
+        }
+    }
+    costs
+}
+
+#[test]
+fn weighted_entries_are_half_of_what_dijkstra_finds_beyond_manhattan_distance() {
+    let cases: [(&str, &[u8], &[u8], u8); _] = [
+        ("1x2", &[0], &[3], 1),
+        ("1x5", &[0, 3], &[2, 7], 1),
+        ("2x3", &[1, 2, 3, 4, 5], &[1, 2, 3, 4, 5], 0),
+        ("3x2", &[0, 2, 3], &[9, 0, 4], 5),
+        ("3x3", &[1, 3, 4, 5, 8], &[8, 6, 5, 4, 1], 0),
+        ("2x4", &[0, 1, 2, 3, 5, 6], &[30, 29, 27, 25, 24, 59], 7),
+        ("5x5", &[1, 18], &[24, 2], 0),
+    ];
+    let mut saturated = 0;
+    for (shape, homes, weights, blank) in cases {
+        let shape: Shape = shape.parse().unwrap();
+        let cells: CellSet = homes.iter().copied().map(Cell).collect();
+        let pattern = Pattern::new(shape, cells, Cell(blank))
+            .weighted(|home| weights[usize::from(cells.before(home))]);
+        assert_eq!(Pattern::from_name(&pattern.to_string()), Some(pattern));
+        let table = build(pattern, |_| {}).unwrap();
+        for (cells, cost) in plain_costs(shape, homes, weights, blank) {
+            let share = |tile: usize| {
+                shape.distance(Cell(cells[tile]), Cell(homes[tile])) * u32::from(weights[tile])
+            };
+            let detours = (cost - (0..homes.len()).map(share).sum::<u32>()) / 2;
+            let mut placement = Placement::default();
+            placement[..cells.len()].copy_from_slice(&cells);
+            let entry = table.entries()[pattern.numbering().number(&placement)];
+            assert_eq!(u32::from(entry), detours.min(255), "{pattern} {cells:?}");
+            saturated += u32::from(detours > 255);
+        }
+    }
+    assert!(saturated > 0);
 }
 
 #[test]
