@@ -5,7 +5,7 @@
 //! spatula, so it closes at most one gap, and the number of gaps is a consistent heuristic.
 
 use npuz_core::Properties;
-use npuz_core::graph::{Cost, Estimate, Heuristic};
+use npuz_core::graph::{Cost, Estimate, Heuristic, Sifted};
 
 use super::graph::{Flip, PancakeGraph, Stack};
 use super::problem::{MAX_PANCAKES, PancakeProblem};
@@ -72,6 +72,42 @@ impl Gap {
         };
         fits >> size & 1 == 0
     }
+
+    /// The places where the spatula can go, as in [`Gaps`], so that the top pancake leaves no gap.
+    #[inline]
+    fn landings<const N: usize>(&self, stack: &Stack<N>) -> u128 {
+        let top = stack.0[0];
+        let on_plate = (self.fits_plate >> top & 1) << (self.height - 1);
+        let on_pancakes = match self.fits[usize::from(top) % MAX_PANCAKES] {
+            u128::MAX => (1 << (self.height - 1)) - 1,
+            sizes => members(sizes).fold(0, |places, size| places | 1 << stack.place_of(size)) >> 1,
+        };
+        on_plate | on_pancakes
+    }
+}
+
+impl Gaps {
+    /// The gaps inside the flipped part turn over with it, and the one at the spatula is replaced.
+    #[inline]
+    fn after(self, Flip(flipped): Flip, leaves_gap: bool) -> Self {
+        let spatula = u32::from(flipped) - 1;
+        let inside = self.places.reverse_bits() >> (u128::BITS - spatula);
+        let below = self.places >> spatula;
+        Self {
+            places: (below & !1 | u128::from(leaves_gap)) << spatula | inside,
+            count: self.count + u32::from(leaves_gap) - (below & 1) as u32,
+        }
+    }
+}
+
+/// The numbers in a set of bits, rising.
+#[inline]
+fn members(mut set: u128) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as u8)?;
+        set &= set - 1;
+        Some(lowest)
+    })
 }
 
 impl<const N: usize> Heuristic<PancakeGraph<'_, N>> for Gap {
@@ -92,18 +128,42 @@ impl<const N: usize> Heuristic<PancakeGraph<'_, N>> for Gap {
         &self,
         _: &PancakeGraph<N>,
         parent: &Stack<N>,
-        &Gaps { places, count }: &Gaps,
-        Flip(flipped): Flip,
+        gaps: &Gaps,
+        step: Flip,
     ) -> Gaps {
-        // The gaps inside the flipped part turn over with it, and the top lands on what lay below.
-        let spatula = u32::from(flipped) - 1;
-        let inside = places.reverse_bits() >> (u128::BITS - spatula);
-        let below = places >> spatula;
-        let opens = self.is_gap(parent.0[0], parent, flipped.into());
-        Gaps {
-            places: (below & !1 | u128::from(opens)) << spatula | inside,
-            count: count + u32::from(opens) - (below & 1) as u32,
+        gaps.after(step, self.is_gap(parent.0[0], parent, step.0.into()))
+    }
+
+    /// Sorts all flips at once by what they do to g + h. One that closes a gap keeps it, one that
+    /// opens a gap adds two, and any other adds one. Mostly only the first kind fits, and there are
+    /// at most two of those among all the children.
+    #[inline]
+    fn children_within(
+        &self,
+        _: &PancakeGraph<N>,
+        (parent, last): (&Stack<N>, Option<Flip>),
+        gaps: &Gaps,
+        room: Cost,
+        mut keep: impl FnMut(usize, Flip, Gaps),
+    ) -> Sifted {
+        let undo = last.map_or(0, |Flip(flipped)| 1 << (flipped - 1));
+        let flips = u128::MAX >> (MAX_PANCAKES - self.height) & !1 & !undo;
+        let (places, landings) = (gaps.places, self.landings(parent));
+        let by_rise = [places & landings, places ^ landings, !places & !landings];
+        let (mut kept, mut least_pruned) = (0, Cost::MAX);
+        for (needed, alike) in (gaps.value()..).zip(by_rise.map(|alike| alike & flips)) {
+            if needed <= room {
+                kept |= alike;
+            } else if alike != 0 {
+                least_pruned = least_pruned.min(needed);
+            }
         }
+        for spatula in members(kept) {
+            let step = Flip(spatula + 1);
+            let place = usize::from(step.0) - 2 - usize::from(last.is_some_and(|it| it.0 < step.0));
+            keep(place, step, gaps.after(step, landings >> spatula & 1 == 0));
+        }
+        Sifted { children: self.height - 1 - usize::from(last.is_some()), least_pruned }
     }
 
     fn aimed_at(&self, _: &PancakeGraph<N>, target: &Stack<N>) -> Option<Self> {

@@ -6,15 +6,31 @@ use npuz_core::graph::Graph;
 
 use super::problem::PancakeProblem;
 
-/// The sizes of up to `N` pancakes from the top down, and then zeros. `N` is a multiple of 8.
+/// The sizes of up to `N` pancakes from the top down. Each place below them holds its own
+/// number, so that every size comes once. `N` is a multiple of 8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stack<const N: usize>(pub(super) [u8; N]);
 
 impl<const N: usize> Stack<N> {
     fn new(sizes: &[u8]) -> Self {
-        let mut stack = Self::default();
+        let mut stack = Self(std::array::from_fn(|place| place as u8));
         stack.0[..sizes.len()].copy_from_slice(sizes);
         stack
+    }
+
+    /// The place of the pancake of this size. With no early exit it compiles to vector instructions.
+    #[inline]
+    pub(super) fn place_of(&self, size: u8) -> u8 {
+        let places: [u8; N] = std::array::from_fn(|place| place as u8);
+        let matches =
+            self.0.iter().zip(places).map(|(&it, place)| if it == size { place } else { 0 });
+        matches.fold(0, |found, place| found | place)
+    }
+
+    /// Eight sizes from this place down, the lowest in the lowest byte.
+    #[inline]
+    fn eight_upside_down(&self, place: usize) -> u64 {
+        u64::from_be_bytes(*self.0[place..].first_chunk().expect("the stack has room for eight"))
     }
 }
 
@@ -73,8 +89,20 @@ impl<const N: usize> Graph for PancakeGraph<'_, N> {
 
     #[inline]
     fn after(&self, state: &Stack<N>, Flip(count): Flip) -> Stack<N> {
-        let mut child = *state;
-        child.0[..count.into()].reverse();
+        let (mut child, count) = (*state, usize::from(count));
+        let mut put = |place: usize, eight: u64| {
+            child.0[place..place + 8].copy_from_slice(&eight.to_le_bytes());
+        };
+        // Eight at a time is several times faster than `reverse`. The last eight may overlap.
+        if let Some(last) = count.checked_sub(8) {
+            (0..last)
+                .step_by(8)
+                .for_each(|place| put(place, state.eight_upside_down(last - place)));
+            put(last, state.eight_upside_down(0));
+        } else {
+            let top = state.eight_upside_down(0);
+            put(0, top >> (8 * (8 - count)) | top.swap_bytes() & u64::MAX << (8 * count));
+        }
         child
     }
 

@@ -1,7 +1,7 @@
 //! The heuristics of tiles with costs.
 
 use npuz_core::graph::{Cost, Heuristic};
-use npuz_core::{Board, Cell, Move, Properties, Shape, State, Tile, TileCosts};
+use npuz_core::{Board, Cell, Move, Properties, Puzzle, Shape, State, Tile, TileCosts};
 use npuz_pdb::WeightedDatabase;
 
 use super::conflicts::Conflicts;
@@ -91,12 +91,6 @@ impl WeightedHeuristic {
         Self { kind, costs, shape, moves, shares: shares.into(), interference }
     }
 
-    /// The moves that it counts for each tile in each cell, if the value is nothing but the sum of
-    /// those times the tiles' [costs](WeightedTiles::costs). That opens faster kernels.
-    pub fn tile_moves(&self) -> Option<&TileCosts> {
-        matches!(self.interference, Interference::None).then_some(&self.moves)
-    }
-
     #[inline]
     fn share(&self, tile: Tile, cell: Cell) -> Cost {
         self.shares[tile.index() * self.shape.area() + cell.index()]
@@ -144,5 +138,13 @@ impl<S: State> Heuristic<WeightedTiles<'_, S>> for WeightedHeuristic {
     fn aimed_at(&self, _: &WeightedTiles<S>, target: &S) -> Option<Self> {
         (!self.has_databases())
             .then(|| Self::new(self.kind, &target.unpack(self.shape), self.costs))
+    }
+
+    fn as_manhattan(&self, graph: &WeightedTiles<S>) -> Option<(Puzzle, Vec<Cost>)> {
+        let puzzle = graph.unit().puzzle();
+        let is_plain = matches!(self.kind, Kind::Manhattan) && !self.has_databases();
+        // It may have been aimed elsewhere.
+        let aims_at_goal = self.moves.total(&graph.unit().goal().state) == 0;
+        (is_plain && aims_at_goal).then(|| (puzzle.clone(), graph.costs().into()))
     }
 }
