@@ -1,0 +1,6 @@
+//! Each domain's graph and heuristics, against its referee and against published figures.
+
+mod grid;
+mod oracle;
+mod pancake;
+mod tiles;
