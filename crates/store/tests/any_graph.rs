@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use npuz_core::graph::Graph;
 use npuz_core::{Budget, Limits, Meter, Stop};
-use npuz_store::{Closed, End, Open, Rank};
+use npuz_store::{Closed, End, Focal, IndexedHeap, Open, Rank};
 
 /// Numbers that look random, and are the same in every run.
 fn scrambled(number: u64) -> u64 {
@@ -139,5 +139,49 @@ fn the_closed_list_gives_the_path_back_and_obeys_its_limit() {
         };
         assert_eq!(filled(None), Ok(vec![1; 3]));
         assert_eq!(filled(Some(10_000)), Err(Stop::MemoryLimit));
+    }
+}
+
+#[test]
+fn an_indexed_heap_agrees_with_a_map_as_keys_change_and_ids_leave() {
+    let (mut heap, mut model) = (IndexedHeap::new(&Budget::new(None)), BTreeMap::new());
+    for turn in 0..10_000 {
+        let (id, key) = ((scrambled(turn) % 200) as u32, scrambled(!turn) % 50);
+        match turn % 100 {
+            0 => {
+                let changed = |id: u32| scrambled(turn + u64::from(id)) % 50;
+                heap.rekey(changed);
+                model.iter_mut().for_each(|(&id, key)| *key = changed(id));
+            }
+            1..10 => assert!(heap.pop().is_none_or(|(id, key)| model.remove(&id) == Some(key))),
+            10..30 => assert_eq!(heap.remove(id), model.remove(&id)),
+            _ => {
+                heap.set(id, key).unwrap();
+                model.insert(id, key);
+            }
+        }
+        let first = model.iter().map(|(&id, &key)| (id, key)).min_by_key(|&(id, key)| (key, !id));
+        assert_eq!((heap.peek(), heap.len()), (first, model.len()));
+        assert_eq!(heap.key(id), model.get(&id).copied());
+    }
+}
+
+#[test]
+fn a_focal_list_finds_the_best_within_a_bound_that_rises_and_falls() {
+    let (mut focal, mut model) = (Focal::new(&Budget::new(None)), BTreeMap::new());
+    for turn in 0..5000 {
+        let [id, cost, key, bound] = [0, 1, 2, 3].map(|part| scrambled(4 * turn + part) % 100);
+        if turn % 3 == 0 {
+            assert_eq!(focal.remove(id as u32), model.remove(&(id as u32)).is_some());
+        } else {
+            focal.set(id as u32, cost, key).unwrap();
+            model.insert(id as u32, (cost, key));
+        }
+        let all = model.iter().map(|(&id, &(cost, key))| (id, cost, key));
+        let cheapest = all.clone().min_by_key(|&(id, cost, key)| (cost, key, !id));
+        let within = all.filter(|&(_, cost, _)| cost <= bound);
+        let best = within.min_by_key(|&(id, cost, key)| (key, cost, !id));
+        assert_eq!(focal.cheapest(), cheapest.map(|(id, cost, _)| (id, cost)));
+        assert_eq!(focal.best_within(bound), Ok(best.map(|(id, cost, _)| (id, cost))));
     }
 }
