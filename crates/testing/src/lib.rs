@@ -1,5 +1,7 @@
 //! Seeded puzzles, plain oracles and odd heuristics for the tests of the searches.
 
+mod network;
+
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt::Debug;
 
@@ -9,6 +11,8 @@ use npuz_core::{
 };
 use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
+
+pub use network::{Dice, Guess, Network};
 
 /// Runs `test` on the same `cases` values of `strategy` every time, and shrinks a failure.
 #[track_caller]

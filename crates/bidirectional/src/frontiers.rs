@@ -1,0 +1,94 @@
+//! A search from each end, and the best path on which they have met.
+
+use npuz_core::graph::{Cost, Found, Graph, Heuristic};
+use npuz_core::{Direction, Meter, Stop};
+
+use crate::frontier::{Frontier, Meeting, OpenList};
+
+/// A batch is at most this share of the expansions so far, which bounds what it adds to a search
+/// that could have ended within it. Up to this many expansions, states go one at a time.
+const SHARE: u64 = 2048;
+const MOST_IN_A_BATCH: u64 = 256;
+
+/// How many tied states may be expanded at once.
+#[inline]
+pub fn batch_size(meter: &Meter) -> usize {
+    (meter.counts().expanded / SHARE + 1).min(MOST_IN_A_BATCH) as usize
+}
+
+/// The papers' ε: no move costs less. Of real costs nothing is known but that they are positive.
+pub fn least_move_cost<G: Graph>(graph: &G) -> Cost {
+    Cost::from(!graph.has_real_costs())
+}
+
+/// `heuristic` aimed at the start, for the backward frontier.
+pub fn aimed_back<G: Graph, H: Heuristic<G>>(graph: &G, heuristic: &H) -> Result<H, Stop> {
+    let reason = || Stop::Unsupported("the heuristic cannot be aimed at the start".to_owned());
+    heuristic.aimed_at(graph, &graph.start()).ok_or_else(reason)
+}
+
+pub struct Frontiers<'a, G: Graph, L: OpenList<G>, const LABEL: usize> {
+    /// By [`Direction`].
+    pub ends: [Frontier<'a, G, L, LABEL>; 2],
+    best: Option<Meeting<G::State>>,
+}
+
+impl<'a, G: Graph, L: OpenList<G>, const LABEL: usize> Frontiers<'a, G, L, LABEL> {
+    /// Opens the start and the goal in these lists, lets `algorithm` expand states until no better
+    /// path is left, and gives the best.
+    pub fn search(
+        graph: &'a G,
+        [forward, backward]: [L; 2],
+        meter: &mut Meter,
+        algorithm: impl FnOnce(&mut Self, &mut Meter) -> Result<(), Stop>,
+    ) -> Found<G> {
+        let ends = [
+            Frontier::new(graph, Direction::Forward, forward, meter)?,
+            Frontier::new(graph, Direction::Backward, backward, meter)?,
+        ];
+        let best =
+            (graph.start() == graph.goal()).then(|| Meeting { state: graph.goal(), cost: 0 });
+        let mut frontiers = Self { ends, best };
+        let ended = algorithm(&mut frontiers, meter);
+
+        let [forward, backward] = &frontiers.ends;
+        meter.count("forward", forward.expanded);
+        meter.count("backward", backward.expanded);
+        meter.count("reexpanded", forward.reexpanded + backward.reexpanded);
+        ended?;
+        Ok(frontiers.best.map(|Meeting { state, .. }| {
+            let onward = backward.path_to(&state).into_iter().rev().map(|step| graph.reverse(step));
+            forward.path_to(&state).into_iter().chain(onward).collect()
+        }))
+    }
+
+    /// The forward and the backward open list.
+    #[inline]
+    pub fn open_lists(&self) -> [&L; 2] {
+        self.ends.each_ref().map(|end| &end.open)
+    }
+
+    /// The cost of the best path so far.
+    #[inline]
+    pub fn best_cost(&self) -> Option<Cost> {
+        self.best.map(|meeting| meeting.cost)
+    }
+
+    /// Expands the first state of one end, or in a large search a batch of states that tie with it.
+    pub fn expand_first(&mut self, direction: Direction, meter: &mut Meter) -> Result<(), Stop> {
+        self.ends[direction as usize].select(batch_size(meter));
+        self.expand_selected(direction, meter)
+    }
+
+    /// Expands the batch of one end, and looks for its children in the other.
+    pub fn expand_selected(&mut self, direction: Direction, meter: &mut Meter) -> Result<(), Stop> {
+        let [forward, backward] = &mut self.ends;
+        let (near, far) = match direction {
+            Direction::Forward => (forward, &*backward),
+            Direction::Backward => (backward, &*forward),
+        };
+        near.expand(far, meter)?;
+        near.meet(far, &mut self.best);
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! Beam search: breadth-first search that keeps only the best few states of each depth.
+//!
+//! A child is ranked before it is built, and most are never built. Of earlier depths the search
+//! keeps only a fingerprint of each state, so that none enters the beam twice, and the move to it.
+
+use std::mem;
+
+use npuz_core::graph::{Cost, Estimate, Found, Graph, Heuristic, Informed};
+use npuz_core::{
+    About, Algorithm, Guarantee, Meter, OptionDoc, Options, Properties, SpecError, Stop, Visit,
+};
+use npuz_store::{Buffer, Fingerprint, Fingerprints};
+
+const DEFAULT_WIDTH: usize = 1000;
+const MOST_WIDTH: usize = 10_000_000;
+/// By default it gives up after this many depths without progress, or as many more as it takes a
+/// narrow beam to make this many expansions.
+const PATIENT_DEPTHS: usize = 1000;
+const PATIENT_EXPANSIONS: usize = 1_000_000;
+/// Children whose look-ups overlap.
+const GROUP: usize = 32;
+
+/// Beam search. It may give up on a problem that has a solution.
+#[derive(Clone, Copy, Debug)]
+pub struct Beam {
+    width: usize,
+    patience: usize,
+}
+
+impl Algorithm for Beam {
+    const ABOUT: About =
+        About::new("beam", "Beam search: keeps the states of least f at each depth").with_options(
+            &[
+                OptionDoc::new("width", "N", "How many states it keeps (default: 1000)"),
+                OptionDoc::new(
+                    "patience",
+                    "N",
+                    "Give up after N full beams without a lower h (default: 1000, more if narrow)",
+                ),
+            ],
+        );
+
+    fn configure(options: &Options) -> Result<Self, SpecError> {
+        let width = options.number("width", 1..=MOST_WIDTH)?.unwrap_or(DEFAULT_WIDTH);
+        let patience = options.number("patience", 1..=u32::MAX as usize)?;
+        let patience = patience.unwrap_or(PATIENT_DEPTHS.max(PATIENT_EXPANSIONS / width));
+        Ok(Self { width, patience })
+    }
+}
+
+impl Informed for Beam {
+    fn guarantee(&self, _: Properties) -> Result<Guarantee, SpecError> {
+        Ok(Guarantee::Valid)
+    }
+
+    fn search<G: Graph, H: Heuristic<G>>(
+        &self,
+        graph: &G,
+        heuristic: &H,
+        meter: &mut Meter,
+    ) -> Found<G> {
+        let mut search = Search::new(graph, heuristic, meter)?;
+        if graph.start() == graph.goal() {
+            return Ok(Some(Vec::new()));
+        }
+        let (mut least_h, mut stalled) = (Cost::MAX, 0);
+        while let Some(h) = search.beam.iter().map(|(_, path)| path.estimate.value()).min() {
+            if h < least_h {
+                (least_h, stalled) = (h, 0);
+            } else if stalled == self.patience {
+                break;
+            }
+            if let Some(last) = search.expand(meter)? {
+                return Ok(Some(search.moves(last)));
+            }
+            search.select(self.width, meter)?;
+            // A beam with room to spare drops nothing, so it cannot be said to wander.
+            stalled += usize::from(search.beam.len() == self.width);
+        }
+        Err(Stop::GaveUp)
+    }
+}
+
+/// A move from the state with this place in its beam.
+#[derive(Clone, Copy)]
+struct Link<M> {
+    parent: u32,
+    step: M,
+}
+
+/// The end of a path, without its state.
+#[derive(Clone, Copy)]
+struct Tip<M, E> {
+    link: Link<M>,
+    g: Cost,
+    estimate: E,
+}
+
+type TipOf<G, H> = Tip<<G as Graph>::Move, <H as Heuristic<G>>::Estimate>;
+
+struct Search<'a, G: Graph, H: Heuristic<G>> {
+    graph: &'a G,
+    heuristic: &'a H,
+    /// Only a child with this h is built to be compared with the goal.
+    goal_h: Cost,
+    beam: Buffer<(G::State, TipOf<G, H>)>,
+    parents: Buffer<(G::State, TipOf<G, H>)>,
+    children: Buffer<TipOf<G, H>>,
+    seen: Fingerprints,
+    /// The links of every beam after the start's, and where each of those beams begins.
+    links: Buffer<Link<G::Move>>,
+    beginnings: Buffer<usize>,
+}
+
+impl<'a, G: Graph, H: Heuristic<G>> Search<'a, G, H> {
+    fn new(graph: &'a G, heuristic: &'a H, meter: &mut Meter) -> Result<Self, Stop> {
+        let budget = meter.budget();
+        let mut search = Self {
+            graph,
+            heuristic,
+            goal_h: heuristic.estimate(graph, &graph.goal()).value(),
+            beam: Buffer::new(budget),
+            parents: Buffer::new(budget),
+            children: Buffer::new(budget),
+            seen: Fingerprints::new(meter),
+            links: Buffer::new(budget),
+            beginnings: Buffer::new(budget),
+        };
+        let (start, link) = (graph.start(), Link { parent: 0, step: G::Move::default() });
+        let estimate = heuristic.estimate(graph, &start);
+        meter.note_h_start_in(graph, estimate.value());
+        meter.generate();
+        search.seen.insert(Fingerprint::of(&start))?;
+        search.beam.push((start, Tip { link, g: 0, estimate }))?;
+        Ok(search)
+    }
+
+    /// Lists the children of the beam, or stops at the link to the goal.
+    fn expand(&mut self, meter: &mut Meter) -> Result<Option<Link<G::Move>>, Stop> {
+        let graph = self.graph;
+        self.children.truncate(0);
+        for (parent, (state, tip)) in (0..).zip(self.beam.iter()) {
+            let last = (tip.g > 0).then_some(tip.link.step);
+            meter.expand()?;
+            meter.trace_in(graph, || {
+                let waiting = self.beam.len() - parent as usize - 1;
+                Visit::new(*state, last, tip.g, Some(tip.estimate.value()))
+                    .with_lists(waiting + self.children.len(), 1 + self.links.len() - waiting)
+            });
+            for step in graph.moves_after(state, last) {
+                meter.generate();
+                let link = Link { parent, step };
+                let estimate = self.heuristic.estimate_child(graph, state, &tip.estimate, step);
+                if estimate.value() == self.goal_h && graph.after(state, step) == graph.goal() {
+                    return Ok(Some(link));
+                }
+                let g = tip.g.saturating_add(graph.cost(state, step));
+                self.children.push(Tip { link, g, estimate })?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Makes the next beam of the best children that have never been in one: by f, then the deepest,
+    /// then the first that was generated.
+    fn select(&mut self, width: usize, meter: &Meter) -> Result<(), Stop> {
+        let room_to_sort = meter.budget().claim(size_of_val(&self.children[..]))?;
+        self.children.sort_by_key(|tip| (tip.g.saturating_add(tip.estimate.value()), !tip.g));
+        drop(room_to_sort);
+
+        mem::swap(&mut self.beam, &mut self.parents);
+        self.beam.truncate(0);
+        self.beginnings.push(self.links.len())?;
+        let mut built = [(G::State::default(), Fingerprint::default()); GROUP];
+        for group in self.children.chunks(GROUP) {
+            for (Tip { link, .. }, (state, fingerprint)) in group.iter().zip(&mut built) {
+                *state = self.graph.after(&self.parents[link.parent as usize].0, link.step);
+                *fingerprint = Fingerprint::of(state);
+                self.seen.prefetch(*fingerprint);
+            }
+            for (&tip, &(state, fingerprint)) in group.iter().zip(&built) {
+                if self.beam.len() == width {
+                    return Ok(());
+                }
+                if self.seen.insert(fingerprint)? {
+                    self.beam.push((state, tip))?;
+                    self.links.push(tip.link)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The moves from the start that end with `link` from the beam.
+    fn moves(&self, mut link: Link<G::Move>) -> Vec<G::Move> {
+        let mut moves = vec![link.step];
+        for beginning in self.beginnings.iter().rev() {
+            link = self.links[beginning + link.parent as usize];
+            moves.push(link.step);
+        }
+        moves.reverse();
+        moves
+    }
+}
