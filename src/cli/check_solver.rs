@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use npuz_conformance::{Kit, Summary};
-use npuz_core::Shape;
+use npuz_core::{Answer, Board, Guarantee, Meter, Prepared, Puzzle, Shape, Solver, Stop, domain};
+use npuz_domains::tiles::Tiles;
 use npuz_record::one_line;
 
 use super::Exit;
@@ -39,7 +40,12 @@ impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         let solvers = self.solvers.iter().map(|spec| registry.solver(spec));
         let mut solvers = solvers.collect::<Result<Vec<_>, _>>()?;
-        solvers.extend(self.externals.entrants(registry)?.into_iter().map(|it| it.solver));
+        solvers.extend(
+            self.externals
+                .solvers(registry)?
+                .into_iter()
+                .map(|it| Box::new(OnPuzzles(it.solver)) as Box<dyn Solver>),
+        );
         let kit = Kit::default().with_boards_per_distance(self.boards).with_nodes(self.node_limit);
         let kit = self.shape.map_or(kit, |shape| kit.with_shape(shape));
         let mut exit = Exit::Done;
@@ -58,5 +64,36 @@ impl Args {
             writeln!(io::stdout(), "{}", one_line(&line))?;
         }
         Ok(exit)
+    }
+}
+
+/// An outside program as a solver of puzzles.
+struct OnPuzzles(Box<dyn domain::Solver>);
+
+impl Solver for OnPuzzles {
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn guarantee(&self) -> Guarantee {
+        self.0.guarantee()
+    }
+
+    fn is_external(&self) -> bool {
+        true
+    }
+
+    fn prepare(&self, _: &Board) -> Result<Box<dyn Prepared + '_>, Stop> {
+        Ok(Box::new(self))
+    }
+}
+
+impl Prepared for &OnPuzzles {
+    fn solve(&self, puzzle: &Puzzle, meter: &mut Meter) -> Result<Answer, Stop> {
+        let problem = Tiles::default().pose(puzzle.clone());
+        let solution = self.0.prepare(&*problem)?.solve(&*problem, meter)?;
+        let moves = solution.map(|solution| solution.moves.parse()).transpose();
+        let moves = moves.map_err(|error| Stop::Failed(format!("{error}")))?;
+        Ok(moves.map_or(Answer::Unsolvable, Answer::Solved))
     }
 }

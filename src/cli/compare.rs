@@ -7,6 +7,7 @@ use anyhow::Context;
 use npuz_record::one_line;
 
 use super::{Exit, verify};
+use crate::Registry;
 
 /// Set two runs side by side: what changed in counts, exactly, and in time
 #[derive(clap::Args)]
@@ -25,11 +26,14 @@ pub struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> anyhow::Result<Exit> {
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         let (a, b) = (self.a.to_string_lossy(), self.b.to_string_lossy());
         let (a, b) = (one_line(&a), one_line(&b));
-        let difference = npuz_report::compare(&verify::load(&self.a)?, &verify::load(&self.b)?)
-            .with_context(|| format!("cannot compare {a} with {b}"))?;
+        let difference = npuz_report::compare(
+            &verify::load(&self.a, registry)?,
+            &verify::load(&self.b, registry)?,
+        )
+        .with_context(|| format!("cannot compare {a} with {b}"))?;
         let text = match self.csv {
             true => difference.csv(),
             false => format!("A is {a}\nB is {b}\n\n{}", difference.text()),

@@ -2,18 +2,23 @@
 
 use std::io::{self, BufWriter};
 
-use npuz_core::{Cost, Shape};
-use npuz_corpus::{Goal, Kind, Recipe, stored};
+use npuz_core::{Cost, domain};
+use npuz_corpus::{AnyRecipe, Kind, Recipe, Text};
+use npuz_domains::tiles::Tiles;
 
 use super::{Exit, input, note, notices};
+use crate::Registry;
 
-/// Print a corpus of seeded boards, the same on every machine
+/// Print a corpus of seeded instances, the same on every machine
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Rows by columns
+    /// tiles, tiles:heavy, pancake, grid, or another domain from `npuz list`
+    #[arg(long, value_name = "SPEC", default_value = domain::DEFAULT)]
+    domain: String,
+    /// Rows by columns of a board or of a random map, or the number of pancakes
     #[arg(long, value_name = "RxC")]
-    shape: Shape,
+    shape: String,
     /// How boards are chosen: evenly among the solvable ones, by random walks, so many at each exact
     /// distance, or all of them
     #[arg(long, value_parser = input::one_of(Kind::ALL, Kind::name), ignore_case = true)]
@@ -25,8 +30,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = Recipe::DEFAULT_SEED)]
     seed: u64,
     /// blank-last (the default), blank-first, spiral, a board, or a file that holds one
-    #[arg(long, value_parser = input::goal, allow_hyphen_values = true)]
-    goal: Option<Goal>,
+    #[arg(long, allow_hyphen_values = true)]
+    goal: Option<String>,
     /// Add this many unsolvable boards
     #[arg(long, value_name = "N", default_value_t = 0)]
     unsolvable: u64,
@@ -46,23 +51,30 @@ Examples:
   npuz corpus --shape 4x4 --kind uniform --count 100 --goal blank-first > boards.csv
   npuz corpus --shape 3x3 --kind distance --count 10 --unsolvable 5
   npuz corpus --shape 5x5 --kind walk --walk-length 60 --seed 7
-  npuz corpus --shape 2x3 --kind all";
+  npuz corpus --shape 2x3 --kind all
+  npuz corpus --domain pancake --shape 20 --kind uniform";
 
 impl Args {
-    pub(super) fn run(self) -> anyhow::Result<Exit> {
-        let mut recipe = Recipe::new(self.shape, self.kind);
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
+        let domain = registry.domain(&self.domain)?;
+        let mut recipe = AnyRecipe::of(&self.shape, self.kind);
         (recipe.count, recipe.seed, recipe.unsolvable) = (self.count, self.seed, self.unsolvable);
         (recipe.min_distance, recipe.max_distance) = (self.min_distance, self.max_distance);
         recipe.walk_length = self.walk_length;
-        recipe.goal = self.goal.clone().unwrap_or_default();
-        let instances = recipe.generate_with(&notices::on_standard_error())?;
-        if self.goal.is_none() {
-            note(format_args!("note: assuming the goal {}; choose with --goal", recipe.goal));
+        recipe.goal = self.goal.clone().map(Text);
+        let instances = recipe.generate_in(&*domain, &notices::on_standard_error())?;
+        if Tiles::named(domain.spec()).is_some() {
+            let recipe = recipe.for_boards()?;
+            if self.goal.is_none() {
+                note(format_args!("note: assuming the goal {}; choose with --goal", recipe.goal));
+            }
+            if let (None, Some(furthest)) = (self.max_distance, recipe.furthest()) {
+                note(format_args!(
+                    "note: stopping at distance {furthest}; choose with --max-distance"
+                ));
+            }
         }
-        if let (None, Some(furthest)) = (self.max_distance, recipe.furthest()) {
-            note(format_args!("note: stopping at distance {furthest}; choose with --max-distance"));
-        }
-        stored::write(BufWriter::new(io::stdout().lock()), &instances)?;
+        npuz_record::write_corpus(BufWriter::new(io::stdout().lock()), &instances)?;
         Ok(Exit::Done)
     }
 }

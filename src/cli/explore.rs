@@ -78,7 +78,8 @@ impl Args {
         }
         drop(progress);
         if let Some(chart) = &self.chart {
-            Figure::depths(self.shape, &layers, self.size.unwrap_or_default()).save(chart)?;
+            let space = format!("{}×{} boards", self.shape.rows(), self.shape.cols());
+            Figure::depths(&space, &layers, self.size.unwrap_or_default()).save(chart)?;
         }
         printed?;
         Ok(Exit::Done)

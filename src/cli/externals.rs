@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 use npuz_core::{Guarantee, SpecError};
-use npuz_harness::{Entrant, parse_guarantee};
+use npuz_harness::{ListedSolver, parse_guarantee};
 
 use crate::Registry;
 
@@ -23,7 +23,7 @@ pub struct ExternalArgs {
 
 impl ExternalArgs {
     /// The solvers, in the order given. None is started.
-    pub(super) fn entrants(&self, registry: &Registry) -> anyhow::Result<Vec<Entrant>> {
+    pub(super) fn solvers(&self, registry: &Registry) -> anyhow::Result<Vec<ListedSolver>> {
         let mut programs: Vec<(&str, &str, Guarantee)> = Vec::new();
         for given in &self.external {
             let (name, command) = given.split_once('=').with_context(|| {
@@ -43,10 +43,10 @@ impl ExternalArgs {
             let unknown = || SpecError::unknown("--external solver", name, &names);
             programs[position.ok_or_else(unknown)?].2 = parse_guarantee(promise)?;
         }
-        let resolve = |spec: &str| registry.solver(spec);
-        let entrant = |(name, command, guarantee)| {
-            Ok(Entrant::external(name, command, guarantee, Path::new(""), &resolve)?)
+        let resolve = |domain: &str, spec: &str| registry.solver_in(domain, spec);
+        let solver = |(name, command, guarantee)| {
+            Ok(ListedSolver::external(name, command, guarantee, Path::new(""), &resolve)?)
         };
-        programs.into_iter().map(entrant).collect()
+        programs.into_iter().map(solver).collect()
     }
 }

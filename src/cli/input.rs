@@ -2,26 +2,35 @@
 
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use npuz_core::{Instance, Shape};
-use npuz_corpus::{Goal, Layout, Lists, Notation, Reader, text};
+use npuz_core::domain::{self, Instance};
+use npuz_corpus::{Goal, Input, Layout, Lists, Notation};
+use npuz_domains::tiles::Tiles;
 
 use super::note;
+use crate::Registry;
 
 /// What the input leaves open.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct InputArgs {
-    /// The goal of boards that bring none: blank-last (the default), blank-first, spiral, a board,
-    /// or a file that holds one
-    #[arg(long, value_parser = goal, allow_hyphen_values = true, help_heading = "Input")]
-    goal: Option<Goal>,
-    /// Rows by columns, for a flat list that is not a square
+    /// The domain of instances that name none: tiles (the default), tiles:heavy, pancake, grid, or
+    /// another from `npuz list`
+    #[arg(long, value_name = "SPEC", help_heading = "Input")]
+    domain: Option<String>,
+    /// The goal of instances that bring none. For boards: blank-last (the default), blank-first,
+    /// spiral, a board, or a file that holds one
+    #[arg(long, allow_hyphen_values = true, help_heading = "Input")]
+    goal: Option<String>,
+    /// Rows by columns, for a flat list that is not a square; for a grid, its map
     #[arg(long, value_name = "RxC", help_heading = "Input")]
-    shape: Option<Shape>,
+    shape: Option<String>,
+    /// The folder of the maps that scenarios name, if they are not beside them
+    #[arg(long, value_name = "DIR", help_heading = "Input")]
+    maps: Option<PathBuf>,
     /// How the input is arranged, where it is not to be recognised from the content
     #[arg(long, value_parser = one_of(Layout::ALL, Layout::name), ignore_case = true, help_heading = "Input")]
     layout: Option<Layout>,
@@ -32,29 +41,42 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
-    /// A reader with these flags.
-    pub(super) fn reader(&self) -> Reader {
-        let mut reader = Reader::default();
-        reader.goal = self.goal.clone();
-        (reader.shape, reader.layout, reader.lists) = (self.shape, self.layout, self.lists);
-        reader
+    pub(super) fn given(&self) -> Input {
+        let Self { domain, goal, shape, maps, layout, lists } = self.clone();
+        let mut input = Input::default();
+        (input.domain, input.goal, input.shape) = (domain, goal, shape);
+        (input.maps, input.layout, input.lists) = (maps, layout, lists);
+        input
     }
 
     /// The instances that `arguments` stand for, with the reader's notes on standard error.
     ///
     /// The arguments are files and folders, or boards written out, or `-` or nothing for standard
     /// input.
-    pub(super) fn read(&self, arguments: &[impl AsRef<OsStr>]) -> anyhow::Result<Vec<Instance>> {
+    pub(super) fn read(
+        &self,
+        arguments: &[impl AsRef<OsStr>],
+        registry: &Registry,
+    ) -> anyhow::Result<Vec<Instance>> {
         let arguments: Vec<&OsStr> = arguments.iter().map(AsRef::as_ref).collect();
+        let (input, catalogue) = (self.given(), &|spec: &str| registry.domain(spec));
+        let domain = registry.domain(self.domain.as_deref().unwrap_or(domain::DEFAULT))?;
+        let are_boards = Tiles::named(domain.spec()).is_some();
+        let written = |between| {
+            input.read_stream(ARGUMENT, joined(&arguments, between).as_bytes(), catalogue)
+        };
         let corpus = if arguments.is_empty() || arguments == ["-"] {
-            self.reader().read_stream(STANDARD_INPUT, standard_input("boards"))?
+            let what = if are_boards { "boards" } else { "instances" };
+            input.read_stream(STANDARD_INPUT, standard_input(what), catalogue)?
         } else if are_tiles(&arguments) {
-            self.reader().read_text(ARGUMENT, &joined(&arguments, " "))?
-        } else if arguments.iter().any(|argument| names_a_file(argument)) {
+            written(" ")?
+        } else if arguments.iter().any(|argument| names_a_file(argument, are_boards)) {
             ensure!(!arguments.contains(&"-".as_ref()), "give either files or - (standard input)");
-            self.reader().read_paths(&arguments)?
+            input.read_paths(&arguments, catalogue)?
+        } else if !are_boards && arguments.len() == 2 && self.goal.is_none() {
+            written(" -> ")?
         } else {
-            self.reader().read_text(ARGUMENT, &joined(&arguments, "\n"))?
+            written("\n")?
         };
         corpus.notes.iter().for_each(|text| note(format_args!("note: {text}")));
         Ok(corpus.instances)
@@ -75,8 +97,9 @@ pub(super) fn standard_input(what: &str) -> impl io::Read + use<> {
     io::stdin().lock()
 }
 
-/// Whether an argument is the name of a file, even of a missing one, and not a board.
-fn names_a_file(argument: &OsStr) -> bool {
+/// Whether an argument is the name of a file, even of a missing one, and not a state. A word is no
+/// board, but may be a state of another domain.
+fn names_a_file(argument: &OsStr, are_boards: bool) -> bool {
     let (path, Some(text)) = (Path::new(argument), argument.to_str()) else { return true };
     let is_word =
         |text: &str| text.contains(|c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X'));
@@ -84,7 +107,9 @@ fn names_a_file(argument: &OsStr) -> bool {
         .extension()
         .and_then(OsStr::to_str)
         .is_some_and(|end| is_word(end) && end.chars().all(char::is_alphanumeric));
-    path.exists() || has_extension || (is_word(text) && !text.contains([' ', ',', '\n']))
+    path.exists()
+        || has_extension
+        || (are_boards && is_word(text) && !text.contains([' ', ',', '\n']))
 }
 
 /// Whether the arguments are the tiles of a board that the shell has split. Some of those, such as
@@ -104,21 +129,7 @@ fn joined(arguments: &[&OsStr], between: &str) -> String {
 
 /// The value of `--goal`.
 pub(super) fn goal(argument: &str) -> anyhow::Result<Goal> {
-    let as_written = argument.parse();
-    if as_written.is_ok() || !Path::new(argument).is_file() {
-        return Ok(as_written?);
-    }
-    let text = text::read_file(argument.as_ref())?;
-    if let Ok(goal) = text.parse() {
-        return Ok(goal);
-    }
-    // It may have a size line, or be in any other layout. With a goal, two boards stay two.
-    let mut reader = Reader::default();
-    reader.goal = Some(Goal::default());
-    match &reader.read_text(argument, &text)?.instances[..] {
-        [only] => Ok(only.puzzle.start().clone().into()),
-        many => bail!("the file holds {} boards, and a goal is one", many.len()),
-    }
+    Ok(Goal::from_argument(argument)?)
 }
 
 /// The parser of `--notation`.

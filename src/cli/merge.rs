@@ -33,7 +33,9 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         let Merged { mut run, mut folder, notes, .. } =
-            npuz_harness::merge(&self.folders, &self.out, self.mix_builds)?;
+            npuz_harness::merge(&self.folders, &self.out, self.mix_builds, &|spec| {
+                registry.domain(spec)
+            })?;
         self.report.apply(&mut run.manifest.report, registry);
         let names: Vec<&str> = run.manifest.solvers.iter().map(|solver| &*solver.name).collect();
         npuz_report::check(&run.manifest.report, &names)?;

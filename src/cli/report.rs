@@ -29,7 +29,7 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         Figure::check_formats(&self.report.figures.images)?;
-        let mut run = verify::load(&self.folder)?;
+        let mut run = verify::load(&self.folder, registry)?;
         let settings = &mut run.manifest.report;
         // The run may come from a build that had the feature.
         if let Err(error) = Figure::check_formats(&settings.images) {

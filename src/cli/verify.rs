@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use npuz_agreement::Verdict;
-use npuz_record::{Run, Status, one_line};
+use npuz_record::{Results, Status, one_line};
 
 use super::{Exit, note};
+use crate::Registry;
 
 /// The most failures that are spelt out.
 const FAILURES_SHOWN: usize = 20;
@@ -24,15 +25,15 @@ pub struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> anyhow::Result<Exit> {
-        let run = load(&self.folder)?;
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
+        let run = load(&self.folder, registry)?;
         print_verdict(&run, &npuz_agreement::check(&run))
     }
 }
 
 /// Reads a run's folder, and says so if its last row was cut short.
-pub(super) fn load(folder: &Path) -> anyhow::Result<Run> {
-    let (run, extent) = Run::load_with_extent(folder)?;
+pub(super) fn load(folder: &Path, registry: &Registry) -> anyhow::Result<Results> {
+    let (run, extent) = Results::load_with_extent(folder, &|spec| registry.domain(spec))?;
     if extent.cut_bytes > 0 {
         note(format_args!(
             "note: the last row in {} was cut short, and is left out",
@@ -43,7 +44,7 @@ pub(super) fn load(folder: &Path) -> anyhow::Result<Run> {
 }
 
 /// Checks `run`, writes its report into `folder`, and prints the summary and the verdict.
-pub(super) fn conclude(run: &Run, folder: &Path) -> anyhow::Result<Exit> {
+pub(super) fn conclude(run: &Results, folder: &Path) -> anyhow::Result<Exit> {
     let verdict = npuz_agreement::check(run);
     let settings = &run.manifest.report;
     print(&format!("{}\n", npuz_report::summary(run, &verdict, settings)?))?;
@@ -54,7 +55,7 @@ pub(super) fn conclude(run: &Run, folder: &Path) -> anyhow::Result<Exit> {
 }
 
 /// Prints the failures and the headline, and gives the exit status that goes with them.
-pub(super) fn print_verdict(run: &Run, verdict: &Verdict) -> anyhow::Result<Exit> {
+pub(super) fn print_verdict(run: &Results, verdict: &Verdict) -> anyhow::Result<Exit> {
     let mut text = String::new();
     for failure in verdict.failures.iter().take(FAILURES_SHOWN) {
         let [instance, message, reproduce] =

@@ -1,10 +1,11 @@
 //! The check of one instance.
 
-use npuz_core::{Cost, Distance, Guarantee, Instance};
+use npuz_core::Guarantee;
+use npuz_core::domain::{Distance, Instance, is_same_cost, replay, rounded};
 use npuz_record::{Manifest, Row, Status};
 
 use crate::reproduce::solve_line;
-use crate::{Failure, Verdict, referee};
+use crate::{Failure, Verdict};
 
 /// One instance with its rows.
 pub struct Case<'a> {
@@ -20,7 +21,14 @@ pub struct Case<'a> {
 #[derive(Clone, Copy)]
 struct Path<'a> {
     solver: &'a str,
-    length: usize,
+    cost: f64,
+    /// Whether it is the answer of a finished run, and not the best so far of one that was stopped.
+    is_final: bool,
+}
+
+/// Whether `cost` is above `bound` by more than rounding explains.
+fn exceeds(cost: f64, bound: f64) -> bool {
+    cost > bound && !is_same_cost(cost, bound)
 }
 
 impl<'a> Case<'a> {
@@ -38,7 +46,7 @@ impl<'a> Case<'a> {
     /// Adds this instance to `verdict`, and returns the failure for its missing runs, if any.
     pub fn judge(mut self, verdict: &mut Verdict) -> Option<Failure> {
         let paths = self.check_rows();
-        self.check_lengths(&paths);
+        self.check_costs(&paths);
 
         let sound = self.failures.is_empty();
         let found = if sound { self.found_distance(&paths) } else { None };
@@ -62,25 +70,36 @@ impl<'a> Case<'a> {
     fn check_rows(&mut self) -> Vec<Path<'a>> {
         let mut paths = Vec::new();
         for row in self.rows.clone() {
-            let solver = row.solver.as_str();
-            match self.path_length(row) {
-                Ok(length) => paths.extend(length.map(|length| Path { solver, length })),
+            let (solver, is_final) = (row.solver.as_str(), row.status.is_finished());
+            match self.path_cost(row) {
+                Ok(cost) => paths.extend(cost.map(|cost| Path { solver, cost, is_final })),
                 Err(fault) => self.fail(format!("{solver} {fault}"), &[solver]),
             }
         }
         paths
     }
 
-    fn path_length(&self, row: &Row) -> Result<Option<usize>, String> {
-        let puzzle = &self.instance.puzzle;
+    fn path_cost(&self, row: &Row) -> Result<Option<f64>, String> {
+        let may_have_path =
+            matches!(row.status, Status::Solved | Status::GaveUp) || row.status.is_limit();
         match (row.status, &row.moves, row.length) {
-            (Status::Solved, Some(moves), Some(length)) if length as usize == moves.len() => {
-                referee::replay(puzzle, moves)
-                    .map(|()| Some(moves.len()))
-                    .map_err(|fault| format!("gave a path that does not replay: {fault}"))
-            }
-            (Status::Solved, Some(moves), Some(length)) => {
-                Err(format!("has length {length}, but a path of {} moves", moves.len()))
+            (_, Some(moves), Some(length)) if may_have_path => {
+                let path = replay(&*self.instance.problem, moves)
+                    .map_err(|fault| format!("gave a path that does not replay: {fault}"))?;
+                if path.length != length as usize {
+                    return Err(format!(
+                        "has length {length}, but a path of {} moves",
+                        path.length
+                    ));
+                }
+                match row.cost {
+                    Some(cost) if is_same_cost(cost, path.cost) => Ok(Some(path.cost)),
+                    Some(cost) => Err(format!(
+                        "has cost {cost}, but a path that costs {}",
+                        rounded(path.cost)
+                    )),
+                    None => Err("has a path, but no cost".to_owned()),
+                }
             }
             (Status::Solved, ..) => Err("is marked solved, but has no solution".to_owned()),
             (Status::Error, ..) => Err(format!("crashed: {}", row.note.as_deref().unwrap_or("?"))),
@@ -91,46 +110,58 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// Holds each answer to the known distance, or else to the shortest path that anyone found.
-    fn check_lengths(&mut self, paths: &[Path<'a>]) {
-        let shortest = paths.iter().copied().min_by_key(|path| path.length);
+    /// Holds each answer to the known distance, and to the cheapest path that anyone found.
+    fn check_costs(&mut self, paths: &[Path<'a>]) {
+        let problem = &*self.instance.problem;
+        let size = |cost: f64| match problem.has_unit_costs() {
+            true => format!("{cost} moves"),
+            false => format!("cost {}", rounded(cost)),
+        };
+        let cheapest = paths.iter().copied().min_by(|a, b| a.cost.total_cmp(&b.cost));
         let known = self.instance.distance;
-        if let (Some(Path { solver, length }), Some(known)) = (shortest, known)
-            && Distance::Moves(length as Cost) < known
+        let range = known.and_then(|known| known.range(problem));
+        if let (Some(Path { solver, cost, .. }), Some(known)) = (cheapest, known)
+            && range.is_none_or(|(least, _)| exceeds(least, cost))
         {
             let message = format!(
-                "{solver} found a path of {length} moves, but the corpus gives the distance as {known}"
+                "{solver} found a path of {}, but the corpus gives the distance as {known}",
+                size(cost)
             );
             self.fail(message, &[solver]);
         }
 
         // What the optimum is at most, and the solver that shows it if the corpus does not.
-        let bound = match (known, shortest) {
-            (Some(Distance::Moves(known)), Some(path)) if path.length > known as usize => {
-                Some((known as usize, None))
+        let by_corpus = range.map(|(_, most)| (most, None));
+        let by_path = cheapest.map(|path| (path.cost, Some(path.solver)));
+        let bound = by_path.into_iter().chain(by_corpus).min_by(|a, b| a.0.total_cmp(&b.0));
+        let against = |solver: &'a str| match (bound, known) {
+            (Some((cost, Some(rival))), _) => {
+                (format!("{rival} found {}", rounded(cost)), vec![solver, rival])
             }
-            (Some(Distance::Moves(known)), None) => Some((known as usize, None)),
-            (_, path) => path.map(|path| (path.length, Some(path.solver))),
-        };
-        let against = |solver: &'a str| match bound {
-            Some((length, Some(rival))) => (format!("{rival} found {length}"), vec![solver, rival]),
-            Some((length, None)) => (format!("the known distance is {length}"), vec![solver]),
-            None => ("parity shows that the goal can be reached".to_owned(), vec![solver]),
+            (Some(_), Some(known)) => (format!("the known distance is {known}"), vec![solver]),
+            _ => ("the referee shows that the goal can be reached".to_owned(), vec![solver]),
         };
 
-        for &Path { solver, length } in paths {
+        for &Path { solver, cost, .. } in paths.iter().filter(|path| path.is_final) {
             let guarantee = self.guarantee(solver);
-            if bound.is_some_and(|(optimum, _)| !guarantee.allows(length, optimum)) {
+            let factor = match guarantee {
+                Guarantee::Optimal => 1.0,
+                Guarantee::Within(factor) => factor,
+                _ => continue,
+            };
+            if bound.is_some_and(|(optimum, _)| exceeds(cost, factor * optimum)) {
                 let (evidence, solvers) = against(solver);
-                let message = format!(
-                    "{solver} took {length} moves and should be {guarantee}, but {evidence}"
-                );
+                let took = size(cost);
+                let message =
+                    format!("{solver} took {took} and should be {guarantee}, but {evidence}");
                 self.fail(message, &solvers);
             }
         }
         let deniers = self.rows.iter().filter(|row| row.status == Status::Unsolvable);
         let deniers: Vec<&str> = deniers.map(|&row| row.solver.as_str()).collect();
-        if !deniers.is_empty() && (bound.is_some() || referee::is_solvable(&self.instance.puzzle)) {
+        if !deniers.is_empty()
+            && (bound.is_some() || problem.referee().can_reach_goal() == Some(true))
+        {
             for solver in deniers {
                 let (evidence, solvers) = against(solver);
                 self.fail(
@@ -146,8 +177,9 @@ impl<'a> Case<'a> {
         if self.rows.iter().any(|row| row.status == Status::Unsolvable) {
             return Some(Distance::Unsolvable);
         }
-        let optimal = paths.iter().find(|path| self.guarantee(path.solver) == Guarantee::Optimal);
-        optimal.map(|path| Distance::Moves(path.length as Cost))
+        let is_optimal =
+            |path: &&Path| path.is_final && self.guarantee(path.solver) == Guarantee::Optimal;
+        paths.iter().find(is_optimal).map(|path| Distance::of(path.cost))
     }
 
     /// Returns how many planned runs have no row.

@@ -1,17 +1,16 @@
 //! Checks that the stored results of a run agree, for npuz.
 //!
-//! The check reads rows and nothing else. It replays paths and decides solvability with code of its
-//! own, so that a fault in the moves or the parity that the searches share cannot hide itself.
+//! The check reads rows and nothing else. Each domain's referee replays paths, adds up their costs
+//! and decides solvability, so that a fault in the moves that the searches share cannot hide itself.
 
 mod instance;
-mod referee;
 mod reproduce;
 mod verdict;
 
 use std::collections::HashMap;
 
-use npuz_core::Instance;
-use npuz_record::{Manifest, Row, Run, SolverRecord};
+use npuz_core::domain::Instance;
+use npuz_record::{Manifest, Results, Row, SolverRecord};
 
 pub use verdict::{Failure, Verdict};
 
@@ -22,7 +21,7 @@ use instance::Case;
 /// Each path must lead to the goal, each length must keep its solver's guarantee against the known
 /// distance and the shortest path found, and each planned run must have its row. A run that a limit
 /// stopped is no failure. A solver that the manifest does not list is held to optimal lengths.
-pub fn check(run: &Run) -> Verdict {
+pub fn check(run: &Results) -> Verdict {
     let mut rows_by_id: HashMap<&str, Vec<&Row>> = HashMap::with_capacity(run.instances.len());
     for row in &run.rows {
         rows_by_id.entry(&row.instance).or_default().push(row);

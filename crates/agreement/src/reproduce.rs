@@ -1,6 +1,7 @@
 //! The `npuz solve` line that shows a failure again.
 
-use npuz_core::{Guarantee, Instance, Limits, NamedGoal};
+use npuz_core::domain::{self, Instance};
+use npuz_core::{Guarantee, Limits};
 use npuz_record::{Manifest, shell_line};
 
 pub fn solve_line(
@@ -9,12 +10,14 @@ pub fn solve_line(
     manifest: &Manifest,
     limits: Limits,
 ) -> String {
-    let puzzle = &instance.puzzle;
-    let mut words = vec!["npuz".to_owned(), "solve".to_owned(), puzzle.start().to_string()];
+    let problem = &instance.problem;
+    let mut words = vec!["npuz".to_owned(), "solve".to_owned(), problem.start()];
     let mut flag = |name: &str, value: String| words.extend([name.to_owned(), value]);
-    let goal = puzzle.goal();
-    flag("--shape", puzzle.shape().to_string());
-    flag("--goal", NamedGoal::of(goal).map_or_else(|| goal.to_string(), |name| name.to_string()));
+    if problem.domain() != domain::DEFAULT {
+        flag("--domain", problem.domain().to_owned());
+    }
+    flag("--shape", problem.shape());
+    flag("--goal", problem.goal_name().map_or_else(|| problem.goal(), str::to_owned));
     if let Some(distance) = instance.distance {
         flag("--distance", distance.to_string());
     }

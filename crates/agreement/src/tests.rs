@@ -1,14 +1,13 @@
 //! Rows that are right pass, and each way of being wrong is caught.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
-use npuz_core::{
-    Board, Cell, Distance, Guarantee, Instance, Limits, Move, Moves, NamedGoal, Puzzle, Shape,
-};
-use npuz_record::{Batch, Manifest, Row, Run, Shard, SolverRecord, Status};
+use npuz_core::domain::{Distance, Instance};
+use npuz_core::{Board, Guarantee, Limits, NamedGoal, Puzzle, Shape};
+use npuz_domains::tiles::Tiles;
+use npuz_record::{Batch, Manifest, Results, Row, Shard, SolverRecord, Status};
 
-use crate::{Verdict, check, check_instance, referee};
+use crate::{Verdict, check, check_instance};
 
 /// On a 2x2 board the states form a ring of twelve. This one is two moves from the goal.
 const START: [usize; 4] = [0, 1, 3, 2];
@@ -19,7 +18,8 @@ const LONG_WAY_ROUND: &str = "DRULDRULDR";
 fn instance(id: &str, start: [usize; 4], distance: Option<Distance>) -> Instance {
     let shape = Shape::new(2, 2).unwrap();
     let start = Board::new(shape, start).unwrap();
-    Instance::new(id, Puzzle::new(start, NamedGoal::BlankLast.board(shape)).unwrap(), distance)
+    let puzzle = Puzzle::new(start, NamedGoal::BlankLast.board(shape)).unwrap();
+    Instance::new(id, Tiles::default().pose(puzzle), distance)
 }
 
 fn ended(solver: &str, status: Status) -> Row {
@@ -28,7 +28,7 @@ fn ended(solver: &str, status: Status) -> Row {
 
 fn solved(solver: &str, moves: &str) -> Row {
     let (length, moves) = (Some(moves.len() as u32), Some(moves.parse().unwrap()));
-    Row { length, moves, ..ended(solver, Status::Solved) }
+    Row { length, moves, cost: length.map(f64::from), ..ended(solver, Status::Solved) }
 }
 
 fn solvers() -> Vec<SolverRecord> {
@@ -54,17 +54,17 @@ fn messages(verdict: &Verdict) -> Vec<&str> {
     verdict.failures.iter().map(|failure| failure.message.as_str()).collect()
 }
 
-fn planned(instances: Vec<Instance>, repeats: u32, rows: Vec<Row>) -> Run {
+fn planned(instances: Vec<Instance>, repeats: u32, rows: Vec<Row>) -> Results {
     let names = vec!["a".into(), "b".into()];
     let batch =
         Batch { instances: 0..instances.len(), solvers: names, repeats, ..Batch::default() };
     let manifest = Manifest { solvers: solvers(), plan: vec![batch], ..Manifest::default() };
-    Run { manifest, instances, rows }
+    Results { manifest, instances, rows }
 }
 
 #[test]
 fn only_two_solvers_with_a_distance_between_them_are_called_agreed() {
-    let (two, stopped) = (Some(Distance::Moves(2)), ended("b", Status::TimeLimit));
+    let (two, stopped) = (Some(Distance::of(2)), ended("b", Status::TimeLimit));
     let again = Row { repeat: 2, ..solved("a", SHORTEST) };
     for (known, rows, expected, distance) in [
         (None, vec![solved("a", SHORTEST), solved("b", SHORTEST)], [1, 0, 0, 0, 0], two),
@@ -104,12 +104,12 @@ fn a_shorter_path_convicts_an_optimal_solver_whoever_found_it() {
 #[test]
 fn solvers_that_agree_still_fail_against_the_known_distance() {
     let both = |moves| [solved("a", moves), solved("b", moves)];
-    let too_long = judge(Some(Distance::Moves(2)), &both(DETOUR));
+    let too_long = judge(Some(Distance::of(2)), &both(DETOUR));
     assert_eq!(
         messages(&too_long)[1],
         "b took 4 moves and should be optimal, but the known distance is 2"
     );
-    for (known, shown) in [(Distance::Moves(3), 3), (Distance::Unsolvable, -1)] {
+    for (known, shown) in [(Distance::of(3), 3), (Distance::Unsolvable, -1)] {
         let expected =
             format!("a found a path of 2 moves, but the corpus gives the distance as {shown}");
         assert_eq!(messages(&judge(Some(known), &both(SHORTEST))), [expected]);
@@ -126,10 +126,12 @@ fn a_row_that_is_wrong_in_itself_fails_with_no_second_solver() {
         (solved("any", "DR"), "it ends at 3 1 2 0, not at the goal"),
         (solved("any", ""), "it ends at 0 1 3 2, not at the goal"),
         (Row { length: Some(1), ..solved("any", SHORTEST) }, "has length 1, but a path of 2 moves"),
+        (Row { cost: Some(1.0), ..solved("any", SHORTEST) }, "has cost 1, but a path that costs 2"),
+        (Row { status: Status::NodeLimit, ..solved("any", "U") }, "leaves the board"),
         (ended("any", Status::Solved), "is marked solved, but has no solution"),
-        (Row { status: Status::NodeLimit, ..solved("any", SHORTEST) }, "but has a solution"),
+        (Row { status: Status::Unsupported, ..solved("any", SHORTEST) }, "but has a solution"),
         (Row { note: Some("boom".into()), ..ended("any", Status::Error) }, "any crashed: boom"),
-        (ended("any", Status::Unsolvable), "parity shows that the goal can be reached"),
+        (ended("any", Status::Unsolvable), "the referee shows that the goal can be reached"),
     ] {
         let verdict = judge(None, &[row]);
         assert!(matches!(messages(&verdict)[..], [one] if one.ends_with(fault)), "{verdict:?}");
@@ -143,7 +145,7 @@ fn unsolvable_is_accepted_only_where_nothing_speaks_against_it() {
         |known| check_instance(&instance("x", [2, 1, 3, 0], known), &solvers(), &denials);
     assert_eq!(on_swapped(None).agreed, 1);
     assert_eq!(on_swapped(None).distances, [Some(Distance::Unsolvable)]);
-    assert!(messages(&on_swapped(Some(Distance::Moves(4))))[0].ends_with("known distance is 4"));
+    assert!(messages(&on_swapped(Some(Distance::of(4))))[0].ends_with("known distance is 4"));
     assert_eq!(
         messages(&judge(None, &[solved("a", SHORTEST), denials[1].clone()])),
         ["b says that there is no solution, but a found 2"]
@@ -198,7 +200,7 @@ fn a_shard_is_not_blamed_for_the_runs_of_other_shards() {
     let mut run = planned(instances, 1, vec![solved("a", SHORTEST), solved("b", SHORTEST)]);
     run.manifest.shard = Shard::new(2, 2);
     assert_eq!(check(&run).headline(), "Passed: of 1 instance, 1 agreed.");
-    assert_eq!(check(&run).distances, [None, Some(Distance::Moves(2))]);
+    assert_eq!(check(&run).distances, [None, Some(Distance::of(2))]);
     run.manifest.shard = Shard::new(1, 2);
     assert_eq!(check(&run).missing_runs, 2);
 }
@@ -206,7 +208,7 @@ fn a_shard_is_not_blamed_for_the_runs_of_other_shards() {
 #[test]
 fn the_reproducing_line_splits_into_the_board_the_solvers_and_the_limits() {
     let command = r#"python3 "it's mine.py" $(true)"#;
-    let known = instance("x", START, Some(Distance::Moves(2)));
+    let known = instance("x", START, Some(Distance::of(2)));
     let mut run = planned(vec![known], 1, vec![solved("a", SHORTEST), solved("b", LONG_WAY_ROUND)]);
     run.manifest.solvers[1].command = Some(command.into());
     run.manifest.solvers[1].guarantee = Guarantee::Within(1.5);
@@ -220,55 +222,4 @@ fn the_reproducing_line_splits_into_the_board_the_solvers_and_the_limits() {
              --guarantee|b=1.5|-s|a|--time-limit|1.5s|--memory-limit|64B|--node-limit|9"
         )
     );
-}
-
-/// A way back to `goal` from every board that has one.
-fn ways_back(goal: &Board) -> HashMap<Board, Moves> {
-    let mut ways = HashMap::from([(goal.clone(), Moves::default())]);
-    let mut open = vec![goal.clone()];
-    while let Some(board) = open.pop() {
-        for step in Move::ALL {
-            if let Some(next) = board.after(step).filter(|next| !ways.contains_key(next)) {
-                ways.insert(next.clone(), Moves::from(vec![step.opposite()]).then(&ways[&board]));
-                open.push(next);
-            }
-        }
-    }
-    ways
-}
-
-#[test]
-fn the_referee_matches_exhaustive_search_on_every_small_board() {
-    for shape in ["1x4", "4x1", "2x2", "2x3", "3x2"] {
-        let shape: Shape = shape.parse().unwrap();
-        let cells = shape.area();
-        let digits = |code: usize| (0..cells as u32).map(move |at| code / cells.pow(at) % cells);
-        let codes = 0..cells.pow(cells as u32);
-        let boards: Vec<Board> =
-            codes.filter_map(|code| Board::new(shape, digits(code)).ok()).collect();
-        for goal in NamedGoal::ALL.iter().map(|goal| goal.board(shape)) {
-            let ways = ways_back(&goal);
-            for start in &boards {
-                let puzzle = Puzzle::new(start.clone(), goal.clone()).unwrap();
-                assert_eq!(referee::is_solvable(&puzzle), ways.contains_key(start), "{puzzle:?}");
-                if let Some(way) = ways.get(start) {
-                    assert_eq!(referee::replay(&puzzle, way), Ok(()));
-                }
-            }
-        }
-    }
-}
-
-#[test]
-fn the_referee_follows_the_blank_through_every_row_of_larger_boards() {
-    for shape in ["3x3", "4x4", "5x4", "4x5"] {
-        let goal = NamedGoal::BlankLast.board(shape.parse().unwrap());
-        let last_two = [2, 3].map(|back| Cell((goal.shape().area() - back) as u8));
-        for start in std::iter::successors(Some(goal.clone()), |board| board.after(Move::Up)) {
-            let is_solvable =
-                |start| referee::is_solvable(&Puzzle::new(start, goal.clone()).unwrap());
-            assert!(!is_solvable(start.swapped(last_two[0], last_two[1])));
-            assert!(is_solvable(start));
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! What the check found.
 
-use npuz_core::Distance;
+use npuz_core::domain::Distance;
 
 /// What the check of a run found.
 #[derive(Clone, Debug, Default, PartialEq)]

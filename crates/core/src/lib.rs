@@ -26,6 +26,7 @@ pub mod rank;
 mod search;
 mod shape;
 mod solver;
+pub mod spreadsheet;
 mod state;
 mod trace;
 mod watch;

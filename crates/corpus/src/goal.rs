@@ -38,6 +38,27 @@ enum Form {
 pub struct GoalError(String);
 
 impl Goal {
+    /// The value of `--goal`: a goal, or a file that holds one in any layout.
+    pub fn from_argument(argument: &str) -> Result<Self, GoalError> {
+        let as_written = argument.parse();
+        if as_written.is_ok() || !std::path::Path::new(argument).is_file() {
+            return as_written;
+        }
+        let unread = |error: crate::ReadError| GoalError(error.to_string());
+        let text = crate::text::read_file(argument.as_ref()).map_err(unread)?;
+        if let Ok(goal) = text.parse() {
+            return Ok(goal);
+        }
+        // With a goal, two boards stay two.
+        let reader = crate::Reader { goal: Some(Self::default()), ..Default::default() };
+        match &reader.read_text(argument, &text).map_err(unread)?.instances[..] {
+            [only] => Ok(only.puzzle.start().clone().into()),
+            many => {
+                Err(GoalError(format!("the file holds {} boards, and a goal is one", many.len())))
+            }
+        }
+    }
+
     /// This goal on a board of `shape`.
     pub fn board(&self, shape: Shape) -> Result<Board, GoalError> {
         let other = |goal: String| GoalError(format!("the board is {shape} but the goal {goal}"));

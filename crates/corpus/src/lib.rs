@@ -1,8 +1,7 @@
 //! Generates sliding-tile instances and reads people's puzzle files for npuz.
 //!
 //! A [`Recipe`] makes the same instances on every machine. A [`Reader`] takes files in whatever
-//! [`Layout`] they come in, and says what it assumed. [`stored`] is the one strict form that npuz
-//! itself writes.
+//! [`Layout`] they come in, and says what it assumed.
 //!
 //! ```
 //! let corpus = npuz_corpus::Reader::default().read_text("example", "8 6 7/2 5 4/3 0 1")?;
@@ -15,21 +14,24 @@ mod error;
 mod generate;
 mod goal;
 mod grid;
+mod input;
 mod join;
 mod notation;
+mod posed;
 mod read;
-mod spreadsheet;
-pub mod stored;
 pub mod text;
 
 pub use error::ReadError;
-pub use generate::{Kind, Recipe, RecipeError};
+pub use generate::{AnyRecipe, Kind, Recipe, RecipeError, Text};
 pub use goal::{Goal, GoalError};
 pub use grid::Grid;
+pub use input::{Input, Loaded, has_goal};
 pub use join::join;
 pub use notation::{Notation, NotationError};
+pub use posed::posed;
 pub use read::{Corpus, Layout, Lists, Reader};
-pub use spreadsheet::{escape, unescape};
+
+use npuz_core::spreadsheet::unescape;
 
 /// The most instances that one corpus may hold, whether it is read or generated.
 pub const MAX_INSTANCES: usize = 4_000_000;

@@ -19,7 +19,8 @@ mod system;
 
 use std::path::{Path, PathBuf};
 
-use npuz_core::{Answer, Board, Guarantee, Meter, Prepared, Puzzle, Solver, Stop};
+use npuz_core::domain::{Prepared, Problem, Solution, Solver};
+use npuz_core::{Guarantee, Meter, Stop};
 
 use crate::program::Program;
 use crate::system::Guard;
@@ -109,7 +110,7 @@ impl Solver for External {
         true
     }
 
-    fn prepare(&self, _: &Board) -> Result<Box<dyn Prepared + '_>, Stop> {
+    fn prepare(&self, _: &dyn Problem) -> Result<Box<dyn Prepared + '_>, Stop> {
         self.guard.start();
         Ok(Box::new(Ready(self)))
     }
@@ -118,12 +119,13 @@ impl Solver for External {
 struct Ready<'a>(&'a External);
 
 impl Prepared for Ready<'_> {
-    fn solve(&self, puzzle: &Puzzle, meter: &mut Meter) -> Result<Answer, Stop> {
+    fn solve(&self, problem: &dyn Problem, meter: &mut Meter) -> Result<Option<Solution>, Stop> {
         meter.report(None, None)?;
         let Self(External { program, guard, .. }) = self;
-        let output = run::run(program, &protocol::request(puzzle), guard, meter)?;
-        let reply = protocol::reply(output.stdout()).map_err(|cause| output.failure(&cause))?;
+        let output = run::run(program, &protocol::request(problem), guard, meter)?;
+        let reply =
+            protocol::reply(output.stdout(), problem).map_err(|cause| output.failure(&cause))?;
         meter.report(reply.expanded, reply.generated)?;
-        Ok(reply.answer)
+        Ok(reply.moves.map(|moves| Solution { moves, cost: None }))
     }
 }

@@ -53,8 +53,15 @@ fn start<'a>(
     let mut command = program.command();
     command.stdin(Stdio::piped()).stdout(stdout_end).stderr(stderr_end);
     let (processes, mut stdin) = ProcessTree::start(command, guard)?;
-    // The longest request fits in a pipe, so this never waits. The program is free not to read it.
-    let _ = stdin.write_all(request.as_bytes());
+    // The program is free not to read its request.
+    const FITS_ANY_PIPE: usize = 4096;
+    if request.len() <= FITS_ANY_PIPE {
+        let _ = stdin.write_all(request.as_bytes());
+    } else {
+        // A map may fill the pipe, and the limits must be watched meanwhile.
+        let request = request.to_owned();
+        thread::Builder::new().spawn(move || stdin.write_all(request.as_bytes()))?;
+    }
     Ok((processes, output))
 }
 

@@ -5,8 +5,10 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
+use npuz_core::Stop;
+use npuz_core::domain::Solver;
 use npuz_core::{Answer, Board, Guarantee, Limits, Measurement, Meter, NamedGoal, Puzzle};
-use npuz_core::{Solver, Stop};
+use npuz_domains::tiles::Tiles;
 use npuz_external::{External, ExternalError};
 use tempfile::TempDir;
 
@@ -34,7 +36,11 @@ impl Script {
         let goal = NamedGoal::BlankLast.board(start.shape());
         let puzzle = Puzzle::new(start, goal).unwrap();
         let solver = self.solver(command).unwrap();
-        let result = solver.prepare(puzzle.goal()).unwrap().solve(&puzzle, &mut meter);
+        let problem = Tiles::default().pose(puzzle);
+        let result = solver.prepare(&*problem).unwrap().solve(&*problem, &mut meter);
+        let result = result.map(|found| {
+            found.map_or(Answer::Unsolvable, |it| Answer::Solved(it.moves.parse().unwrap()))
+        });
         (result, meter.finish())
     }
 

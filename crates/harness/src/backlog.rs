@@ -6,8 +6,8 @@ use std::path::Path;
 
 use npuz_core::Limits;
 use npuz_record::{
-    Build, Extent, FORMAT_VERSION, Machine, Manifest, Row, RunIndex, RunKey, Shard, Status,
-    corpus_hash, load_corpus, load_rows,
+    Build, Extent, Machine, Manifest, Row, RunIndex, RunKey, Shard, Status, corpus_hash,
+    load_corpus, load_rows,
 };
 
 use crate::execute::Task;
@@ -56,7 +56,7 @@ impl Backlog {
         let asked = manifest_for(experiment, conditions);
         let mut manifest = match Manifest::load(folder) {
             Err(npuz_record::Error::NotARun(_)) => asked,
-            stored => joined(folder, stored?, asked, conditions.mix_builds)?,
+            stored => joined(folder, stored?, asked, experiment, conditions.mix_builds)?,
         };
         forget_absent_solvers(&mut manifest);
 
@@ -103,14 +103,14 @@ impl Backlog {
 
 fn manifest_for(experiment: &Experiment, conditions: &Conditions) -> Manifest {
     Manifest {
-        format_version: FORMAT_VERSION,
+        format_version: Manifest::version_for(&experiment.instances),
         title: experiment.title.clone(),
         command: conditions.command.clone(),
         builds: vec![conditions.build.clone()],
         machines: vec![conditions.machine.clone()],
         seed: experiment.seed,
         corpus_hash: corpus_hash(&experiment.instances),
-        solvers: experiment.entrants.iter().map(|entrant| entrant.record.clone()).collect(),
+        solvers: experiment.solvers.iter().map(|solver| solver.record.clone()).collect(),
         repeats: experiment.plan.iter().map(|batch| batch.repeats).max().unwrap_or(1),
         // Known once the runs that are due have been counted.
         jobs: 1,
@@ -125,6 +125,7 @@ fn joined(
     folder: &Path,
     mut stored: Manifest,
     asked: Manifest,
+    experiment: &Experiment,
     mix: bool,
 ) -> Result<Manifest, Error> {
     compatible::check(folder, &stored, &asked, mix)?;
@@ -137,7 +138,7 @@ fn joined(
         };
         return Err(Error::mismatch(folder, cause));
     }
-    match load_corpus(folder, &stored) {
+    match load_corpus(folder, &stored, &|spec| experiment.domain(spec)) {
         // A kill can come between writing the manifest and writing the corpus.
         Err(npuz_record::Error::Read { source, .. }) if source.kind() == ErrorKind::NotFound => {}
         found => drop(found?),
@@ -186,15 +187,15 @@ fn tasks_without(
     let mut tasks = Vec::new();
     for (number, batch) in experiment.plan.iter().enumerate() {
         let places = |name: &String| {
-            let entrant = experiment.entrants.iter().position(|it| it.record.name == *name)?;
-            Some((entrant, manifest.solvers.iter().position(|it| it.name == *name)?))
+            let listed = experiment.solvers.iter().position(|it| it.record.name == *name)?;
+            Some((listed, manifest.solvers.iter().position(|it| it.name == *name)?))
         };
         let solvers: Vec<(usize, usize)> = batch.solvers.iter().filter_map(places).collect();
         for position in batch.instances.clone().filter(|&position| manifest.holds(position)) {
             for repeat in 1..=batch.repeats {
-                for &(entrant, solver) in &solvers {
+                for &(listed, solver) in &solvers {
                     if !kept.contains(&RunKey { position, repeat, solver }) {
-                        tasks.push(Task { position, repeat, entrant, batch: number });
+                        tasks.push(Task { position, repeat, solver: listed, batch: number });
                     }
                 }
             }

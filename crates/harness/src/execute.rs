@@ -7,10 +7,11 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use npuz_core::{Board, Meter};
+use npuz_core::Meter;
+use npuz_core::domain::Problem;
 use npuz_record::Journal;
 
-use crate::{Contestant, Error, Experiment, Observer, default_memory};
+use crate::{Error, Experiment, Observer, Runner, default_memory};
 
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 /// Goals join a stage until their set-up has taken this long, which large tables do at once.
@@ -23,12 +24,12 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct Task {
     pub position: usize,
     pub repeat: u32,
-    pub entrant: usize,
+    pub solver: usize,
     pub batch: usize,
 }
 
-/// The runs that share a goal, with each entrant's tables for it.
-type Group<'a> = (&'a [Task], Vec<Contestant<'a>>);
+/// The runs that share a goal, with each solver's tables for it.
+type Group<'t, 'a> = (&'t [Task], Vec<Runner<'a>>);
 
 pub struct Execution<'a> {
     experiment: &'a Experiment,
@@ -52,7 +53,9 @@ impl<'a> Execution<'a> {
     }
 
     pub fn run(self, mut tasks: Vec<Task>) -> Result<(), Error> {
-        self.sort_by_goal(&mut tasks);
+        let first_alike = self.first_alike();
+        tasks.sort_by_key(|task| first_alike[task.position]);
+        let by_goal = tasks.chunk_by(|a, b| first_alike[a.position] == first_alike[b.position]);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs).stack_size(STACK_BYTES);
         let pool = (self.jobs > 1).then(|| pool.build()).transpose().map_err(Error::threads)?;
         let (running, ended) = mpsc::channel::<()>();
@@ -66,26 +69,31 @@ impl<'a> Execution<'a> {
             // Moved in, so that a panic here ends the syncing thread too.
             let _running = running;
             thread::Builder::new().spawn_scoped(scope, sync).map_err(Error::threads)?;
-            self.run_stages(&tasks, pool.as_ref());
+            self.run_stages(by_goal, pool.as_ref());
             Ok::<(), Error>(())
         })?;
         self.stop_on_error(self.journal.sync());
         self.failure.into_inner().map_or(Ok(()), Err)
     }
 
-    fn goal(&self, task: &Task) -> &'a Board {
-        self.experiment.instances[task.position].puzzle.goal()
+    fn problem(&self, task: &Task) -> &'a dyn Problem {
+        &*self.experiment.instances[task.position].problem
     }
 
-    /// Brings each goal's runs together, so that its tables are set up once.
-    fn sort_by_goal(&self, tasks: &mut [Task]) {
-        let mut first_use = HashMap::new();
-        tasks.sort_by_cached_key(|task| *first_use.entry(self.goal(task)).or_insert(task.position));
+    /// For each instance, the first that has its domain, shape and goal, and so shares its set-up.
+    fn first_alike(&self) -> Vec<usize> {
+        let mut firsts = HashMap::new();
+        let keys = self.experiment.instances.iter().map(|instance| instance.problem.setup_key());
+        keys.zip(0..).map(|(key, position)| *firsts.entry(key).or_insert(position)).collect()
     }
 
     /// Alternates between set-up, which may use every core, and searches, which are being timed.
-    fn run_stages(&self, tasks: &'a [Task], pool: Option<&rayon::ThreadPool>) {
-        let mut by_goal = tasks.chunk_by(|a, b| self.goal(a) == self.goal(b)).peekable();
+    fn run_stages<'t>(
+        &self,
+        by_goal: impl Iterator<Item = &'t [Task]>,
+        pool: Option<&rayon::ThreadPool>,
+    ) {
+        let mut by_goal = by_goal.peekable();
         while by_goal.peek().is_some() && !self.cancelled.load(Relaxed) {
             let mut stage = Vec::new();
             self.observer.setting_up(&mut || {
@@ -107,7 +115,7 @@ impl<'a> Execution<'a> {
             let work = |job| {
                 let next = || runs.lock().unwrap_or_else(PoisonError::into_inner).next();
                 while let Some((task, all)) = next().filter(|_| !self.cancelled.load(Relaxed)) {
-                    self.make(job, task, &all[task.entrant], memory);
+                    self.make(job, task, &all[task.solver], memory);
                 }
             };
             match pool {
@@ -117,27 +125,25 @@ impl<'a> Execution<'a> {
         }
     }
 
-    fn set_up(&self, tasks: &'a [Task]) -> Group<'a> {
-        let entrants = self.experiment.entrants.iter();
-        let mut all: Vec<_> = entrants.map(|entrant| Contestant::new(&*entrant.solver)).collect();
+    fn set_up<'t>(&self, tasks: &'t [Task]) -> Group<'t, 'a> {
+        let solvers = self.experiment.solvers.iter();
+        let mut all: Vec<_> = solvers.map(|solver| Runner::new(&*solver.solver)).collect();
         for task in tasks.iter().take_while(|_| !self.cancelled.load(Relaxed)) {
-            all[task.entrant].prepare(&self.experiment.instances[task.position].puzzle);
+            all[task.solver].prepare(self.problem(task));
         }
         (tasks, all)
     }
 
-    fn make(&self, job: usize, task: &Task, contestant: &Contestant, memory: Option<u64>) {
+    fn make(&self, job: usize, task: &Task, runner: &Runner, memory: Option<u64>) {
         let instance = &self.experiment.instances[task.position];
         let mut limits = self.experiment.plan[task.batch].limits;
         limits.memory = limits.memory.or(memory);
-        let watch = self.observer.started(job, &instance.id, contestant.solver().name());
-        let outcome = contestant.measure(&instance.puzzle, || Meter::new(limits).watched(watch));
+        let watch = self.observer.started(job, &instance.id, runner.solver().name());
+        let outcome = runner.measure(&*instance.problem, || Meter::new(limits).watched(watch));
         self.observer.finished(job);
         // The signal that stops this program may also be what broke an outside one.
         let is_suspect = outcome.result.is_err() && self.cancelled.load(Relaxed);
-        if let Some(row) =
-            contestant.row(&instance.id, task.repeat, &outcome).filter(|_| !is_suspect)
-        {
+        if let Some(row) = runner.row(instance, task.repeat, &outcome).filter(|_| !is_suspect) {
             self.stop_on_error(self.journal.append(&row));
         }
     }

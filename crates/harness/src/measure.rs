@@ -3,33 +3,34 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use npuz_core::{
-    Answer, Board, Cost, Limits, Measurement, Meter, Parity, Prepared, Puzzle, Solver, Stop,
+use npuz_core::domain::{
+    Instance, Prepared, Problem, Solution, Solver, replay, rounded, split_moves,
 };
-use npuz_record::{Row, Status, one_line};
+use npuz_core::{Improvement, Limits, Measurement, Meter, Stop};
+use npuz_record::{Milestone, Row, Status, one_line};
 
 use crate::panics;
 
 /// A solver with the tables for one goal: [`prepare`](Self::prepare), then
 /// [`measure`](Self::measure).
-pub struct Contestant<'a> {
+pub struct Runner<'a> {
     solver: &'a dyn Solver,
     tables: Option<Tables<'a>>,
-    /// The set-up time that no outcome has been charged with yet.
+    /// The set-up time that no run has been charged with yet.
     setup: Mutex<Duration>,
 }
 
 struct Tables<'a> {
-    goal: Board,
+    setup_key: String,
     prepared: Result<Box<dyn Prepared + 'a>, Stop>,
 }
 
 /// How one run went.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Outcome {
-    /// The answer, or why there is none. A panic is [`Stop::Failed`].
-    pub result: Result<Answer, Stop>,
+pub struct Run {
+    /// The solution, that there is none, or why there is no answer. A panic is [`Stop::Failed`].
+    pub result: Result<Option<Solution>, Stop>,
     /// The counts, time and memory of the search.
     pub measurement: Measurement,
     /// The time of the set-up, if this is the first run after it.
@@ -38,7 +39,7 @@ pub struct Outcome {
     pub limits: Limits,
 }
 
-impl<'a> Contestant<'a> {
+impl<'a> Runner<'a> {
     /// A solver with no tables yet.
     pub fn new(solver: &'a dyn Solver) -> Self {
         Self { solver, tables: None, setup: Mutex::default() }
@@ -49,75 +50,89 @@ impl<'a> Contestant<'a> {
         self.solver
     }
 
-    /// Builds or loads what `puzzle` needs, unless that is at hand. It may use every core.
-    pub fn prepare(&mut self, puzzle: &Puzzle) {
-        if self.prepared_for(puzzle).is_some() {
+    /// Builds or loads what `problem` needs, unless that is at hand. It may use every core.
+    pub fn prepare(&mut self, problem: &dyn Problem) {
+        let setup_key = problem.setup_key();
+        let is_ready = self.tables.as_ref().is_some_and(|tables| tables.setup_key == setup_key);
+        if is_ready || self.needs_no_search(problem) {
             return;
         }
         // Two sets of tables may not fit in memory.
         self.tables = None;
         let started = Instant::now();
-        let prepared = panics::catch(|| self.solver.prepare(puzzle.goal()));
+        let prepared = panics::catch(|| self.solver.prepare(problem));
         self.setup = Mutex::new(started.elapsed());
-        self.tables = Some(Tables { goal: puzzle.goal().clone(), prepared });
+        self.tables = Some(Tables { setup_key, prepared });
     }
 
-    fn prepared_for(&self, puzzle: &Puzzle) -> Option<Result<&dyn Prepared, &Stop>> {
-        if self.solver.trusts_parity() && !puzzle.is_solvable() {
-            return Some(Ok(&Parity));
-        }
-        let tables = self.tables.as_ref().filter(|tables| tables.goal == *puzzle.goal())?;
-        Some(tables.prepared.as_deref())
+    fn needs_no_search(&self, problem: &dyn Problem) -> bool {
+        self.solver.trusts_quick_test() && problem.is_known_unsolvable()
     }
 
-    /// Solves `puzzle` under the meter that `start` makes once all else is ready.
-    ///
-    /// # Panics
-    /// If the last [`Contestant::prepare`] was for another goal.
-    pub fn measure(&self, puzzle: &Puzzle, start: impl FnOnce() -> Meter) -> Outcome {
-        let prepared = self.prepared_for(puzzle).expect("the puzzle was prepared for");
+    /// Solves `problem`, which the last [`Runner::prepare`] must have been for, under the meter that
+    /// `start` makes once all else is ready.
+    pub fn measure(&self, problem: &dyn Problem, start: impl FnOnce() -> Meter) -> Run {
+        let tables = (!self.needs_no_search(problem))
+            .then(|| self.tables.as_ref().expect("the problem was prepared for"));
         let mut meter = start();
         let limits = meter.limits();
-        let result = match prepared {
-            Ok(prepared) => panics::catch(|| prepared.solve(puzzle, &mut meter)),
-            Err(stop) => Err(stop.clone()),
+        let result = match tables.map(|tables| &tables.prepared) {
+            None => Ok(None),
+            Some(Ok(prepared)) => panics::catch(|| prepared.solve(problem, &mut meter)),
+            Some(Err(stop)) => Err(stop.clone()),
         };
         let measurement = meter.finish();
         let setup = self.setup.lock().map(|mut setup| std::mem::take(&mut *setup));
-        Outcome { result, measurement, setup: setup.unwrap_or_default(), limits }
+        Run { result, measurement, setup: setup.unwrap_or_default(), limits }
     }
 
-    /// The row for an outcome of this solver. An interrupted run has none.
-    pub fn row(&self, instance: &str, repeat: u32, outcome: &Outcome) -> Option<Row> {
-        let (status, note) = match &outcome.result {
-            Ok(Answer::Solved(_)) => (Status::Solved, None),
-            Ok(Answer::Unsolvable) => (Status::Unsolvable, None),
+    /// The row for a run of this solver. An interrupted run has none.
+    pub fn row(&self, instance: &Instance, repeat: u32, run: &Run) -> Option<Row> {
+        let (status, note) = match &run.result {
+            Ok(Some(_)) => (Status::Solved, None),
+            Ok(None) => (Status::Unsolvable, None),
             Err(Stop::TimeLimit) => (Status::TimeLimit, None),
             Err(Stop::MemoryLimit) => (Status::MemoryLimit, None),
             Err(Stop::NodeLimit) => (Status::NodeLimit, None),
+            Err(Stop::GaveUp) => (Status::GaveUp, None),
             Err(Stop::Interrupted) => return None,
             Err(Stop::Unsupported(reason)) => (Status::Unsupported, Some(reason.clone())),
             Err(other) => (Status::Error, Some(other.to_string())),
         };
-        let Outcome { measurement, .. } = outcome;
-        let moves = outcome.result.as_ref().ok().and_then(Answer::moves);
+        let Run { measurement, .. } = run;
+        let problem = &*instance.problem;
+        let solution = match &run.result {
+            Ok(solution) => solution.as_ref(),
+            Err(_) => measurement.best.as_ref().filter(|_| note.is_none()),
+        };
+        // An outside program gives no cost. If its path does not replay, the verdict will say so.
+        let cost = |it: &Solution| it.cost.or_else(|| Some(replay(problem, &it.moves).ok()?.cost));
+        let milestone = |&Improvement { cost, elapsed, expanded, .. }: &Improvement| Milestone {
+            cost: rounded(cost),
+            seconds: seconds(elapsed),
+            expanded,
+        };
         Some(Row {
-            instance: instance.to_owned(),
+            instance: instance.id.clone(),
             solver: self.solver.name().to_owned(),
             repeat,
             status,
-            length: moves.map(|moves| moves.len() as Cost),
-            moves: moves.cloned(),
-            h_start: measurement.h_start,
+            length: solution.map(|it| split_moves(problem, &it.moves).count() as u32),
+            moves: solution.map(|it| it.moves.clone()),
+            h_start: measurement.real_h_start.map(rounded),
             expanded: measurement.expanded(),
             generated: measurement.generated(),
             expanded_before_last: measurement.expanded_before_last,
             seconds: seconds(measurement.elapsed),
-            setup_seconds: seconds(outcome.setup),
+            setup_seconds: seconds(run.setup),
             peak_bytes: measurement.peak_bytes,
             kernel: measurement.kernel.map(str::to_owned),
-            limit: status.limit_among(outcome.limits),
+            limit: status.limit_among(run.limits),
             note: note.map(|note| one_line(note.trim_end()).into_owned()),
+            domain: problem.domain().to_owned(),
+            cost: solution.and_then(cost).map(rounded),
+            counters: measurement.counters.clone(),
+            improvements: measurement.improvements.iter().map(milestone).collect(),
         })
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 
-use npuz_core::Instance;
-use npuz_record::{Folder, Manifest, Row, Run, RunIndex, RunKey, load_corpus, load_rows};
+use npuz_core::domain::{Catalogue, Instance};
+use npuz_record::{Folder, Manifest, Results, Row, RunIndex, RunKey, load_corpus, load_rows};
 
 use crate::{Error, compatible};
 
@@ -14,7 +14,7 @@ use crate::{Error, compatible};
 #[non_exhaustive]
 pub struct Merged {
     /// The whole run, with its rows in the order in which one job makes them.
-    pub run: Run,
+    pub run: Results,
     /// The folder for it, locked and not yet written.
     pub folder: Folder,
     /// What the user should know: missing shards, different processors and the like.
@@ -27,7 +27,12 @@ struct Source {
 }
 
 /// Joins the runs in `paths`, in whatever order they are given, with any that `out` holds already.
-pub fn merge(paths: &[PathBuf], out: &Path, mix_builds: bool) -> Result<Merged, Error> {
+pub fn merge(
+    paths: &[PathBuf],
+    out: &Path,
+    mix_builds: bool,
+    catalogue: Catalogue,
+) -> Result<Merged, Error> {
     let (mut sources, mut absent) = (Vec::new(), Vec::new());
     for path in paths {
         match Manifest::load(path) {
@@ -52,7 +57,7 @@ pub fn merge(paths: &[PathBuf], out: &Path, mix_builds: bool) -> Result<Merged, 
         manifest => sources.push(Source { path: out.to_owned(), manifest: manifest? }),
     }
     let manifest = joined_manifest(&sources, mix_builds)?;
-    let instances = corpus(&sources)?;
+    let instances = corpus(&sources, catalogue)?;
     let rows = joined_rows(&sources, &RunIndex::new(&manifest, &instances), &mut notes)?;
 
     let cpus: BTreeSet<&str> =
@@ -61,7 +66,7 @@ pub fn merge(paths: &[PathBuf], out: &Path, mix_builds: bool) -> Result<Merged, 
         let cpus = Vec::from_iter(cpus).join("; ");
         notes.push(format!("timings come from different CPUs: {cpus}"));
     }
-    Ok(Merged { run: Run { manifest, instances, rows }, folder, notes })
+    Ok(Merged { run: Results { manifest, instances, rows }, folder, notes })
 }
 
 /// Names the shards that no source is, where all sources are shards of one split.
@@ -101,10 +106,10 @@ fn joined_manifest(sources: &[Source], mix_builds: bool) -> Result<Manifest, Err
 }
 
 /// The corpus of the first source that got as far as writing it. All have the same hash.
-fn corpus(sources: &[Source]) -> Result<Vec<Instance>, Error> {
+fn corpus(sources: &[Source], catalogue: Catalogue) -> Result<Vec<Instance>, Error> {
     let has_corpus = |source: &&Source| source.path.join("corpus.csv").exists();
     let source = sources.iter().find(has_corpus).unwrap_or(&sources[0]);
-    Ok(load_corpus(&source.path, &source.manifest)?)
+    Ok(load_corpus(&source.path, &source.manifest, catalogue)?)
 }
 
 fn joined_rows(

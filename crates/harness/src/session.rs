@@ -56,7 +56,7 @@ impl<'a> Session<'a> {
         let Self { experiment, mut folder, backlog, jobs } = self;
         let Backlog { manifest, tasks, stale, mut extent, .. } = backlog;
         folder.write_plan(&manifest, &experiment.instances)?;
-        if !stale.is_empty() {
+        if !stale.is_empty() || extent.is_outdated {
             let index = RunIndex::new(&manifest, &experiment.instances);
             let mut rows = Vec::new();
             load_rows(folder.path(), &index, |key, row| {

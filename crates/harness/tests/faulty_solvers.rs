@@ -7,11 +7,13 @@ use std::thread;
 use std::time::Duration;
 
 use npuz_agreement::check;
+use npuz_core::domain::{self, Domain};
 use npuz_core::{
     Answer, Board, Guarantee, Meter, Move, Moves, Prepared, Puzzle, Solver, SpecError, Stop, Watch,
 };
-use npuz_harness::{Amendments, Conditions, Design, Experiment, Observer, Session};
-use npuz_record::{Run, Status};
+use npuz_domains::tiles::{Tiles, UnitTileSolver};
+use npuz_harness::{Conditions, Design, Experiment, Observer, Overrides, Session};
+use npuz_record::{Results, Status};
 use tempfile::TempDir;
 
 const SETUP: Duration = Duration::from_millis(30);
@@ -104,17 +106,22 @@ impl Observer for Log {
 
 const EVERY_BOARD: &str = "[[corpus]]\nshape = '2x2'\nkind = 'all'\n";
 
-fn run_in(folder: &Path, text: &str, jobs: usize, log: &Log) -> Run {
-    let resolve = |spec: &str| Ok::<Box<dyn Solver>, SpecError>(Box::new(Ring(spec.to_owned())));
+fn run_in(folder: &Path, text: &str, jobs: usize, log: &Log) -> Results {
+    let resolve = |_: &str, spec: &str| {
+        Ok::<Box<dyn domain::Solver>, SpecError>(Box::new(UnitTileSolver(Box::new(Ring(
+            spec.to_owned(),
+        )))))
+    };
+    let catalogue = |_: &str| Ok::<Arc<dyn Domain>, SpecError>(Arc::new(Tiles::default()));
     let design = Design::parse("test", text).unwrap();
-    let experiment = Experiment::new(&design, Amendments::default(), &resolve).unwrap();
+    let experiment = Experiment::new(&design, Overrides::default(), &resolve, &catalogue).unwrap();
     let mut conditions = Conditions::default();
     conditions.jobs = jobs;
     Session::open(&experiment, folder, &conditions).unwrap().run(log, &log.cancelled).unwrap();
-    Run::load(folder).unwrap()
+    Results::load(folder, &catalogue).unwrap()
 }
 
-fn run(text: &str, jobs: usize) -> Run {
+fn run(text: &str, jobs: usize) -> Results {
     run_in(TempDir::new().unwrap().path(), text, jobs, &Log::default())
 }
 

@@ -47,9 +47,6 @@ pub enum Error {
         /// What is wrong there.
         cause: String,
     },
-    /// The corpus is not what npuz wrote.
-    #[error(transparent)]
-    Corpus(#[from] npuz_corpus::ReadError),
     /// The folder holds something other than a run.
     #[error("{} holds {entry:?} and no run; choose a new or empty folder with --out", path.display())]
     Occupied {

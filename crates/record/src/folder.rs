@@ -4,9 +4,12 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use npuz_core::Instance;
+use npuz_core::domain::Instance;
 
-use crate::{CORPUS, Error, Extent, Journal, MANIFEST, Manifest, RESULTS, Row, Run, results};
+use crate::{
+    ATTACHMENTS, CORPUS, Error, Extent, Journal, LABELS, MANIFEST, Manifest, RESULTS, Results, Row,
+    corpus, labels, results,
+};
 
 const LOCK: &str = ".lock";
 /// Where a file is written before it takes its name.
@@ -52,7 +55,7 @@ impl Folder {
     }
 
     /// Writes a whole run in place of what the folder holds.
-    pub fn write_run(&mut self, run: &Run) -> Result<(), Error> {
+    pub fn write_run(&mut self, run: &Results) -> Result<(), Error> {
         self.write_plan(&run.manifest, &run.instances)?;
         self.write_rows(&run.rows)
     }
@@ -63,10 +66,19 @@ impl Folder {
             serde_json::to_writer_pretty(&mut *file, manifest)?;
             writeln!(file)
         })?;
+        if labels::are_any(instances) {
+            self.replace(LABELS, |file| Ok(labels::write(file, instances)?))?;
+        }
         if self.path.join(CORPUS).exists() {
             return Ok(());
         }
-        self.replace(CORPUS, |file| Ok(npuz_corpus::stored::write(file, instances)?))
+        for attachment in corpus::attachments(instances) {
+            let folder = self.path.join(ATTACHMENTS);
+            fs::create_dir_all(&folder).map_err(Error::writing(&folder))?;
+            let name = format!("{ATTACHMENTS}/{}", attachment.name);
+            self.replace(&name, |file| file.write_all(attachment.text.as_bytes()))?;
+        }
+        self.replace(CORPUS, |file| Ok(corpus::write_corpus(file, instances)?))
     }
 
     /// Writes `rows` in place of the results.

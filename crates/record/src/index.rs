@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use npuz_core::Instance;
+use npuz_core::domain::Instance;
 
 use crate::{Manifest, Row};
 

@@ -1,11 +1,13 @@
 //! The files of a run's folder for npuz: `manifest.json`, `corpus.csv` and `results.csv`.
 //!
-//! [`Run::load`] reads a folder, and a [`Folder`] writes one.
+//! [`Results::load`] reads a folder, and a [`Folder`] writes one.
 
+mod corpus;
 mod error;
 mod folder;
 mod index;
 mod journal;
+mod labels;
 mod load;
 mod manifest;
 mod plan;
@@ -14,6 +16,7 @@ mod results;
 mod row;
 mod text;
 
+pub use corpus::write_corpus;
 pub use error::Error;
 pub use folder::Folder;
 pub use index::{RunIndex, RunKey};
@@ -23,18 +26,21 @@ pub use manifest::{Build, FORMAT_VERSION, Machine, Manifest, SolverRecord};
 pub use plan::{Batch, Shard, ShardError};
 pub use report_settings::{FigureSize, ImageFormat, ReportSettings};
 pub use results::{Extent, read_results};
-pub use row::{Row, Status};
+pub use row::{Milestone, Row, Status};
 pub use text::{one_line, shell_line};
 
-use npuz_core::Instance;
+use npuz_core::domain::Instance;
 
 const MANIFEST: &str = "manifest.json";
 const CORPUS: &str = "corpus.csv";
+const LABELS: &str = "labels.csv";
+/// The folder for the files that problems need besides their fields.
+const ATTACHMENTS: &str = "maps";
 const RESULTS: &str = "results.csv";
 
 /// A run's folder, in memory.
 #[derive(Clone, Debug, Default)]
-pub struct Run {
+pub struct Results {
     /// `manifest.json`.
     pub manifest: Manifest,
     /// `corpus.csv`.

@@ -5,26 +5,25 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use npuz_core::Instance;
-use npuz_corpus::stored;
+use npuz_core::domain::{Catalogue, Instance};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use crate::{
-    CORPUS, Error, Extent, FORMAT_VERSION, MANIFEST, Manifest, RESULTS, Row, Run, RunIndex, RunKey,
-    read_results,
+    CORPUS, Error, Extent, FORMAT_VERSION, MANIFEST, Manifest, RESULTS, Results, Row, RunIndex,
+    RunKey, corpus, labels, read_results,
 };
 
-impl Run {
+impl Results {
     /// Reads a folder. It starts no solver, and writes nothing.
-    pub fn load(folder: &Path) -> Result<Self, Error> {
-        Ok(Self::load_with_extent(folder)?.0)
+    pub fn load(folder: &Path, catalogue: Catalogue) -> Result<Self, Error> {
+        Ok(Self::load_with_extent(folder, catalogue)?.0)
     }
 
     /// The same, and tells whether a last line was cut short and left out.
-    pub fn load_with_extent(folder: &Path) -> Result<(Self, Extent), Error> {
+    pub fn load_with_extent(folder: &Path, catalogue: Catalogue) -> Result<(Self, Extent), Error> {
         let manifest = Manifest::load(folder)?;
-        let instances = load_corpus(folder, &manifest)?;
+        let instances = load_corpus(folder, &manifest, catalogue)?;
         let mut rows = Vec::new();
         let extent = load_rows(folder, &RunIndex::new(&manifest, &instances), |_, row| {
             rows.push(row);
@@ -64,15 +63,19 @@ impl Manifest {
 }
 
 /// Reads the corpus of a folder, and makes sure that it is the one that `manifest` describes.
-pub fn load_corpus(folder: &Path, manifest: &Manifest) -> Result<Vec<Instance>, Error> {
+pub fn load_corpus(
+    folder: &Path,
+    manifest: &Manifest,
+    catalogue: Catalogue,
+) -> Result<Vec<Instance>, Error> {
     let path = folder.join(CORPUS);
-    let file = File::open(&path).map_err(Error::reading(&path))?;
-    let instances = stored::read(&path.display().to_string(), file)?;
+    let mut instances = corpus::read(folder, catalogue)?;
     if corpus_hash(&instances) != manifest.corpus_hash {
         let cause = "this is not the corpus that the run was made on, by the manifest's hash; \
                      restore the file, or delete it and run the experiment's command again";
         return Err(Error::damaged(&path, cause));
     }
+    labels::read(folder, &mut instances)?;
     Ok(instances)
 }
 
@@ -101,9 +104,15 @@ pub fn load_rows(
     })
 }
 
-/// The SHA-256 of the `corpus.csv` that holds these instances, in hexadecimal.
+/// The SHA-256, in hexadecimal, of the `corpus.csv` that holds these instances and then of the
+/// files that they need.
 pub fn corpus_hash(instances: &[Instance]) -> String {
-    sha256(|hasher| Ok(stored::write(hasher, instances)?)).expect("hashing cannot fail")
+    let feed = |hasher: &mut Sha256| {
+        corpus::write_corpus(&mut *hasher, instances)?;
+        corpus::attachments(instances).iter().for_each(|file| hasher.update(&file.text));
+        Ok(())
+    };
+    sha256(feed).expect("hashing cannot fail")
 }
 
 /// The SHA-256 of a file, in hexadecimal.

@@ -2,14 +2,15 @@
 
 use std::fmt;
 
+use npuz_core::domain::Instance;
 use npuz_core::{Guarantee, Limits};
 use serde::{Deserialize, Serialize};
 
 use crate::plan::stored_limits;
-use crate::{Batch, ReportSettings, Shard};
+use crate::{Batch, ReportSettings, Shard, corpus};
 
-/// The version of the folder's format that this build writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
+/// The newest version of the folder's format.
+pub const FORMAT_VERSION: u32 = 2;
 
 /// What a run's folder holds, and where it came from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +47,12 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// The oldest format that holds a run on `instances`. A reader of version 1 would judge costs
+    /// by their numbers of moves, so other domains get a version that it refuses.
+    pub fn version_for(instances: &[Instance]) -> u32 {
+        if corpus::names_domains(instances) { FORMAT_VERSION } else { 1 }
+    }
+
     /// The solver with this name.
     pub fn solver(&self, name: &str) -> Option<&SolverRecord> {
         self.solvers.iter().find(|solver| solver.name == name)

@@ -46,17 +46,6 @@ pub enum ImageFormat {
     Png,
 }
 
-impl ReportSettings {
-    /// The solver specs in the settings, so that they can be spelt out as results spell them.
-    pub fn respell_solvers(&mut self, spell: impl Fn(&str) -> String) {
-        for spec in self.solvers.iter_mut().chain(&mut self.baseline) {
-            *spec = spell(spec);
-        }
-        let names = std::mem::take(&mut self.names);
-        self.names = names.into_iter().map(|(spec, name)| (spell(&spec), name)).collect();
-    }
-}
-
 impl ImageFormat {
     /// The ending of its files, without the dot.
     pub const fn extension(self) -> &'static str {

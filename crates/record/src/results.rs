@@ -6,11 +6,12 @@ use std::path::Path;
 use std::str::FromStr;
 
 use csv::StringRecord;
-use npuz_corpus::{escape, unescape};
+use npuz_core::domain;
+use npuz_core::spreadsheet::{escape, unescape};
 
-use crate::{Error, Row, Status};
+use crate::{Error, Milestone, Row, Status};
 
-const COLUMNS: [&str; 16] = [
+const COLUMNS: [&str; 20] = [
     "instance",
     "solver",
     "repeat",
@@ -27,7 +28,13 @@ const COLUMNS: [&str; 16] = [
     "kernel",
     "limit",
     "note",
+    "domain",
+    "cost",
+    "counters",
+    "improvements",
 ];
+/// How many of those the first format has.
+const FIRST_COLUMNS: usize = 16;
 
 pub(crate) fn header() -> String {
     COLUMNS.join(",") + "\n"
@@ -54,7 +61,7 @@ pub(crate) fn format(row: &Row, line: &mut String) {
     plain(line, Some(row.repeat));
     plain(line, Some(row.status));
     plain(line, row.length);
-    plain(line, row.moves.as_ref());
+    text(line, row.moves.as_deref().unwrap_or_default());
     plain(line, row.h_start);
     plain(line, row.expanded);
     plain(line, row.generated);
@@ -65,6 +72,12 @@ pub(crate) fn format(row: &Row, line: &mut String) {
     text(line, row.kernel.as_deref().unwrap_or_default());
     plain(line, row.limit);
     text(line, row.note.as_deref().unwrap_or_default());
+    text(line, &row.domain);
+    plain(line, row.cost);
+    let counters = row.counters.iter().map(|(name, count)| format!("{name}={count}"));
+    text(line, &counters.collect::<Vec<_>>().join(";"));
+    let step = |it: &Milestone| format!("{} {} {}", it.cost, it.seconds, it.expanded);
+    text(line, &row.improvements.iter().map(step).collect::<Vec<_>>().join(";"));
     line.pop();
     line.push('\n');
 }
@@ -79,6 +92,8 @@ pub struct Extent {
     pub cut_bytes: u64,
     /// Whether its columns differ from those that this build writes.
     pub other_columns: bool,
+    /// Whether it has the columns of the first format, and must be written again before it grows.
+    pub is_outdated: bool,
 }
 
 /// Hands each whole row of a results file to `visit`, which may refuse it for a cause.
@@ -107,7 +122,8 @@ pub fn read_results(
             (Err(_), _) => return Err(at_line("this line is not UTF-8".to_owned())),
             (Ok(false), _) => return Ok(extent),
             (Ok(true), None) => {
-                extent.other_columns = !record.iter().eq(COLUMNS);
+                extent.is_outdated = record.iter().eq(COLUMNS[..FIRST_COLUMNS].iter().copied());
+                extent.other_columns = !extent.is_outdated && !record.iter().eq(COLUMNS);
                 layout = Some(Layout::of(&record).map_err(at_line)?);
             }
             (Ok(true), Some(_))
@@ -127,7 +143,7 @@ pub fn read_results(
 /// An id may hold a line break, so a cut row may end in one. A stray quote looks much the same, but
 /// has swallowed whole rows, which must not be dropped.
 fn is_cut_inside_its_id(record: &StringRecord) -> bool {
-    record.len() == 1 && record[0].ends_with('\n') && record[0].split(',').count() < COLUMNS.len()
+    record.len() == 1 && record[0].ends_with('\n') && record[0].split(',').count() < FIRST_COLUMNS
 }
 
 /// Finds the last line break, and rewinds.
@@ -147,21 +163,20 @@ fn whole_lines(file: &mut (impl Read + Seek)) -> io::Result<Extent> {
         end = start;
     }
     file.rewind()?;
-    Ok(Extent { whole_bytes: end, cut_bytes: length - end, other_columns: false })
+    Ok(Extent { whole_bytes: end, cut_bytes: length - end, ..Extent::default() })
 }
 
 /// Where a file has each of [`COLUMNS`]. It may have others, which later versions add.
 struct Layout {
-    places: [usize; COLUMNS.len()],
+    places: [Option<usize>; COLUMNS.len()],
     width: usize,
 }
 
 impl Layout {
     fn of(header: &StringRecord) -> Result<Self, String> {
-        let mut places = [0; COLUMNS.len()];
-        for (place, name) in places.iter_mut().zip(COLUMNS) {
-            let found = header.iter().position(|title| title == name);
-            *place = found.ok_or_else(|| format!("the header has no column `{name}`"))?;
+        let places = COLUMNS.map(|name| header.iter().position(|title| title == name));
+        if let Some(missing) = places[..FIRST_COLUMNS].iter().position(Option::is_none) {
+            return Err(format!("the header has no column `{}`", COLUMNS[missing]));
         }
         Ok(Self { places, width: header.len() })
     }
@@ -191,7 +206,15 @@ impl Layout {
             kernel,
             limit,
             note,
-        ] = std::array::from_fn(|at| Field { name: COLUMNS[at], text: &record[self.places[at]] });
+            domain,
+            cost,
+            counters,
+            improvements,
+        ] = std::array::from_fn(|at| Field {
+            name: COLUMNS[at],
+            text: self.places[at].map_or("", |place| &record[place]),
+        });
+        let length: Option<u32> = length.optional(Field::value)?;
         let named = Status::ALL.into_iter().find(|known| known.name() == status.text);
         let status = named.ok_or_else(|| status.fault())?;
         Ok(Row {
@@ -199,12 +222,12 @@ impl Layout {
             solver: solver.text().unwrap_or_default(),
             repeat: repeat.value::<std::num::NonZeroU32>()?.get(),
             status,
-            length: length.optional(Field::value)?,
-            // The solution of a board that is its own goal is empty.
+            length,
+            // The solution of a problem that starts at its goal is empty.
             moves: moves
-                .optional(Field::value)?
-                .or((status == Status::Solved).then(Default::default)),
-            h_start: h_start.optional(Field::value)?,
+                .text()
+                .or((status == Status::Solved || length == Some(0)).then(String::new)),
+            h_start: h_start.optional(Field::amount)?,
             expanded: expanded.optional(Field::value)?,
             generated: generated.optional(Field::value)?,
             expanded_before_last: expanded_before_last.optional(Field::value)?,
@@ -214,6 +237,22 @@ impl Layout {
             kernel: kernel.text(),
             limit: limit.optional(Field::amount)?,
             note: note.text(),
+            cost: match domain.text {
+                "" => length.map(f64::from),
+                _ => cost.optional(Field::amount)?,
+            },
+            domain: domain.text().unwrap_or_else(|| domain::DEFAULT.to_owned()),
+            counters: counters.list(|item| {
+                let (name, count) = item.rsplit_once('=')?;
+                Some((name.to_owned(), count.parse().ok()?))
+            })?,
+            improvements: improvements.list(|item| {
+                let [cost, seconds, expanded] =
+                    item.split(' ').collect::<Vec<_>>().try_into().ok()?;
+                let [cost, seconds] =
+                    [cost, seconds].map(|text| Field { text, ..improvements }.amount().ok());
+                Some(Milestone { cost: cost?, seconds: seconds?, expanded: expanded.parse().ok()? })
+            })?,
         })
     }
 }
@@ -241,6 +280,12 @@ impl Field<'_> {
 
     fn optional<T>(self, read: fn(Self) -> Result<T, String>) -> Result<Option<T>, String> {
         (!self.text.is_empty()).then(|| read(self)).transpose()
+    }
+
+    /// Items with semicolons between them.
+    fn list<T>(self, read: impl Fn(&str) -> Option<T>) -> Result<Vec<T>, String> {
+        let items = unescape(self.text).split_terminator(';');
+        items.map(read).collect::<Option<_>>().ok_or_else(|| self.fault())
     }
 
     fn fault(self) -> String {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use npuz_core::{Cost, Limits, Moves};
+use npuz_core::Limits;
 use serde::{Deserialize, Serialize, Serializer};
 
 /// How a run ended.
@@ -21,7 +21,9 @@ pub enum Status {
     MemoryLimit,
     /// It ran out of expansions.
     NodeLimit,
-    /// The solver is not for this shape.
+    /// It is an incomplete search, and ended without a solution.
+    GaveUp,
+    /// The solver is not for this domain or shape.
     Unsupported,
     /// The solver broke.
     #[default]
@@ -30,12 +32,13 @@ pub enum Status {
 
 impl Status {
     /// Every status.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Solved,
         Self::Unsolvable,
         Self::TimeLimit,
         Self::MemoryLimit,
         Self::NodeLimit,
+        Self::GaveUp,
         Self::Unsupported,
         Self::Error,
     ];
@@ -48,6 +51,7 @@ impl Status {
             Self::TimeLimit => "time-limit",
             Self::MemoryLimit => "memory-limit",
             Self::NodeLimit => "node-limit",
+            Self::GaveUp => "gave-up",
             Self::Unsupported => "unsupported",
             Self::Error => "error",
         }
@@ -92,13 +96,13 @@ pub struct Row {
     pub repeat: u32,
     /// How it ended.
     pub status: Status,
-    /// The number of moves, if solved.
-    pub length: Option<Cost>,
-    /// The solution, if solved.
-    #[serde(serialize_with = "as_letters")]
-    pub moves: Option<Moves>,
+    /// The number of moves of the solution.
+    pub length: Option<u32>,
+    /// The solution, as its domain writes it. A run that was stopped has the best that it reported.
+    pub moves: Option<String>,
     /// The heuristic's value at the start, where there is one.
-    pub h_start: Option<Cost>,
+    #[serde(serialize_with = "as_number")]
+    pub h_start: Option<f64>,
     /// States whose children were asked for. An external solver may not say.
     pub expanded: Option<u64>,
     /// Roots and children made. An external solver may not say.
@@ -118,8 +122,37 @@ pub struct Row {
     pub limit: Option<f64>,
     /// The reason for an `unsupported` or `error` status.
     pub note: Option<String>,
+    /// The domain's spec.
+    pub domain: String,
+    /// The sum of the costs of the solution's moves.
+    #[serde(serialize_with = "as_number")]
+    pub cost: Option<f64>,
+    /// The search's own counters.
+    #[serde(serialize_with = "as_map")]
+    pub counters: Vec<(String, u64)>,
+    /// Each better solution that the search reported on its way.
+    pub improvements: Vec<Milestone>,
 }
 
-fn as_letters<S: Serializer>(moves: &Option<Moves>, serializer: S) -> Result<S::Ok, S::Error> {
-    moves.as_ref().map(Moves::to_string).serialize(serializer)
+/// A solution that was cheaper than any before it in its run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Milestone {
+    /// Its cost.
+    pub cost: f64,
+    /// The wall time until it was found.
+    pub seconds: f64,
+    /// The expansions until it was found.
+    pub expanded: u64,
+}
+
+/// A whole cost is written without a point, so that programs can read it as an integer.
+fn as_number<S: Serializer>(cost: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+    match *cost {
+        Some(whole) if whole.fract() == 0.0 => serializer.serialize_u64(whole as u64),
+        other => other.serialize(serializer),
+    }
+}
+
+fn as_map<S: Serializer>(pairs: &[(String, u64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(name, count)| (name, count)))
 }

@@ -3,21 +3,28 @@
 use std::fs;
 use std::io::Cursor;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use npuz_core::{Guarantee, Instance, Limits, Move, NamedGoal, Puzzle};
+use npuz_core::domain::{Domain, Instance};
+use npuz_core::{Guarantee, Limits, Move, NamedGoal, Puzzle, SpecError};
+use npuz_domains::tiles::Tiles;
 use npuz_record::{
-    Batch, Error, FORMAT_VERSION, Folder, Manifest, Row, Run, Shard, SolverRecord, Status,
-    corpus_hash, file_hash, read_results,
+    Batch, Error, FORMAT_VERSION, Folder, Manifest, Milestone, Results, Row, Shard, SolverRecord,
+    Status, corpus_hash, file_hash, read_results,
 };
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
-fn run_of(rows: Vec<Row>) -> Run {
+fn tiles(_: &str) -> Result<Arc<dyn Domain>, SpecError> {
+    Ok(Arc::new(Tiles::default()))
+}
+
+fn run_of(rows: Vec<Row>) -> Results {
     let goal = NamedGoal::BlankLast.board("2x2".parse().unwrap());
     let puzzle = Puzzle::new(goal.clone(), goal).unwrap();
-    let instances = vec![Instance::new(&rows[0].instance, puzzle, None)];
+    let instances = vec![Instance::new(&rows[0].instance, Tiles::default().pose(puzzle), None)];
     let limits = Limits::NONE.with_time(Duration::from_millis(100)).with_nodes(u64::MAX);
     let solvers = vec![rows[0].solver.clone()];
     let manifest = Manifest {
@@ -28,7 +35,7 @@ fn run_of(rows: Vec<Row>) -> Run {
         shard: Shard::new(1, 3),
         ..Manifest::default()
     };
-    Run { manifest, instances, rows }
+    Results { manifest, instances, rows }
 }
 
 fn three_rows() -> Vec<Row> {
@@ -40,12 +47,13 @@ fn three_rows() -> Vec<Row> {
         expanded: Some(1000),
         seconds: 0.25,
         limit: Some(1000.0),
+        domain: "tiles".into(),
         ..Row::default()
     };
     vec![row(1), row(2), row(3)]
 }
 
-fn stored(run: &Run) -> TempDir {
+fn stored(run: &Results) -> TempDir {
     let folder = TempDir::new().unwrap();
     Folder::claim(folder.path(), &[]).unwrap().write_run(run).unwrap();
     folder
@@ -57,7 +65,7 @@ fn error_after(file: &str, from: &str, to: &str) -> String {
     let text = fs::read_to_string(folder.path().join(file)).unwrap();
     assert!(text.contains(from), "{from:?} is not in {text}");
     fs::write(folder.path().join(file), text.replace(from, to)).unwrap();
-    Run::load(folder.path()).unwrap_err().to_string()
+    Results::load(folder.path(), &tiles).unwrap_err().to_string()
 }
 
 proptest! {
@@ -75,15 +83,19 @@ proptest! {
             repeat: 1,
             status: Status::Solved,
             length: Some(steps.len() as u32),
-            moves: Some(steps.into_iter().map(Move::from_bits).collect()),
+            moves: Some(steps.into_iter().map(|bits| Move::from_bits(bits).letter()).collect()),
             expanded: count,
+            domain: "tiles:sqrt".into(),
+            cost: Some(nanos as f64 / 7.0),
+            counters: vec![("a b".into(), nanos), ("c".into(), 0)],
+            improvements: vec![Milestone { cost: 1.5, seconds: 0.25, expanded: nanos }],
             seconds: nanos as f64 / 1e9,
             ..Row::default()
         };
         let (status, note) = (Status::Error, Some(note));
         let broken = Row { repeat: 2, status, length: None, moves: None, note, ..solved.clone() };
         let run = run_of(vec![solved, broken]);
-        let read = Run::load(stored(&run).path()).unwrap();
+        let read = Results::load(stored(&run).path(), &tiles).unwrap();
         prop_assert_eq!((read.manifest, read.instances, read.rows), (run.manifest, run.instances, run.rows));
     }
 }
@@ -117,7 +129,12 @@ fn a_stray_quote_is_damage_and_not_a_cut_that_would_drop_the_rows_after_it() {
     let folder = stored(&run_of(three_rows().into_iter().map(plain).collect()));
     let path = folder.path().join("results.csv");
     fs::write(&path, fs::read_to_string(&path).unwrap().replace("id,bfs,2", "\"id,bfs,2")).unwrap();
-    assert!(Run::load(folder.path()).unwrap_err().to_string().contains("results.csv:3: 1 fields"));
+    assert!(
+        Results::load(folder.path(), &tiles)
+            .unwrap_err()
+            .to_string()
+            .contains("results.csv:3: 1 fields")
+    );
 }
 
 #[test]
@@ -128,7 +145,7 @@ fn a_row_appended_after_a_cut_line_takes_its_place() {
     let whole = fs::read(&path).unwrap();
     // A power cut can leave the end of a file as zeros.
     fs::write(&path, [&whole[..whole.len() - 5], &[0; 9000]].concat()).unwrap();
-    let (_, extent) = Run::load_with_extent(folder.path()).unwrap();
+    let (_, extent) = Results::load_with_extent(folder.path(), &tiles).unwrap();
     Folder::claim(folder.path(), &[]).unwrap().journal(extent).unwrap().append(&rows[2]).unwrap();
     assert_eq!(fs::read(&path).unwrap(), whole);
 }
@@ -160,7 +177,7 @@ fn damage_is_reported_with_its_place() {
 fn a_newer_format_is_refused_whatever_else_has_changed() {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("manifest.json"), r#"{"format_version": 2}"#).unwrap();
-    assert!(matches!(Run::load(folder.path()), Err(Error::Newer { version: 2, .. })));
+    assert!(matches!(Results::load(folder.path(), &tiles), Err(Error::Newer { version: 2, .. })));
 }
 
 #[test]
@@ -193,5 +210,21 @@ fn shards_hold_each_position_once_and_differ_in_size_by_at_most_one() {
     assert_eq!(sizes.collect::<Vec<_>>(), [15, 15, 14, 14, 14, 14, 14]);
     for text in ["0/2", "3/2", "1/0", "1", "a/b", "-1/2", "1/99999999999"] {
         assert!(text.parse::<Shard>().is_err(), "{text}");
+    }
+}
+
+#[test]
+fn the_stored_corpus_is_read_strictly() {
+    let row = r#""é, ""x""",2x2,1 2 3 0,1 2 3 0,"#;
+    for (from, to, message) in [
+        (row, &*format!("{row}\n{row}"), ":3: the id \"é, \\\"x\\\"\" is repeated"),
+        (",1 2 3 0,1", ",1 2 x 3,1", ":2: \"x\" is not a tile"),
+        (",1 2 3 0,\n", ",,\n", ":2: \"\" is not a tile"),
+        (",\n", ",-2\n", ":2: a distance is"),
+        (" 3 0,\n", "", ":2: "),
+        ("id,shape,", "", ":1: the header"),
+    ] {
+        let error = error_after("corpus.csv", from, to);
+        assert!(error.contains(&format!("corpus.csv{message}")), "{error}");
     }
 }

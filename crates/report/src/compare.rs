@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use npuz_core::{Puzzle, Shape};
-use npuz_record::{Manifest, ReportSettings, Row, Run};
+use npuz_core::domain::Instance;
+use npuz_record::{Manifest, ReportSettings, Results, Row};
 
 use crate::Error;
 use crate::page::timing_notes;
 use crate::stats::{FEWEST_FOR_INTERVAL, Ratio};
+use crate::study::Space;
 use crate::study::{Contender, Measure, Outcome, Study};
 use crate::table::{Column, Table, Value, row};
 use crate::text::{listed, printable};
@@ -30,20 +31,20 @@ struct Pair<'a>([&'a Outcome<'a>; 2]);
 
 /// Compares the solvers that `a` and `b` share, on the boards that they share, whatever their ids.
 /// Runs of one solver each are compared even if the two differ.
-pub fn compare(a: &Run, b: &Run) -> Result<Difference, Error> {
+pub fn compare(a: &Results, b: &Results) -> Result<Difference, Error> {
     let settings = ReportSettings::default();
     let studies = [Study::new(a, &[], &settings)?, Study::new(b, &[], &settings)?];
     let shared = shared_instances(a, b);
     let mut difference = Difference::empty();
     let (mut compared, mut changed) = (0, 0);
     for (name, [in_a, in_b]) in shared_solvers(&studies)? {
-        let mut by_shape = BTreeMap::<Shape, Vec<Pair>>::new();
+        let mut by_shape = BTreeMap::<Space, Vec<Pair>>::new();
         for &(first, second) in &shared {
             if let (Some(before), Some(after)) = (in_a.outcome(first), in_b.outcome(second)) {
                 let pair = Pair([before, after]);
                 compared += 1;
                 changed += usize::from(difference.list_changes(&name, &pair));
-                by_shape.entry(a.instances[first].puzzle.shape()).or_default().push(pair);
+                by_shape.entry(Space::of(&*a.instances[first].problem)).or_default().push(pair);
             }
         }
         for (shape, mut pairs) in by_shape {
@@ -70,13 +71,14 @@ pub fn compare(a: &Run, b: &Run) -> Result<Difference, Error> {
 }
 
 /// The positions in `a` and `b` of the same puzzles. Copies of one are paired in order.
-fn shared_instances(a: &Run, b: &Run) -> Vec<(usize, usize)> {
-    let mut in_b = HashMap::<&Puzzle, Vec<usize>>::new();
+fn shared_instances(a: &Results, b: &Results) -> Vec<(usize, usize)> {
+    let key = |it: &Instance| (it.problem.setup_key(), it.problem.start());
+    let mut in_b = HashMap::<_, Vec<usize>>::new();
     for (position, instance) in b.instances.iter().enumerate().rev() {
-        in_b.entry(&instance.puzzle).or_default().push(position);
+        in_b.entry(key(instance)).or_default().push(position);
     }
     let pairs = a.instances.iter().enumerate();
-    pairs.filter_map(|(first, it)| Some((first, in_b.get_mut(&it.puzzle)?.pop()?))).collect()
+    pairs.filter_map(|(first, it)| Some((first, in_b.get_mut(&key(it))?.pop()?))).collect()
 }
 
 fn shared_solvers<'a>(
@@ -139,7 +141,7 @@ impl Pair<'_> {
 fn exact_fields(row: &Row) -> [(&'static str, Option<u64>); 5] {
     [
         ("length", row.length.map(u64::from)),
-        ("h_start", row.h_start.map(u64::from)),
+        ("h_start", row.h_start.map(|h| h as u64)),
         ("expanded", row.expanded),
         ("generated", row.generated),
         ("expanded_before_last", row.expanded_before_last),
@@ -198,8 +200,8 @@ impl Difference {
         changes.len() > before
     }
 
-    fn add_totals(&mut self, solver: &str, shape: Shape, pairs: &[Pair]) {
-        let stub = row![solver, shape.to_string(), pairs.len()];
+    fn add_totals(&mut self, solver: &str, space: Space, pairs: &[Pair]) {
+        let stub = row![solver, space.to_string(), pairs.len()];
         let times = pairs
             .iter()
             .filter_map(|Pair([a, b])| b.value(Measure::Time).zip(a.value(Measure::Time)));

@@ -27,7 +27,7 @@ pub use figure::Figure;
 use std::path::Path;
 
 use npuz_agreement::Verdict;
-use npuz_record::{ReportSettings, Run};
+use npuz_record::{ReportSettings, Results};
 
 use folder::Folder;
 use page::Page;
@@ -43,7 +43,7 @@ pub fn check(settings: &ReportSettings, solvers: &[&str]) -> Result<(), Error> {
 /// Writes the report of `run` into `folder`: `report.html`, `report.md`, `summary.csv`, `figures/`
 /// and `tables/`. The files of an earlier report that this one does not have are removed.
 pub fn write(
-    run: &Run,
+    run: &Results,
     verdict: &Verdict,
     settings: &ReportSettings,
     folder: &Path,
@@ -74,7 +74,11 @@ pub fn write(
 }
 
 /// The summary table for a terminal, with a newline at its end.
-pub fn summary(run: &Run, verdict: &Verdict, settings: &ReportSettings) -> Result<String, Error> {
+pub fn summary(
+    run: &Results,
+    verdict: &Verdict,
+    settings: &ReportSettings,
+) -> Result<String, Error> {
     let study = Study::new(run, &verdict.distances, settings)?;
     let groups = study.groups();
     let table = |group: &Group| {

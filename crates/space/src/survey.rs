@@ -34,6 +34,7 @@ pub struct Edge {
 pub struct Survey {
     layers: Vec<Layer>,
     is_complete: bool,
+    is_cut_short: bool,
 }
 
 impl Survey {
@@ -49,7 +50,7 @@ impl Survey {
         let mut cheapest = HashMap::from([(goal.clone(), 0.0)]);
         // The bits of numbers that are not negative sort as the numbers do.
         let mut open = BinaryHeap::from([Reverse((0_f64.to_bits(), goal))]);
-        let mut survey = Self { layers: Vec::new(), is_complete: true };
+        let mut survey = Self { layers: Vec::new(), is_complete: true, is_cut_short: false };
         while let Some(Reverse((bits, state))) = open.pop() {
             let distance = f64::from_bits(bits);
             if distance > cheapest[&state] {
@@ -61,6 +62,7 @@ impl Survey {
                 }
                 _ if !survey.is_complete || radius.is_some_and(|it| exceeds(distance, it)) => {
                     survey.is_complete = false;
+                    survey.is_cut_short |= radius.is_none_or(|it| !exceeds(distance, it));
                     break;
                 }
                 _ => survey.layers.push(Layer { distance, states: vec![state.clone()] }),
@@ -68,6 +70,7 @@ impl Survey {
             // Every move costs something, so the rest of this layer has been met already.
             survey.is_complete &= cheapest.len() <= most_states;
             if !survey.is_complete {
+                survey.is_cut_short = radius.is_none_or(|it| exceeds(it, distance));
                 continue;
             }
             for Edge { end, cost, .. } in edges(&*starting_at(domain, problem, &state)?)? {
@@ -96,6 +99,11 @@ impl Survey {
     /// Whether it holds every state from which the goal can be reached.
     pub fn is_complete(&self) -> bool {
         self.is_complete
+    }
+
+    /// Whether it ended for its number of states, before its radius.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short
     }
 }
 

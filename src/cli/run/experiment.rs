@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use npuz_corpus::Reader;
-use npuz_harness::{Amendments, Design, Experiment};
+use npuz_corpus::Input;
+use npuz_harness::{Design, Experiment, Overrides};
 use npuz_record::{Batch, one_line};
 
 use super::shipped::{self, SHIPPED};
@@ -52,23 +52,29 @@ impl ExperimentArgs {
             None if corpus.is_empty() => Design::parse(SHIPPED[0].name, SHIPPED[0].text)?,
             None => Design::default(),
         };
-        let mut amendments = Amendments::default();
-        amendments.externals = self.externals.entrants(registry)?;
-        amendments.solvers = self.solvers.clone();
-        amendments.default_solvers = MAIN_SOLVERS.map(String::from).into();
-        amendments.repeats = self.repeats;
-        amendments.seed = self.seed;
-        amendments.limits = self.limits.given();
+        let mut overrides = Overrides::default();
+        overrides.externals = self.externals.solvers(registry)?;
+        overrides.solvers = self.solvers.clone();
+        overrides.default_solvers = MAIN_SOLVERS.map(String::from).into();
+        overrides.repeats = self.repeats;
+        overrides.seed = self.seed;
+        overrides.limits = self.limits.given();
         if corpus.is_empty() {
-            let mut reader = self.input.reader();
-            amendments.goal = reader.goal.take();
+            let mut input = self.input.given();
+            (overrides.domain, overrides.goal) = (input.domain.take(), input.goal.take());
+            overrides.maps = input.maps.take();
             let misplaced = "--shape, --layout and --lists go with --corpus; \
                              in an experiment, write them under its [[corpus]]";
-            ensure!(reader == Reader::default(), misplaced);
+            ensure!(input == Input::default(), misplaced);
         } else {
-            amendments.instances = Some(self.input.read(corpus)?);
+            overrides.instances = Some(self.input.read(corpus, registry)?);
         }
-        let experiment = Experiment::new(&design, amendments, &|spec| registry.solver(spec))?;
+        let experiment = Experiment::new(
+            &design,
+            overrides,
+            &|domain, spec| registry.solver_in(domain, spec),
+            &|spec| registry.domain(spec),
+        )?;
         experiment.notes.iter().for_each(|text| note(format_args!("note: {}", one_line(text))));
         Ok(experiment)
     }

@@ -12,7 +12,7 @@ use std::time::SystemTime;
 use anyhow::anyhow;
 use bytesize::ByteSize;
 use npuz_harness::{Backlog, Conditions, Design, Experiment, Session, default_memory};
-use npuz_record::{Run, Shard, shell_line};
+use npuz_record::{Shard, shell_line};
 
 pub(super) use experiment::ExperimentArgs;
 pub(super) use provenance::this_build;
@@ -100,7 +100,7 @@ impl Args {
             return Ok(interrupt.part());
         }
         // From the files, so that the verdict is the one that `npuz verify` gives.
-        verify::conclude(&Run::load(folder.path())?, folder.path())
+        verify::conclude(&verify::load(folder.path(), registry)?, folder.path())
     }
 
     fn conditions(&self) -> Conditions {

@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::mpsc;
 
 use anyhow::{Context, ensure};
-use npuz_core::{Layer, Limits, Meter, Puzzle, Stop};
-use npuz_harness::{Contestant, Outcome};
+use npuz_core::domain::Problem;
+use npuz_core::{Layer, Limits, Meter, Stop};
+use npuz_harness::{Run, Runner};
 use npuz_record::Row;
 use npuz_report::Figure;
 
-use super::page::shortest_path;
+use super::page::cheapest_path;
 use crate::cli::note;
 use crate::cli::report::FigureArgs;
 
@@ -40,29 +41,28 @@ impl<'a> Figures<'a> {
     /// Draws what there is to draw. The three slices are by solver.
     pub fn draw(
         &self,
-        puzzle: &Puzzle,
-        contestants: &[Contestant],
+        problem: &dyn Problem,
+        runners: &[Runner],
         rows: &[Row],
-        outcomes: &[Outcome],
+        runs: &[Run],
         limits: Limits,
     ) -> anyhow::Result<()> {
         let size = self.style.size.unwrap_or_default();
         let mut figures = Vec::new();
-        if let Some((_, moves)) = shortest_path(puzzle, rows) {
-            figures.push(("solution".to_owned(), Figure::solution(puzzle.start(), moves, size)));
+        if let Some(path) = cheapest_path(problem, rows) {
+            figures.push(("solution".to_owned(), Figure::solution(problem, path.moves, size)));
         }
-        let layers: Vec<(&str, &[Layer])> = (rows.iter().zip(outcomes))
-            .map(|(row, outcome)| (row.solver.as_str(), &outcome.measurement.layers[..]))
+        let layers: Vec<(&str, &[Layer])> = (rows.iter().zip(runs))
+            .map(|(row, run)| (row.solver.as_str(), &run.measurement.layers[..]))
             .filter(|(_, layers)| !layers.is_empty())
             .collect();
         if !layers.is_empty() {
             figures.push(("layers".to_owned(), Figure::layers(&layers, size)));
         }
-        for contestant in contestants.iter().filter(|it| !it.solver().is_external()) {
-            let name = contestant.solver().name().replace(|c: char| !c.is_alphanumeric(), "-");
-            figures.extend(
-                tree(contestant, puzzle, limits).map(|tree| (format!("tree-{name}"), tree)),
-            );
+        for runner in runners.iter().filter(|it| !it.solver().is_external()) {
+            let name = runner.solver().name().replace(|c: char| !c.is_alphanumeric(), "-");
+            figures
+                .extend(tree(runner, problem, limits).map(|tree| (format!("tree-{name}"), tree)));
         }
         for (name, figure) in &figures {
             figure.save_in(self.folder, name, &self.style.images)?;
@@ -76,17 +76,18 @@ impl<'a> Figures<'a> {
 }
 
 /// Runs the textbook version for its tree, which is drawn if it is small.
-fn tree(contestant: &Contestant, puzzle: &Puzzle, limits: Limits) -> Option<Figure> {
+fn tree(runner: &Runner, problem: &dyn Problem, limits: Limits) -> Option<Figure> {
     const MOST: u64 = Figure::TREE_EXPANSIONS as u64;
     let (sender, expansions) = mpsc::channel();
-    let meter = || Meter::new(limits.with_nodes(MOST)).traced(move |node| drop(sender.send(node)));
-    let outcome = contestant.measure(puzzle, meter);
-    if outcome.result == Err(Stop::NodeLimit) {
-        let name = contestant.solver().name();
+    let meter =
+        || Meter::new(limits.with_nodes(MOST)).followed(move |node| drop(sender.send(node)));
+    let run = runner.measure(problem, meter);
+    if run.result == Err(Stop::NodeLimit) {
+        let name = runner.solver().name();
         note(format_args!("note: {name} expands over {MOST} nodes, too many to draw as a tree"));
     }
-    let answer = outcome.result.ok()?;
+    let answer = run.result.ok()?;
     let expansions: Vec<_> = expansions.try_iter().collect();
-    let solution = answer.moves().map_or(&[][..], |moves| moves);
-    (!expansions.is_empty()).then(|| Figure::tree(&expansions, puzzle.start(), solution))
+    let solution = answer.map(|solution| solution.moves).unwrap_or_default();
+    (!expansions.is_empty()).then(|| Figure::tree(&expansions, problem, &solution))
 }

@@ -9,9 +9,10 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
-use npuz_core::{Distance, Instance};
+use npuz_core::domain::{self, Distance, Instance};
 use npuz_corpus::Notation;
-use npuz_harness::Entrant;
+use npuz_domains::tiles::{Costs, TileProblem};
+use npuz_harness::ListedSolver;
 
 use super::externals::ExternalArgs;
 use super::input::{self, InputArgs};
@@ -23,7 +24,15 @@ use crate::Registry;
 use figures::Figures;
 use session::Session;
 
-const DEFAULT_SOLVER: &str = "ida-star:manhattan";
+/// Without `-s`. IDA* needs no memory, but takes for ever where paths cross as they do on a map, or
+/// where each iteration adds a single node, as under real costs.
+fn default_solver(domain: &str) -> &'static str {
+    if [domain::DEFAULT, "tiles:heavy", "tiles:reverse", "pancake"].contains(&domain) {
+        "ida-star"
+    } else {
+        "astar"
+    }
+}
 
 /// Solve boards, and show the moves and what the search cost
 #[derive(clap::Args)]
@@ -32,15 +41,16 @@ pub struct Args {
     /// A board, a start and a goal, or files of boards; standard input without one, or with -
     #[arg(value_name = "BOARD|FILE")]
     boards: Vec<OsString>,
-    /// A solver from `npuz list`; give several to compare them [default: ida-star:manhattan]
+    /// A solver from `npuz list`; give several to compare them [default: ida-star, or astar on
+    /// grids and under real costs]
     #[arg(short, long = "solver", value_name = "SPEC")]
     solvers: Vec<String>,
     #[command(flatten)]
     externals: ExternalArgs,
     /// Fail unless the answers fit this known distance; -1 is unsolvable
-    #[arg(long, value_name = "N", value_parser = distance, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     distance: Option<Distance>,
-    /// Print one line per board: the length, or -1
+    /// Print one line per board: the cost, or -1
     #[arg(short, long, conflicts_with_all = ["json", "steps", "trace", "notation"], help_heading = "Output")]
     quiet: bool,
     /// Print one JSON object per line for each board and solver
@@ -73,41 +83,55 @@ Examples:
   npuz solve 283104765 --goal spiral -s astar --trace --steps
   npuz solve boards.txt -s astar -s bae-star --json
   npuz solve 24-puzzle.txt -s astar:linear-conflict:weight=3 --time-limit 10s
+  npuz solve --domain pancake '3 1 4 2 5' --steps
+  npuz solve --domain grid --shape arena.map '1 11' '4 12'
 
 Exit status: 0 answered, 1 a check failed, 2 bad input or unsupported, 3 stopped at a limit.";
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
-        let entrants = self.entrants(registry)?;
+        // A mistake in a spec should not wait for standard input.
+        self.solvers(domain::DEFAULT, registry)?;
         let figures = Figures::new(self.figures.as_deref(), &self.figure_style)?;
-        let instances = self.instances()?;
+        let instances = self.instances(registry)?;
         if let Some(figures) = &figures {
             figures.make_folder()?;
         }
-        if self.solvers.is_empty() && entrants[0].record.name == DEFAULT_SOLVER {
-            warn_of_long_search(&instances[0], registry);
+        let mut session = Session::new(&self, figures, instances.len() > 1)?;
+        for alike in instances.chunk_by(|a, b| a.problem.domain() == b.problem.domain()) {
+            let solvers = self.solvers(alike[0].problem.domain(), registry)?;
+            if self.solvers.is_empty() && !solvers[0].solver.is_external() {
+                warn_of_long_search(&alike[0], registry);
+            }
+            if session.solve_all(alike, &solvers)?.is_break() {
+                return Ok(session.interrupted());
+            }
         }
-        Session::new(&self, &entrants, figures, instances.len() > 1)?.solve_all(&instances)
+        Ok(session.exit())
     }
 
-    fn entrants(&self, registry: &Registry) -> anyhow::Result<Vec<Entrant>> {
-        let mut entrants: Vec<Entrant> = Vec::new();
+    fn solvers(&self, domain: &str, registry: &Registry) -> anyhow::Result<Vec<ListedSolver>> {
+        let mut solvers: Vec<ListedSolver> = Vec::new();
         for spec in &self.solvers {
-            let solver = registry.solver(spec)?;
+            let solver = registry.solver_in(domain, spec)?;
             let name = solver.name();
-            let is_new = entrants.iter().all(|earlier| earlier.record.name != name);
+            let is_new = solvers.iter().all(|earlier| earlier.record.name != name);
             ensure!(is_new, "{name} is given twice; keep one");
-            entrants.push(Entrant::new(solver));
+            solvers.push(ListedSolver::new(solver));
         }
-        entrants.extend(self.externals.entrants(registry)?);
-        if entrants.is_empty() {
-            entrants.push(Entrant::new(registry.solver(DEFAULT_SOLVER)?));
+        solvers.extend(self.externals.solvers(registry)?);
+        if solvers.is_empty() {
+            solvers.push(ListedSolver::new(registry.solver_in(domain, default_solver(domain))?));
         }
-        Ok(entrants)
+        Ok(solvers)
     }
 
-    fn instances(&self) -> anyhow::Result<Vec<Instance>> {
-        let mut instances = self.input.read(&self.boards)?;
+    fn instances(&self, registry: &Registry) -> anyhow::Result<Vec<Instance>> {
+        let mut instances = self.input.read(&self.boards, registry)?;
+        let other = instances.iter().find(|it| it.problem.downcast::<TileProblem>().is_none());
+        if let Some(other) = other.filter(|_| self.notation != Notation::Blank) {
+            bail!("--notation is for tiles, not {}", other.problem.domain());
+        }
         let count = instances.len();
         for (flag, given) in
             [("--figures", self.figures.is_some()), ("--distance", self.distance.is_some())]
@@ -116,7 +140,7 @@ impl Args {
         }
         let first = instances.first_mut().context("the input has no boards")?;
         match (self.distance, first.distance) {
-            (Some(given), Some(own)) if given != own => {
+            (Some(given), Some(own)) if given.cost() != own.cost() => {
                 bail!("--distance is {given}, but the input gives {own}; leave the flag out")
             }
             (given, own) => first.distance = given.or(own),
@@ -125,16 +149,12 @@ impl Args {
     }
 }
 
-fn distance(text: &str) -> Result<Distance, &'static str> {
-    match text {
-        "-1" => Ok(Distance::Unsolvable),
-        _ => text.parse().map(Distance::Moves).map_err(|_| "write a number of moves, or -1"),
-    }
-}
-
 /// Whoever brings a shuffled 24-puzzle and names no solver should not wait a week to learn of it.
-fn warn_of_long_search(Instance { puzzle, .. }: &Instance, registry: &Registry) {
+fn warn_of_long_search(instance: &Instance, registry: &Registry) {
     const FAR: u32 = 50;
+    let Some(TileProblem { puzzle, costs: Costs::Unit }) = instance.problem.downcast() else {
+        return;
+    };
     let is_far = || {
         let manhattan = registry.heuristic("manhattan", puzzle.goal());
         manhattan.is_ok_and(|manhattan| manhattan.value(puzzle.start()) >= FAR)

@@ -1,8 +1,12 @@
 //! What `solve` shows a reader: the boards, a table of the searches, and the moves.
 
 use npuz_agreement::Verdict;
-use npuz_core::{Board, Cost, Distance, Instance, Moves, NamedGoal, Puzzle};
-use npuz_corpus::{Grid, Notation};
+use npuz_core::Moves;
+use npuz_core::domain::{
+    Distance, Instance, Problem, Replay, is_same_cost, replay, rounded, split_moves, states_along,
+};
+use npuz_corpus::Notation;
+use npuz_domains::tiles::TileProblem;
 use npuz_record::{Row, SolverRecord, Status, one_line};
 
 /// Boards go side by side up to this many columns.
@@ -24,35 +28,49 @@ impl<'a> Page<'a> {
 
     /// The start and the goal, under the board's id if it has a `position` in a list.
     pub fn heading(&self, position: Option<usize>) -> String {
-        let Instance { id, puzzle, .. } = self.instance;
+        let Instance { id, problem, .. } = self.instance;
+        let noun = if self.board().is_some() { "Board" } else { "Instance" };
         let title = match position {
             None => String::new(),
-            Some(0) => format!("Board {}\n", one_line(id)),
-            Some(_) => format!("\nBoard {}\n", one_line(id)),
+            Some(0) => format!("{noun} {}\n", one_line(id)),
+            Some(_) => format!("\n{noun} {}\n", one_line(id)),
         };
-        let goal =
-            NamedGoal::of(puzzle.goal()).map_or("goal".into(), |name| format!("goal ({name})"));
-        title
-            + &side_by_side(&[
-                ("start".into(), puzzle.start().clone()),
-                (goal, puzzle.goal().clone()),
-            ])
+        let goal = problem.goal_name().map_or("goal".into(), |name| format!("goal ({name})"));
+        title + &self.side_by_side(&[("start".into(), problem.start()), (goal, problem.goal())])
+    }
+
+    fn board(&self) -> Option<&TileProblem> {
+        self.instance.problem.downcast()
     }
 
     /// One search's line of the table.
     pub fn row(&self, row: &Row, with_header: bool) -> String {
         let line = |[solver, length, h, expanded, generated, time, memory]: [&str; 7]| {
             let width = self.name_width;
+            let h_width = if self.instance.problem.has_unit_costs() { 4 } else { 9 };
             format!(
-                "{solver:width$} {length:>12} {h:>4} {expanded:>15} {generated:>15} {time:>9} {memory:>10}\n"
+                "{solver:width$} {length:>12} {h:>h_width$} {expanded:>15} {generated:>15} {time:>9} {memory:>10}\n"
             )
         };
-        let header = ["solver", "length", "h", "expanded", "generated", "time", "memory"];
+        let is_unit = self.instance.problem.has_unit_costs();
+        let header = [
+            "solver",
+            if is_unit { "length" } else { "cost" },
+            "h",
+            "expanded",
+            "generated",
+            "time",
+            "memory",
+        ];
         let count = |count: Option<u64>| count.map_or("-".to_owned(), with_commas);
+        let short = |cost: f64| ((cost * 1e4).round() / 1e4).to_string();
         let cells = line([
             &row.solver,
-            &row.length.map_or_else(|| row.status.to_string(), |length| length.to_string()),
-            &count(row.h_start.map(u64::from)),
+            &row.cost
+                .map(short)
+                .or(row.length.map(|it| it.to_string()))
+                .unwrap_or_else(|| row.status.to_string()),
+            &row.h_start.map_or("-".to_owned(), short),
             &count(row.expanded),
             &count(row.generated),
             &time(row.seconds),
@@ -63,8 +81,8 @@ impl<'a> Page<'a> {
 
     /// The best solution, or that there is none; nothing if no search got that far.
     pub fn answer(&self, rows: &[Row], verdict: &Verdict, with_steps: bool) -> String {
-        let puzzle = &self.instance.puzzle;
-        let Some((solver, moves)) = shortest_path(puzzle, rows) else {
+        let problem = &*self.instance.problem;
+        let Some(Path { solver, moves, replay }) = cheapest_path(problem, rows) else {
             let is_proven =
                 verdict.passed() && rows.iter().any(|row| row.status == Status::Unsolvable);
             return if is_proven { "\nNo moves lead to the goal.\n".into() } else { String::new() };
@@ -72,54 +90,84 @@ impl<'a> Page<'a> {
         if moves.is_empty() {
             return "\nThe start is the goal.\n".to_owned();
         }
-        let length =
-            if moves.len() == 1 { "1 move".into() } else { format!("{} moves", moves.len()) };
-        let is_shortest = verdict.passed() && verdict.distances == [Some(distance_of(moves))];
-        let quality = if is_shortest { ", the fewest" } else { "" };
-        let source = if rows.len() > 1 { format!(", from {solver}") } else { String::new() };
-        let (meaning, written) =
-            (self.notation.meaning(), self.notation.write(puzzle.start(), moves));
-        let steps = if with_steps { format!("\n{}", self.steps(moves)) } else { String::new() };
-        format!("\n{length}{quality}{source}, as {meaning}:\n{written}\n{steps}")
-    }
-
-    fn steps(&self, moves: &Moves) -> String {
-        let mut board = self.instance.puzzle.start().clone();
-        let mut boards = vec![("start".to_owned(), board.clone())];
-        for (number, &step) in (1..).zip(moves.iter()) {
-            let caption = format!("{number}: {}", self.notation.write(&board, &[step]));
-            board = board.after(step).expect("the path was replayed");
-            boards.push((caption, board.clone()));
-        }
-        side_by_side(&boards)
-    }
-}
-
-fn distance_of(moves: &Moves) -> Distance {
-    Distance::Moves(moves.len() as Cost)
-}
-
-/// The shortest of the paths in `rows` that do reach the goal, and its solver.
-pub fn shortest_path<'r>(puzzle: &Puzzle, rows: &'r [Row]) -> Option<(&'r str, &'r Moves)> {
-    let arrives = |moves: &Moves| puzzle.start().after_all(moves).as_ref() == Some(puzzle.goal());
-    let paths = rows.iter().filter_map(|row| Some((row.solver.as_str(), row.moves.as_ref()?)));
-    paths.filter(|(_, moves)| arrives(moves)).min_by_key(|(_, moves)| moves.len())
-}
-
-/// Boards of one shape under their captions, as many abreast as fit.
-fn side_by_side(boards: &[(String, Board)]) -> String {
-    let blocks: Vec<Vec<String>> = (boards.iter())
-        .map(|(caption, board)| [caption.clone()].into_iter().chain(Grid(board).rows()).collect())
-        .collect();
-    let width = blocks.iter().flatten().map(String::len).max().unwrap_or(0) + GAP;
-    let band = |blocks: &[Vec<String>]| {
-        let line = |at: usize| {
-            let line: String = blocks.iter().map(|block| format!("{:width$}", block[at])).collect();
-            format!("{}\n", line.trim_end())
+        let is_optimum = |known: &Distance| {
+            known
+                .range(problem)
+                .is_some_and(|(_, most)| replay.cost <= most || is_same_cost(replay.cost, most))
         };
-        (0..blocks[0].len()).map(line).collect::<String>()
+        let is_cheapest = verdict.passed() && verdict.distances[0].as_ref().is_some_and(is_optimum);
+        let quality = match (is_cheapest, problem.has_unit_costs()) {
+            (true, true) => ", the fewest",
+            (true, false) => ", the least",
+            (false, _) => "",
+        };
+        let source = if rows.len() > 1 { format!(", from {solver}") } else { String::new() };
+        let meaning =
+            self.board().map_or(String::new(), |_| format!(", as {}", self.notation.meaning()));
+        let written = self.written(moves);
+        let steps =
+            if with_steps { format!("\n{}", self.steps(moves, &written)) } else { String::new() };
+        format!("\n{}{quality}{source}{meaning}:\n{written}\n{steps}", replay.describe(problem))
+    }
+
+    /// `moves` in the notation that was asked for.
+    fn written(&self, moves: &str) -> String {
+        match self.board().zip(moves.parse::<Moves>().ok()) {
+            Some((board, moves)) => self.notation.write(board.puzzle.start(), &moves),
+            None => moves.to_owned(),
+        }
+    }
+
+    fn steps(&self, moves: &str, written: &str) -> String {
+        let problem = &*self.instance.problem;
+        let names: Vec<&str> = match self.notation {
+            Notation::Numbers => written.split(' ').collect(),
+            _ => split_moves(problem, written).collect(),
+        };
+        let after = states_along(problem, moves).zip(names).zip(1..);
+        let after = after.map(|(((_, state), name), number)| (format!("{number}: {name}"), state));
+        self.side_by_side(&Vec::from_iter(
+            [("start".to_owned(), problem.start())].into_iter().chain(after),
+        ))
+    }
+
+    /// States under their captions, as many abreast as fit.
+    fn side_by_side(&self, states: &[(String, String)]) -> String {
+        let block = |(caption, state): &(String, String)| {
+            let shown = self.instance.problem.show(state);
+            [caption].into_iter().cloned().chain(shown.lines().map(str::to_owned)).collect()
+        };
+        let blocks: Vec<Vec<String>> = states.iter().map(block).collect();
+        let width =
+            blocks.iter().flatten().map(|line| line.chars().count()).max().unwrap_or(0) + GAP;
+        let band = |blocks: &[Vec<String>]| {
+            let line = |at: usize| {
+                let cell =
+                    |block: &Vec<String>| format!("{:width$}", block.get(at).map_or("", |it| it));
+                format!("{}\n", blocks.iter().map(cell).collect::<String>().trim_end())
+            };
+            (0..blocks.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect::<String>()
+        };
+        blocks.chunks(((WIDTH + GAP) / width).max(1)).map(band).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// A solver's moves, which do reach the goal.
+pub struct Path<'a> {
+    pub solver: &'a str,
+    pub moves: &'a str,
+    pub replay: Replay,
+}
+
+/// The cheapest of the paths in `rows`, and the first of equals.
+pub fn cheapest_path<'r>(problem: &dyn Problem, rows: &'r [Row]) -> Option<Path<'r>> {
+    let path = |row: &'r Row| {
+        let moves = row.moves.as_deref()?;
+        Some(Path { solver: &row.solver, moves, replay: replay(problem, moves).ok()? })
     };
-    blocks.chunks(((WIDTH + GAP) / width).max(1)).map(band).collect::<Vec<_>>().join("\n")
+    rows.iter()
+        .filter_map(path)
+        .min_by(|a, b| rounded(a.replay.cost).total_cmp(&rounded(b.replay.cost)))
 }
 
 fn with_commas(count: u64) -> String {

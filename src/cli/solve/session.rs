@@ -1,15 +1,17 @@
 //! Runs each solver on each board, prints the results as they come, and checks them.
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use npuz_core::{Instance, Limits, Meter, Puzzle};
-use npuz_harness::{Contestant, Entrant, Observer, Outcome, default_memory};
+use npuz_core::domain::{Instance, Problem, rounded};
+use npuz_core::{Limits, Meter};
+use npuz_harness::{ListedSolver, Observer, Run, Runner, default_memory};
 use npuz_record::{Row, SolverRecord, Status, one_line};
 
 use super::Args;
 use super::figures::Figures;
-use super::page::{Page, shortest_path};
+use super::page::{Page, cheapest_path};
 use super::trace::Trace;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::progress::Progress;
@@ -17,11 +19,12 @@ use crate::cli::{Exit, note};
 
 pub struct Session<'a> {
     args: &'a Args,
-    contestants: Vec<Contestant<'a>>,
-    records: Vec<SolverRecord>,
     figures: Option<Figures<'a>>,
     /// Whether there are several boards, which must then be named.
     is_list: bool,
+    /// How many instances have been solved, and the gravest of their exit statuses.
+    done: usize,
+    gravest: Exit,
     /// The limits, once the memory that is free has been looked up.
     limits: Option<Limits>,
     interrupt: Interrupt,
@@ -29,17 +32,12 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(
-        args: &'a Args,
-        entrants: &'a [Entrant],
-        figures: Option<Figures<'a>>,
-        is_list: bool,
-    ) -> io::Result<Self> {
+    pub fn new(args: &'a Args, figures: Option<Figures<'a>>, is_list: bool) -> io::Result<Self> {
         let interrupt = Interrupt::install("interrupted")?;
         Ok(Self {
             args,
-            contestants: entrants.iter().map(|it| Contestant::new(&*it.solver)).collect(),
-            records: entrants.iter().map(|it| it.record.clone()).collect(),
+            done: 0,
+            gravest: Exit::Done,
             figures,
             is_list,
             limits: None,
@@ -48,33 +46,53 @@ impl<'a> Session<'a> {
         })
     }
 
-    pub fn solve_all(mut self, instances: &[Instance]) -> anyhow::Result<Exit> {
+    /// Gives each of `instances` to every solver, unless it is interrupted.
+    pub fn solve_all(
+        &mut self,
+        instances: &[Instance],
+        solvers: &[ListedSolver],
+    ) -> anyhow::Result<ControlFlow<()>> {
         // A wrong answer matters more than a missing one.
         const GRAVEST_FIRST: [Exit; 4] =
             [Exit::CheckFailed, Exit::BadInput, Exit::Limit, Exit::Done];
-        let mut gravest = Exit::Done;
-        for (position, instance) in instances.iter().enumerate() {
-            let Some(exit) = self.solve(instance, position)? else {
-                drop(self.progress);
-                return Ok(self.interrupt.part());
+        let mut runners: Vec<Runner> = solvers.iter().map(|it| Runner::new(&*it.solver)).collect();
+        let records: Vec<SolverRecord> = solvers.iter().map(|it| it.record.clone()).collect();
+        for instance in instances {
+            let Some(exit) = self.solve(instance, &mut runners, &records)? else {
+                return Ok(ControlFlow::Break(()));
             };
             let rank = |exit: &Exit| GRAVEST_FIRST.iter().position(|other| other == exit);
-            gravest = std::cmp::min_by_key(gravest, exit, rank);
+            self.gravest = std::cmp::min_by_key(self.gravest, exit, rank);
+            self.done += 1;
         }
-        Ok(gravest)
+        Ok(ControlFlow::Continue(()))
     }
 
-    /// Gives one board to every solver. An interruption leaves it without an exit status.
-    fn solve(&mut self, instance: &Instance, position: usize) -> anyhow::Result<Option<Exit>> {
+    pub fn exit(self) -> Exit {
+        self.gravest
+    }
+
+    pub fn interrupted(self) -> Exit {
+        drop(self.progress);
+        self.interrupt.part()
+    }
+
+    /// Gives one instance to every solver. An interruption leaves it without an exit status.
+    fn solve(
+        &mut self,
+        instance: &Instance,
+        runners: &mut [Runner],
+        records: &[SolverRecord],
+    ) -> anyhow::Result<Option<Exit>> {
         let Args { quiet, json, trace, steps, notation, .. } = *self.args;
-        let page = (!quiet && !json).then(|| Page::new(instance, &self.records, notation));
+        let page = (!quiet && !json).then(|| Page::new(instance, records, notation));
         if let Some(page) = &page {
-            self.print(&page.heading(self.is_list.then_some(position)))?;
+            self.print(&page.heading(self.is_list.then_some(self.done)))?;
         }
-        let (mut rows, mut outcomes) = (Vec::new(), Vec::new());
-        for solver in 0..self.contestants.len() {
-            let outcome = self.run(solver, instance)?;
-            let Some(row) = self.contestants[solver].row(&instance.id, 1, &outcome) else {
+        let (mut rows, mut runs) = (Vec::new(), Vec::new());
+        for (solver, runner) in runners.iter_mut().enumerate() {
+            let run = self.run(runner, instance)?;
+            let Some(row) = runner.row(instance, 1, &run) else {
                 return Ok(None);
             };
             if json {
@@ -83,11 +101,11 @@ impl<'a> Session<'a> {
                 self.print(&page.row(&row, trace || solver == 0))?;
             }
             rows.push(row);
-            outcomes.push(outcome);
+            runs.push(run);
         }
-        let verdict = npuz_agreement::check_instance(instance, &self.records, &rows);
+        let verdict = npuz_agreement::check_instance(instance, records, &rows);
         if quiet {
-            self.print(&(length_line(&instance.puzzle, &rows) + "\n"))?;
+            self.print(&(cost_line(&*instance.problem, &rows) + "\n"))?;
         } else if let Some(page) = &page {
             self.print(&page.answer(&rows, &verdict, steps))?;
         }
@@ -98,46 +116,45 @@ impl<'a> Session<'a> {
             self.progress.suspend(|| note(one_line(&(line + &place))));
         }
         if let Some(figures) = &self.figures {
-            let (puzzle, limits) = (&instance.puzzle, outcomes[0].limits);
-            self.progress
-                .suspend(|| figures.draw(puzzle, &self.contestants, &rows, &outcomes, limits))?;
+            let (problem, limits) = (&*instance.problem, runs[0].limits);
+            self.progress.suspend(|| figures.draw(problem, runners, &rows, &runs, limits))?;
         }
         Ok(Some(if !verdict.passed() {
             Exit::CheckFailed
         } else if rows.iter().any(|row| row.status == Status::Unsupported) {
             Exit::BadInput
-        } else if rows.iter().any(|row| row.status.is_limit()) {
+        } else if rows.iter().any(|row| row.status.is_limit() || row.status == Status::GaveUp) {
             Exit::Limit
         } else {
             Exit::Done
         }))
     }
 
-    fn run(&mut self, solver: usize, instance: &Instance) -> io::Result<Outcome> {
+    fn run(&mut self, runner: &mut Runner, instance: &Instance) -> io::Result<Run> {
         /// A set-up that is quicker than this has taken no memory to speak of.
         const NO_TABLES: Duration = Duration::from_millis(1);
-        let (contestant, puzzle) = (&mut self.contestants[solver], &instance.puzzle);
+        let problem = &*instance.problem;
         let started = Instant::now();
-        self.progress.setting_up(&mut || contestant.prepare(puzzle));
+        self.progress.setting_up(&mut || runner.prepare(problem));
         self.limits.take_if(|_| started.elapsed() > NO_TABLES);
         let limits = *self.limits.get_or_insert_with(|| {
             let mut limits = self.args.limits.given();
             limits.memory = limits.memory.or_else(|| default_memory(1));
             limits
         });
-        let name = contestant.solver().name();
+        let name = runner.solver().name();
         if self.args.trace {
-            let trace = Trace::new(name, self.interrupt.flag());
-            let outcome = contestant.measure(puzzle, || trace.meter(limits));
-            if trace.finish()? == 0 && outcome.measurement.counts.expanded > 0 {
+            let trace = Trace::new(name, instance.problem.clone(), self.interrupt.flag());
+            let run = runner.measure(problem, || trace.meter(limits));
+            if trace.finish()? == 0 && run.measurement.counts.expanded > 0 {
                 note(format_args!("note: {} does not show its expansions", one_line(name)));
             }
-            return Ok(outcome);
+            return Ok(run);
         }
         let watch = self.progress.started(0, &instance.id, name);
-        let outcome = contestant.measure(puzzle, || Meter::new(limits).watched(watch));
+        let run = runner.measure(problem, || Meter::new(limits).watched(watch));
         self.progress.finished(0);
-        Ok(outcome)
+        Ok(run)
     }
 
     fn print(&self, text: &str) -> io::Result<()> {
@@ -146,10 +163,11 @@ impl<'a> Session<'a> {
 }
 
 /// What `--quiet` prints. A board without an answer gets its status, so that lines match boards.
-fn length_line(puzzle: &Puzzle, rows: &[Row]) -> String {
-    if let Some((_, moves)) = shortest_path(puzzle, rows) {
-        moves.len().to_string()
-    } else if rows.iter().any(|row| row.status == Status::Unsolvable) && !puzzle.is_solvable() {
+fn cost_line(problem: &dyn Problem, rows: &[Row]) -> String {
+    let is_denied = rows.iter().any(|row| row.status == Status::Unsolvable);
+    if let Some(path) = cheapest_path(problem, rows) {
+        rounded(path.replay.cost).to_string()
+    } else if is_denied && problem.referee().can_reach_goal() != Some(true) {
         "-1".to_owned()
     } else if rows[0].status.is_finished() {
         Status::Error.to_string()
@@ -165,6 +183,9 @@ fn why_unanswered(row: &Row) -> Option<String> {
         (Status::Unsupported, _) => {
             let reason = row.note.as_deref().unwrap_or_default();
             return Some(format!("error: {solver} is unsupported here: {reason}"));
+        }
+        (Status::GaveUp, _) => {
+            return Some(format!("note: {solver} gave up; there may still be a solution"));
         }
         (Status::TimeLimit, Some(seconds)) => format!("the time limit of {seconds} s"),
         (Status::NodeLimit, Some(nodes)) => format!("the node limit of {nodes} expansions"),

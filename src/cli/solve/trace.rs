@@ -4,8 +4,9 @@ use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use npuz_core::{Direction, Expansion, Limits, Meter, Watch};
-use npuz_corpus::Grid;
+use npuz_core::domain::Problem;
+use npuz_core::{Direction, Limits, Meter, Visit, Watch};
+use npuz_domains::tiles::TileProblem;
 
 /// The trace of one run, on standard output.
 #[derive(Clone)]
@@ -16,6 +17,7 @@ pub struct Trace {
 
 struct Printer {
     solver: String,
+    problem: Arc<dyn Problem>,
     out: BufWriter<Stdout>,
     lines: u64,
     failure: Option<io::Error>,
@@ -23,18 +25,18 @@ struct Printer {
 
 impl Trace {
     /// A trace whose run stops when `cancelled` is set, which a failed write does too.
-    pub fn new(solver: &str, cancelled: Arc<AtomicBool>) -> Self {
+    pub fn new(solver: &str, problem: Arc<dyn Problem>, cancelled: Arc<AtomicBool>) -> Self {
         let out = BufWriter::new(io::stdout());
-        let printer = Printer { solver: solver.to_owned(), out, lines: 0, failure: None };
+        let printer = Printer { solver: solver.to_owned(), problem, out, lines: 0, failure: None };
         Self { printer: Arc::new(Mutex::new(printer)), cancelled }
     }
 
     /// The meter for the run.
     pub fn meter(&self, limits: Limits) -> Meter {
         let (trace, watch) = (self.clone(), Watch::new(self.cancelled.clone()));
-        Meter::new(limits).watched(Arc::new(watch)).traced(move |expansion| {
+        Meter::new(limits).watched(Arc::new(watch)).followed(move |visit| {
             let mut printer = trace.printer();
-            if let Err(error) = printer.print(&expansion) {
+            if let Err(error) = printer.print(&visit) {
                 printer.failure = Some(error);
                 trace.cancelled.store(true, Relaxed);
             }
@@ -54,18 +56,24 @@ impl Trace {
 }
 
 impl Printer {
-    fn print(&mut self, expansion: &Expansion) -> io::Result<()> {
+    fn print(&mut self, visit: &Visit) -> io::Result<()> {
+        let is_board = self.problem.downcast::<TileProblem>().is_some();
         if self.lines == 0 {
             writeln!(self.out, "\nExpansions of {}", self.solver)?;
-            writeln!(self.out, "     # move   g   h   f  board")?;
+            writeln!(
+                self.out,
+                "     # move   g   h   f  {}",
+                if is_board { "board" } else { "state" }
+            )?;
         }
         self.lines += 1;
-        let Expansion { board, last_move, g, h, direction, .. } = expansion;
-        let last_move = last_move.map_or('-', |step| step.letter());
-        let [h, f] = [*h, h.map(|h| g.saturating_add(h))]
-            .map(|value| value.map_or("-".to_owned(), |value| value.to_string()));
-        let board = Grid(board).rows().join(" / ");
+        let Visit { state, last_move, g, h, direction, .. } = visit;
+        let last_move = last_move.as_deref().unwrap_or("-");
+        let short = |cost: f64| ((cost * 1000.0).round() / 1000.0).to_string();
+        let [g, h, f] = [Some(*g), *h, h.map(|h| g + h)].map(|cost| cost.map_or("-".into(), short));
+        let state =
+            if is_board { self.problem.show(state).replace('\n', " / ") } else { state.clone() };
         let side = if *direction == Direction::Backward { "  (from the goal)" } else { "" };
-        writeln!(self.out, "{:>6} {last_move:>4} {g:>3} {h:>3} {f:>3}  {board}{side}", self.lines)
+        writeln!(self.out, "{:>6} {last_move:>4} {g:>3} {h:>3} {f:>3}  {state}{side}", self.lines)
     }
 }

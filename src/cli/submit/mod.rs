@@ -10,7 +10,7 @@ use std::{env, iter};
 
 use anyhow::{Context, anyhow, ensure};
 use npuz_core::Stop;
-use npuz_harness::{Backlog, Conditions, Entrant, Experiment};
+use npuz_harness::{Backlog, Conditions, Experiment, ListedSolver};
 use npuz_record::{Shard, corpus_hash};
 use npuz_slurm::{ArraySize, Depot, Plan, Queue, Request, SbatchOptions};
 
@@ -93,7 +93,7 @@ impl Args {
         let words = self.experiment_words()?;
         let options = self.sbatch_options()?;
         let experiment = self.experiment.parsed.load(registry)?;
-        let names: Vec<&str> = experiment.entrants.iter().map(|it| it.solver.name()).collect();
+        let names: Vec<&str> = experiment.solvers.iter().map(|it| it.solver.name()).collect();
         npuz_report::check(&experiment.report, &names)?;
         let (instances, asked) = (experiment.instances.len(), self.shards.map(NonZero::get));
         ensure!(asked <= Some(instances), "--shards is more than the {instances} instances");
@@ -188,7 +188,7 @@ impl Args {
         request.program = env::current_exe().context("cannot find the path of this program")?;
         request.run = command("run", words, &[jobs, flag("retry", self.retry), mix.clone()]);
         request.merge = command("merge", &[], &[mix]);
-        request.tables = (experiment.entrants.iter().any(has_tables))
+        request.tables = (experiment.solvers.iter().any(has_tables))
             .then(|| command("submit", words, &[flag("tables-only", true)]));
         Ok(request)
     }
@@ -218,20 +218,25 @@ impl Args {
 }
 
 /// Whether a solver's tables are kept on disk, where one job can leave them for the others.
-fn has_tables(entrant: &Entrant) -> bool {
-    let heuristic = entrant.solver.name().split(':').nth(1);
+fn has_tables(solver: &ListedSolver) -> bool {
+    let heuristic = solver.solver.name().split(':').nth(1);
     heuristic.is_some_and(|name| name.starts_with("pdb"))
 }
 
 fn build_tables(experiment: &Experiment) -> anyhow::Result<Exit> {
-    for Entrant { solver, .. } in experiment.entrants.iter().filter(|it| has_tables(it)) {
+    for ListedSolver { solver, .. } in experiment.solvers.iter().filter(|it| has_tables(it)) {
         let takes_part = |solvers: &[String]| solvers.iter().any(|name| name == solver.name());
         let batches = experiment.plan.iter().filter(|batch| takes_part(&batch.solvers));
-        let puzzles = batches.flat_map(|batch| &experiment.instances[batch.instances.clone()]);
-        let solvable = puzzles.map(|instance| &instance.puzzle).filter(|it| it.is_solvable());
-        for goal in solvable.map(|puzzle| puzzle.goal()).collect::<BTreeSet<_>>() {
-            match solver.prepare(goal) {
-                Ok(_) => writeln!(io::stdout(), "{} is ready for {goal}", solver.name())?,
+        let instances = batches.flat_map(|batch| &experiment.instances[batch.instances.clone()]);
+        let mut prepared = BTreeSet::new();
+        let problems = instances.map(|instance| &*instance.problem);
+        for problem in
+            problems.filter(|it| !it.is_known_unsolvable() && prepared.insert(it.setup_key()))
+        {
+            match solver.prepare(problem) {
+                Ok(_) => {
+                    writeln!(io::stdout(), "{} is ready for {}", solver.name(), problem.goal())?
+                }
                 // Its rows will say so.
                 Err(Stop::Unsupported(_)) => {}
                 Err(stop) => return Err(stop).context(format!("cannot prepare {}", solver.name())),

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub use instance::{Distance, Instance, is_same_cost, rounded};
 pub use picture::{Piece, Scenery};
-pub use referee::{Referee, Replay, replay, split_moves, states_along};
+pub use referee::{Referee, Replay, replay, split_moves, states_along, tidy_moves};
 pub use solver::{Prepared, Solution, Solver};
 
 use crate::SpecError;
@@ -123,6 +123,11 @@ pub trait Problem: Any + Debug + Send + Sync {
 
     /// The state to reach.
     fn goal(&self) -> String;
+
+    /// What people call that state, if `--goal` takes a name for it.
+    fn goal_name(&self) -> Option<&str> {
+        None
+    }
 
     /// A referee that stands at the start.
     fn referee(&self) -> Box<dyn Referee + '_>;

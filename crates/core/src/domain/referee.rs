@@ -1,6 +1,6 @@
 //! Replaying a solution by the rules of its domain.
 
-use super::Problem;
+use super::{Problem, rounded};
 
 /// The rules of a domain, written a second time, plainly and with no code of its
 /// [graph](crate::graph::Graph). A fault in the moves that all searches share cannot hide from it.
@@ -28,6 +28,27 @@ pub struct Replay {
     pub length: usize,
     /// The sum of their costs.
     pub cost: f64,
+}
+
+impl Replay {
+    /// `31 moves`, or `4 moves of cost 4.828427125` where the two differ.
+    pub fn describe(&self, problem: &dyn Problem) -> String {
+        let moves = format!("{} move{}", self.length, if self.length == 1 { "" } else { "s" });
+        if problem.has_unit_costs() {
+            moves
+        } else {
+            format!("{moves} of cost {}", rounded(self.cost))
+        }
+    }
+}
+
+/// Moves as people write them, with commas, brackets, line breaks or `#` comments, as `problem`'s
+/// domain writes them.
+pub fn tidy_moves(problem: &dyn Problem, written: &str) -> String {
+    let lines = written.lines().map(|line| line.split('#').next().unwrap_or_default());
+    let is_gap = |letter: char| letter.is_whitespace() || ",;[]()\"'".contains(letter);
+    let words = lines.flat_map(|line| line.split(is_gap)).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(problem.move_separator())
 }
 
 /// The moves of a solution of `problem`, one by one.

@@ -21,7 +21,7 @@ impl Draws {
     }
 
     /// Each number below `bound` with equal chance.
-    fn below(&mut self, bound: u64) -> u64 {
+    pub(super) fn below(&mut self, bound: u64) -> u64 {
         // Words past the last whole multiple of the bound would favour the low numbers.
         let fair = u64::MAX - u64::MAX % bound;
         loop {

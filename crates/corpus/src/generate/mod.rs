@@ -1,12 +1,15 @@
 //! Seeded corpora.
 
+mod any;
 mod batch;
+mod drawn;
 mod draws;
 
 use npuz_core::{Board, Cost, Distance, Instance, Listener, NamedGoal, Notice, Shape, rank};
 use npuz_space::Distances;
 use serde::{Deserialize, Serialize};
 
+pub use self::any::{AnyRecipe, Text};
 use self::batch::Batch;
 use self::draws::Draws;
 use crate::error::named_choice;
@@ -58,9 +61,9 @@ named_choice!(Kind);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
-pub struct Recipe {
+pub struct Recipe<S = Shape, G = Goal> {
     /// The shape of every board.
-    pub shape: Shape,
+    pub shape: S,
     /// How boards are chosen.
     pub kind: Kind,
     /// How many boards; 100 if not given. For [`Kind::Distance`], how many at each; 10 if not given.
@@ -71,7 +74,7 @@ pub struct Recipe {
     pub seed: u64,
     /// The goal of every board.
     #[serde(default)]
-    pub goal: Goal,
+    pub goal: G,
     /// How many unsolvable boards follow the others.
     #[serde(default)]
     pub unsolvable: u64,
@@ -108,6 +111,50 @@ const MAX_WALK_LENGTH: u32 = 1_000_000;
 const WHOLE_SPACE_CELLS: usize = 12;
 /// A distance that can be enumerated in a moment on a board of any shape.
 const NEAR_THE_GOAL: Cost = 12;
+
+impl<S, G> Recipe<S, G> {
+    /// Refuses the keys that are not for its kind.
+    fn check_keys(&self) -> Result<(), RecipeError> {
+        let kind = self.kind;
+        let has_range = self.min_distance.is_some() || self.max_distance.is_some();
+        if has_range && !self.has_distances() {
+            return refuse(format!("the kind {kind} has no distances to choose by; use distance"));
+        }
+        if self.walk_length.is_some() && kind != Kind::Walk {
+            return refuse(format!("walk-length is for the kind walk, not {kind}"));
+        }
+        if self.walk_length() > MAX_WALK_LENGTH {
+            return refuse(format!("walk-length is past the limit of {MAX_WALK_LENGTH}"));
+        }
+        if self.count.is_some() && kind == Kind::All {
+            return refuse("the kind all takes no count; for a sample, use uniform or distance");
+        }
+        Ok(())
+    }
+
+    fn check_size(&self, solvable: u64) -> Result<(), RecipeError> {
+        if solvable.saturating_add(self.unsolvable) <= MAX_INSTANCES as u64 {
+            return Ok(());
+        }
+        let remedy = match self.kind {
+            Kind::All => "use the kind distance, or a lower max-distance",
+            _ => "ask for fewer",
+        };
+        refuse(format!("the corpus would be past the limit of {MAX_INSTANCES} instances; {remedy}"))
+    }
+
+    fn has_distances(&self) -> bool {
+        matches!(self.kind, Kind::Distance | Kind::All)
+    }
+
+    fn independent_draws(&self) -> u64 {
+        if self.has_distances() { 0 } else { self.count.unwrap_or(DEFAULT_COUNT) }
+    }
+
+    fn walk_length(&self) -> u32 {
+        self.walk_length.unwrap_or(if self.kind == Kind::Walk { DEFAULT_WALK_LENGTH } else { 0 })
+    }
+}
 
 impl Recipe {
     /// The seed where none is given.
@@ -238,18 +285,7 @@ impl Recipe {
     fn check(&self) -> Result<(), RecipeError> {
         let (shape, kind) = (self.shape, self.kind);
         let has_range = self.min_distance.is_some() || self.max_distance.is_some();
-        if has_range && !self.has_distances() {
-            return refuse(format!("the kind {kind} has no distances to choose by; use distance"));
-        }
-        if self.walk_length.is_some() && kind != Kind::Walk {
-            return refuse(format!("walk-length is for the kind walk, not {kind}"));
-        }
-        if self.walk_length() > MAX_WALK_LENGTH {
-            return refuse(format!("walk-length is past the limit of {MAX_WALK_LENGTH}"));
-        }
-        if self.count.is_some() && kind == Kind::All {
-            return refuse("the kind all takes no count; for a sample, use uniform or distance");
-        }
+        self.check_keys()?;
         if self.unsolvable > 0 && shape.area() < 3 {
             return refuse(format!("every {shape} board is solvable"));
         }
@@ -265,29 +301,6 @@ impl Recipe {
             return self.check_size(if shape.is_line() { 0 } else { u64::MAX });
         }
         self.check_size(self.independent_draws())
-    }
-
-    fn check_size(&self, solvable: u64) -> Result<(), RecipeError> {
-        if solvable.saturating_add(self.unsolvable) <= MAX_INSTANCES as u64 {
-            return Ok(());
-        }
-        let remedy = match self.kind {
-            Kind::All => "use the kind distance, or a lower max-distance",
-            _ => "ask for fewer",
-        };
-        refuse(format!("the corpus would be past the limit of {MAX_INSTANCES} instances; {remedy}"))
-    }
-
-    fn has_distances(&self) -> bool {
-        matches!(self.kind, Kind::Distance | Kind::All)
-    }
-
-    fn independent_draws(&self) -> u64 {
-        if self.has_distances() { 0 } else { self.count.unwrap_or(DEFAULT_COUNT) }
-    }
-
-    fn walk_length(&self) -> u32 {
-        self.walk_length.unwrap_or(if self.kind == Kind::Walk { DEFAULT_WALK_LENGTH } else { 0 })
     }
 
     /// Each part of a corpus has a stream of its own, so that asking for more of one part leaves

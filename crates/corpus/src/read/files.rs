@@ -8,14 +8,14 @@ use crate::ReadError;
 use crate::error::{counted, printable};
 
 /// A file of a corpus.
-pub(super) struct Source {
+pub(crate) struct Source {
     pub path: PathBuf,
     /// What its boards are called after: its path within the folder that was given, or its name.
     pub name: String,
 }
 
 /// The files and the folders' files, with a note on those that were left out.
-pub(super) fn list(paths: &[&Path]) -> Result<(Vec<Source>, Option<String>), ReadError> {
+pub(crate) fn list(paths: &[&Path]) -> Result<(Vec<Source>, Option<String>), ReadError> {
     let mut walk = Walk::default();
     for &path in paths {
         let before = walk.files.len();

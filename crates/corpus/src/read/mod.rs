@@ -8,7 +8,7 @@
 mod board;
 mod digits;
 mod entry;
-mod files;
+pub(crate) mod files;
 mod goals;
 mod grids;
 mod heading;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use npuz_corpus::{Corpus, ReadError, Reader, stored};
+use npuz_corpus::{Corpus, ReadError, Reader};
 use tempfile::TempDir;
 
 use crate::reading::{assert_notes, spelt};
@@ -74,20 +74,4 @@ fn a_link_back_to_a_folder_does_not_repeat_it() {
     let folder = folder(&[("sub/a", "1203")]);
     std::os::unix::fs::symlink(folder.path(), folder.path().join("sub/up")).unwrap();
     assert_eq!(read(&folder).unwrap().instances.len(), 1);
-}
-
-#[test]
-fn the_stored_corpus_is_read_strictly() {
-    let header = "id,shape,start,goal,distance\n";
-    for (rows, message) in [
-        ("a,2x2,1 2 0 3,1 2 3 0,1\na,2x2,1 2 0 3,1 2 3 0,1\n", "f:3: the id \"a\" is repeated"),
-        ("a,2x2,1 2 x 3,1 2 3 0,1\n", "f:2: \"x\" is not a tile"),
-        ("a,2x2,1 2 0 3,,1\n", "f:2: \"\" is not a tile"),
-        ("a,2x2,1 2 0 3,1 2 3 0,-2\n", "f:2: \"-2\" is not a distance"),
-        ("a,2x2,1 2 0 3,1 2", "f:2: "),
-    ] {
-        let error = stored::read("f", format!("{header}{rows}").as_bytes()).unwrap_err();
-        assert!(error.to_string().starts_with(message), "{error}");
-    }
-    assert_eq!(stored::read("f", &b"start\n1 2 0 3"[..]).unwrap_err().line(), Some(1));
 }

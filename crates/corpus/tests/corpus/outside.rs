@@ -1,10 +1,9 @@
 //! Files that other people wrote, in the folder that `NPUZ_DATA_DIR` names.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use npuz_core::{Distance, Instance};
-use npuz_corpus::{Reader, stored};
+use npuz_corpus::Reader;
 
 fn outside(name: &str) -> PathBuf {
     let folder = std::env::var_os("NPUZ_DATA_DIR").expect("NPUZ_DATA_DIR names the outside data");
@@ -20,7 +19,12 @@ fn outside_reference_tables_load_as_corpora() {
         let path = outside(&format!("reference/{name}.csv"));
         let instances = Reader::default().read_paths(&[&path]).unwrap().instances;
         assert_eq!(instances.len(), count, "{name}");
-        assert_eq!(instances, stored::read(name, File::open(&path).unwrap()).unwrap());
+        let mut table = csv::Reader::from_path(&path).unwrap();
+        for (row, instance) in table.records().map(Result::unwrap).zip(&instances) {
+            assert_eq!([&row[0], &row[2]], [&instance.id, &instance.puzzle.start().to_string()]);
+            assert_eq!(row[3], instance.puzzle.goal().to_string());
+            assert_eq!(row[4], instance.distance.unwrap().to_string());
+        }
         for Instance { id, puzzle, distance, .. } in instances {
             assert_eq!(
                 puzzle.is_solvable(),

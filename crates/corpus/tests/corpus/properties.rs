@@ -1,7 +1,8 @@
 //! Any board, written in any layout, reads back the same.
 
+use npuz_core::spreadsheet::{escape, unescape};
 use npuz_core::{Board, Distance, Instance, NamedGoal, Puzzle, Shape};
-use npuz_corpus::{Goal, Grid, Reader, escape, stored, unescape};
+use npuz_corpus::{Goal, Grid, Reader};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -218,7 +219,7 @@ proptest! {
     }
 
     #[test]
-    fn a_written_corpus_reads_back_strictly_and_leniently(
+    fn a_written_corpus_reads_back(
         boards in boards(1, 2..5),
         id in select(&["a", "=1+1", "'=x", "-", "#", "x,\"y\"", "[", "(1", "é;|", "start", "```", "//"]),
         distance in select(&[None, Some(Distance::Unsolvable), Some(Distance::Moves(7))]),
@@ -229,8 +230,7 @@ proptest! {
         };
         let instances: Vec<_> = boards.windows(2).enumerate().map(instance).collect();
         let mut file = Vec::new();
-        stored::write(&mut file, &instances).unwrap();
-        prop_assert_eq!(stored::read("f", &file[..]), Ok(instances.clone()));
+        npuz_record::write_corpus(&mut file, &npuz_corpus::posed(instances.clone(), Default::default())).unwrap();
         prop_assert_eq!(Reader::default().read_stream("f", &file[..]).map(|corpus| corpus.instances), Ok(instances));
     }
 }

@@ -24,6 +24,11 @@ pub use solver::UnitTileSolver;
 pub struct Tiles(pub Costs);
 
 impl Tiles {
+    /// The domain with this spec, if it is one of tiles.
+    pub fn named(spec: &str) -> Option<Self> {
+        Costs::ALL.into_iter().find(|costs| costs.spec() == spec).map(Self)
+    }
+
     /// The problem of `puzzle` in this domain.
     pub fn pose(self, puzzle: Puzzle) -> Arc<dyn Problem> {
         Arc::new(TileProblem { puzzle, costs: self.0 })

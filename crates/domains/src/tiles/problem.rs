@@ -1,7 +1,7 @@
 //! A puzzle as the lab sees it.
 
-use npuz_core::Puzzle;
 use npuz_core::domain::{Piece, Problem, Referee, Scenery};
+use npuz_core::{NamedGoal, Puzzle};
 
 use super::costs::Costs;
 use super::referee::TileReferee;
@@ -30,6 +30,10 @@ impl Problem for TileProblem {
 
     fn goal(&self) -> String {
         self.puzzle.goal().to_string()
+    }
+
+    fn goal_name(&self) -> Option<&str> {
+        NamedGoal::of(self.puzzle.goal()).map(NamedGoal::name)
     }
 
     fn referee(&self) -> Box<dyn Referee + '_> {

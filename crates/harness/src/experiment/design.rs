@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use npuz_core::{Limits, Shape};
-use npuz_corpus::{Goal, Layout, Lists, Recipe};
+use npuz_core::{Limits, Shape, domain};
+use npuz_corpus::{AnyRecipe, Goal, Layout, Lists, Recipe, Text};
 use npuz_record::{Batch, ReportSettings};
 use serde::de::{self, DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
@@ -56,11 +56,10 @@ pub(super) struct CorpusTable {
 
 #[derive(Debug)]
 pub(super) enum Origin {
-    /// A recipe, and whether its seed and its goal were written or are defaults.
+    /// A recipe, and whether its seed was written or is the default.
     Generated {
-        recipe: Recipe,
+        recipe: AnyRecipe,
         has_seed: bool,
-        has_goal: bool,
     },
     Files(Files),
 }
@@ -69,10 +68,20 @@ pub(super) enum Origin {
 pub(super) struct Files {
     #[serde(alias = "file")]
     pub files: Paths,
-    pub goal: Option<Goal>,
-    pub shape: Option<Shape>,
+    pub goal: Option<Text>,
+    pub shape: Option<Text>,
+    pub maps: Option<PathBuf>,
     pub layout: Option<Layout>,
     pub lists: Option<Lists>,
+}
+
+/// The keys of a corpus of boards that are checked as they are read, so that a fault has its line.
+#[derive(Deserialize)]
+struct BoardKeys {
+    #[serde(rename = "goal")]
+    _goal: Option<Goal>,
+    #[serde(rename = "shape")]
+    _shape: Option<Shape>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -82,17 +91,18 @@ pub(super) enum Paths {
     Many(Vec<PathBuf>),
 }
 
-/// What one corpus may have in place of the experiment's own.
+/// What any corpus may have: its domain, and what takes the place of the experiment's own.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Runs {
+    pub domain: Option<Spanned<String>>,
     pub solvers: Option<Spanned<Vec<Spanned<String>>>>,
     pub repeats: Option<Repeats>,
     pub limits: LimitsTable,
 }
 
-const RUNS_KEYS: &[&str] = &["solvers", "repeats", "limits"];
-const FILES_KEYS: &[&str] = &["files", "file", "goal", "shape", "layout", "lists"];
+const RUNS_KEYS: &[&str] = &["domain", "solvers", "repeats", "limits"];
+const FILES_KEYS: &[&str] = &["files", "file", "goal", "shape", "layout", "lists", "maps"];
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Scalar")]
@@ -207,7 +217,7 @@ fn corpus_table(source: &Source, value: Spanned<DeValue>) -> Result<CorpusTable,
         return Err(source.error(span, cause));
     };
     let has = |key: &str| table.contains_key(key);
-    let (is_files, has_seed, has_goal) = (has("files") || has("file"), has("seed"), has("goal"));
+    let (is_files, has_seed) = (has("files") || has("file"), has("seed"));
     let (mut runs, mut origin) = (DeTable::new(), DeTable::new());
     for (key, value) in table {
         let name = key.get_ref().replace('_', "-");
@@ -222,15 +232,19 @@ fn corpus_table(source: &Source, value: Spanned<DeValue>) -> Result<CorpusTable,
                 source.error(key.span(), format!("`{name}` is for {kind} that has `files`"))
             );
         } else {
-            let known = [Recipe::KEYS, &["files", "layout", "lists"], RUNS_KEYS].concat();
+            let known = [Recipe::KEYS, &["files", "layout", "lists", "maps"], RUNS_KEYS].concat();
             return Err(source.error(key.span(), unknown_key(key.get_ref(), &known)));
         }
     }
     let origin = Spanned::new(span.clone(), origin);
+    let runs: Runs = read(source, Spanned::new(span.clone(), runs))?;
+    if runs.domain.as_ref().is_none_or(|spec| spec.get_ref().starts_with(domain::DEFAULT)) {
+        read::<BoardKeys>(source, origin.clone())?;
+    }
     let origin = if is_files {
         Origin::Files(read(source, origin)?)
     } else {
-        Origin::Generated { recipe: read(source, origin)?, has_seed, has_goal }
+        Origin::Generated { recipe: read(source, origin)?, has_seed }
     };
-    Ok(CorpusTable { runs: read(source, Spanned::new(span.clone(), runs))?, origin, span })
+    Ok(CorpusTable { runs, origin, span })
 }

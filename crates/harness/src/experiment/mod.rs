@@ -1,20 +1,23 @@
 //! From an experiment file and the flags that amend it to instances, solvers and a plan.
 
+mod corpora;
 mod design;
 mod roster;
 mod source;
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use npuz_core::{Guarantee, Instance, Limits};
-use npuz_corpus::{Goal, MAX_INSTANCES, Reader};
+use npuz_core::domain::{self, Catalogue, Domain, Instance};
+use npuz_core::{Guarantee, Limits, SpecError};
 use npuz_record::{Batch, ReportSettings};
 use toml::Spanned;
 
 pub use design::Design;
 
-use crate::{Entrant, Error, Resolver, parse_guarantee};
-use design::{CorpusTable, Origin, Paths, Runs};
+use crate::{Error, ListedSolver, Resolver, parse_guarantee};
+use corpora::Corpora;
+use design::Runs;
 use roster::Roster;
 
 /// What is to be run.
@@ -27,8 +30,8 @@ pub struct Experiment {
     /// The instances of all its corpora.
     pub instances: Vec<Instance>,
     /// Its solvers.
-    pub entrants: Vec<Entrant>,
-    /// One batch for each corpus.
+    pub solvers: Vec<ListedSolver>,
+    /// One batch for each corpus, and for each domain of a corpus that has several.
     pub plan: Vec<Batch>,
     /// The limits of corpora that have none of their own.
     pub limits: Limits,
@@ -36,24 +39,29 @@ pub struct Experiment {
     pub report: ReportSettings,
     /// What was assumed in reading its files. Show them to the user.
     pub notes: Vec<String>,
+    domains: Vec<Arc<dyn Domain>>,
 }
 
 /// What the command line changes about a [`Design`].
 #[derive(Default)]
 #[non_exhaustive]
-pub struct Amendments {
+pub struct Overrides {
     /// The instances to run in place of the design's corpora.
     pub instances: Option<Vec<Instance>>,
+    /// The domain of corpora that name none.
+    pub domain: Option<String>,
     /// The goal of corpora that name none.
-    pub goal: Option<Goal>,
+    pub goal: Option<String>,
+    /// The folder of maps, for corpora that name none.
+    pub maps: Option<std::path::PathBuf>,
     /// The seed in place of the design's.
     pub seed: Option<u64>,
     /// The specs to run on every corpus in place of the design's, unless there is none.
     pub solvers: Vec<String>,
-    /// The specs to run where neither these amendments nor the design name any.
+    /// The specs to run where neither these overrides nor the design name any.
     pub default_solvers: Vec<String>,
     /// Outside programs to run on every corpus as well.
-    pub externals: Vec<Entrant>,
+    pub externals: Vec<ListedSolver>,
     /// The repeats in place of the design's.
     pub repeats: Option<u32>,
     /// The limits in place of the design's, where they are set.
@@ -67,10 +75,11 @@ impl Experiment {
     /// Generates or reads the corpora of `design`, and finds its solvers. None is started.
     pub fn new(
         design: &Design,
-        mut amendments: Amendments,
+        mut overrides: Overrides,
         resolve: Resolver,
+        catalogue: Catalogue,
     ) -> Result<Self, Error> {
-        let given = amendments.instances.take();
+        let given = overrides.instances.take();
         let plain = Runs::default();
         let runs: Vec<&Runs> = match given {
             Some(_) => vec![&plain],
@@ -83,40 +92,54 @@ impl Experiment {
 
         // Solvers come first: a mistake in them should not wait for a large corpus.
         let mut roster = Roster::new(resolve);
-        let externals = amendments.externals.iter().map(|external| &external.record.name);
-        let flagged: Vec<String> = amendments.solvers.iter().chain(externals).cloned().collect();
-        let lineups = design.lineups(&runs, &mut amendments, &mut roster, resolve)?;
-        let mut report =
-            design.report(&roster, given.is_some() || !amendments.solvers.is_empty())?;
-        // Whoever names a solver on the command line wants to see it.
-        for name in flagged.iter().filter_map(|spec| roster.spell(spec).ok()) {
-            if !report.solvers.is_empty() && !report.solvers.contains(&name) {
-                report.solvers.push(name);
-            }
-        }
+        let externals = overrides.externals.iter().map(|external| &external.record.name);
+        let flagged: Vec<String> = overrides.solvers.iter().chain(externals).cloned().collect();
+        let lineups = design.lineups(&runs, &mut overrides, &mut roster, resolve)?;
 
+        let is_narrowed = given.is_some() || !overrides.solvers.is_empty();
         let mut corpora = Corpora::default();
         match given {
             Some(instances) => corpora.parts.push(instances),
             None => {
-                design.corpora.iter().try_for_each(|it| corpora.add(design, it, &amendments))?
+                let Overrides { domain, goal, maps, seed, .. } = &overrides;
+                let flags = corpora::Flags { domain, goal, maps, seed: *seed };
+                design
+                    .corpora
+                    .iter()
+                    .try_for_each(|it| corpora.add(design, it, flags, catalogue))?
             }
         }
-        if amendments.seed.is_some() && corpora.seeds.is_empty() {
+        corpora.check_attachments().map_err(by_flag)?;
+        if overrides.seed.is_some() && corpora.seeds.is_empty() {
             return Err(by_flag("--seed is for generated corpora, and there is none"));
         }
 
         let limits = Limits::from(design.top.limits);
         let mut plan: Vec<Batch> = Vec::new();
-        for ((part, solvers), runs) in corpora.parts.iter().zip(lineups).zip(runs) {
-            let first = plan.last().map_or(0, |batch| batch.instances.end);
-            let repeats = runs.repeats.or(design.top.repeats).map_or(1, |repeats| repeats.0);
-            plan.push(Batch {
-                instances: first..first + part.len(),
-                solvers,
-                repeats: amendments.repeats.unwrap_or(repeats),
-                limits: amendments.limits.or(runs.limits.into()).or(limits),
-            });
+        let mut domains: Vec<Arc<dyn Domain>> = Vec::new();
+        for ((part, specs), runs) in corpora.parts.iter().zip(lineups).zip(runs) {
+            // A spec with no heuristic is another solver in each domain.
+            for alike in part.chunk_by(|a, b| a.problem.domain() == b.problem.domain()) {
+                let domain = alike[0].problem.domain();
+                if domains.iter().all(|known| known.spec() != domain) {
+                    domains.push(catalogue(domain).map_err(by_flag)?);
+                }
+                let first = plan.last().map_or(0, |batch| batch.instances.end);
+                let repeats = runs.repeats.or(design.top.repeats).map_or(1, |repeats| repeats.0);
+                plan.push(Batch {
+                    instances: first..first + alike.len(),
+                    solvers: roster.enlist_all(domain, &specs).map_err(by_flag)?,
+                    repeats: overrides.repeats.unwrap_or(repeats),
+                    limits: overrides.limits.or(runs.limits.into()).or(limits),
+                });
+            }
+        }
+        let mut report = design.report(&roster, is_narrowed)?;
+        // Whoever names a solver on the command line wants to see it.
+        for name in flagged.iter().flat_map(|spec| roster.names_of(spec)) {
+            if !report.solvers.is_empty() && !report.solvers.contains(&name) {
+                report.solvers.push(name);
+            }
         }
         let size =
             |it: &Batch| (it.instances.len() * it.solvers.len()) as u64 * u64::from(it.repeats);
@@ -134,12 +157,20 @@ impl Experiment {
             title: design.top.title.clone(),
             seed: if let [seed] = corpora.seeds[..] { Some(seed) } else { None },
             instances: npuz_corpus::join(named),
-            entrants: roster.entrants,
+            solvers: roster.solvers,
             plan,
-            limits: amendments.limits.or(limits),
+            limits: overrides.limits.or(limits),
             report,
             notes: corpora.notes,
+            domains,
         })
+    }
+
+    /// One of its domains, by its spec.
+    pub fn domain(&self, spec: &str) -> Result<Arc<dyn Domain>, SpecError> {
+        let known: Vec<&str> = self.domains.iter().map(|domain| domain.spec()).collect();
+        let place = known.iter().position(|&known| known == spec);
+        Ok(self.domains[place.ok_or_else(|| SpecError::unknown("domain", spec, &known))?].clone())
     }
 }
 
@@ -148,18 +179,18 @@ fn by_flag(cause: impl ToString) -> Error {
 }
 
 impl Design {
-    /// The names of the solvers of each corpus.
+    /// The specs of the solvers of each corpus.
     fn lineups(
         &self,
         runs: &[&Runs],
-        amendments: &mut Amendments,
+        overrides: &mut Overrides,
         roster: &mut Roster,
         resolve: Resolver,
     ) -> Result<Vec<Vec<String>>, Error> {
         let declared = self.declare_externals(roster, resolve)?;
         let added: Vec<String> =
-            amendments.externals.iter().map(|it| it.record.name.clone()).collect();
-        amendments.externals.drain(..).for_each(|external| roster.declare(external));
+            overrides.externals.iter().map(|it| it.record.name.clone()).collect();
+        overrides.externals.drain(..).for_each(|external| roster.declare(external));
 
         // A spec, and where it is written unless it comes from a flag.
         type Spec<'a> = (&'a String, Option<Range<usize>>);
@@ -171,22 +202,20 @@ impl Design {
         }
         let lineup = |runs: &&Runs| {
             let specs = match (&runs.solvers, &self.top.solvers) {
-                _ if !amendments.solvers.is_empty() => unwritten(&amendments.solvers),
+                _ if !overrides.solvers.is_empty() => unwritten(&overrides.solvers),
                 (Some(own), _) => written(own),
                 (None, Some(common)) => [written(common), unwritten(&declared)].concat(),
                 (None, None) => {
-                    [unwritten(&amendments.default_solvers), unwritten(&declared)].concat()
+                    [unwritten(&overrides.default_solvers), unwritten(&declared)].concat()
                 }
             };
             let mut names = Vec::new();
             for (spec, span) in specs.into_iter().chain(unwritten(&added)) {
-                let name = roster.enlist(spec).map_err(|error| match span {
+                roster.spell(domain::DEFAULT, spec).map_err(|error| match span {
                     Some(span) => self.source.error(span, error),
                     None => by_flag(error),
                 })?;
-                if !names.contains(&name) {
-                    names.push(name);
-                }
+                names.push(spec.clone());
             }
             if names.is_empty() {
                 let list = runs.solvers.as_ref().or(self.top.solvers.as_ref());
@@ -215,8 +244,13 @@ impl Design {
                 let cause = format!("two external solvers are named {:?}; rename one", table.name);
                 return Err(self.source.error(spanned.span(), cause));
             }
-            let external =
-                Entrant::external(&table.name, &table.command, guarantee, &self.folder, resolve);
+            let external = ListedSolver::external(
+                &table.name,
+                &table.command,
+                guarantee,
+                &self.folder,
+                resolve,
+            );
             roster.declare(external.map_err(|error| self.source.error(spanned.span(), error))?);
             names.push(table.name.clone());
         }
@@ -232,75 +266,24 @@ impl Design {
             // The settings keep no places, so this finds the spec's first mention in the table.
             let start = table.span().start;
             let at = start + self.source.text[start..].find(spec.as_str()).unwrap_or(0);
-            let name = roster.spell(spec).map_err(|error| self.source.error(at..at, error))?;
-            if !narrowed && !roster.has(&name) {
+            let name = roster.spell(domain::DEFAULT, spec);
+            let name = name.map_err(|error| self.source.error(at..at, error))?;
+            if !narrowed && roster.names_of(spec).is_empty() {
                 let cause = format!("[report] names {name:?}, which is not among the solvers");
                 return Err(self.source.error(at..at, cause));
             }
         }
-        report.respell_solvers(|spec| roster.spell(spec).unwrap_or_else(|_| spec.to_owned()));
-        Ok(report)
-    }
-}
-
-/// The corpora of a design, as they are made.
-#[derive(Default)]
-struct Corpora {
-    parts: Vec<Vec<Instance>>,
-    seeds: Vec<u64>,
-    notes: Vec<String>,
-}
-
-impl Corpora {
-    fn add(
-        &mut self,
-        design: &Design,
-        table: &CorpusTable,
-        amendments: &Amendments,
-    ) -> Result<(), Error> {
-        let at_table =
-            |cause: &dyn ToString| design.source.error(table.span.clone(), cause.to_string());
-        let part = match &table.origin {
-            Origin::Generated { recipe, has_seed, has_goal } => {
-                let mut recipe = recipe.clone();
-                let common_seed = design.top.seed.filter(|_| !has_seed);
-                recipe.seed = amendments.seed.or(common_seed).unwrap_or(recipe.seed);
-                if let Some(goal) = amendments.goal.as_ref().filter(|_| !has_goal) {
-                    recipe.goal = goal.clone();
-                }
-                self.seeds.push(recipe.seed);
-                recipe.generate().map_err(|error| at_table(&error))?
-            }
-            Origin::Files(files) => {
-                let mut reader = Reader::default();
-                reader.goal = files.goal.clone().or(amendments.goal.clone());
-                (reader.shape, reader.layout, reader.lists) =
-                    (files.shape, files.layout, files.lists);
-                let paths: Vec<_> = match &files.files {
-                    Paths::One(path) => vec![design.folder.join(path)],
-                    Paths::Many(paths) => {
-                        paths.iter().map(|path| design.folder.join(path)).collect()
-                    }
-                };
-                if paths.is_empty() {
-                    return Err(at_table(&"`files` is empty; name a file or a folder of boards"));
-                }
-                let corpus = reader.read_paths(&paths).map_err(|error| at_table(&error))?;
-                self.notes.extend(corpus.notes);
-                corpus.instances
-            }
+        let names = |spec: &String| match roster.names_of(spec) {
+            none if none.is_empty() => Vec::from_iter(roster.spell(domain::DEFAULT, spec).ok()),
+            names => names,
         };
-        if let (Some(goal), Some(first)) = (&amendments.goal, part.first())
-            && goal.board(first.puzzle.shape()).ok().as_ref() != Some(first.puzzle.goal())
-        {
-            return Err(at_table(&format!("this corpus has a goal other than --goal {goal}")));
-        }
-        self.parts.push(part);
-        if self.parts.iter().map(Vec::len).sum::<usize>() > MAX_INSTANCES {
-            return Err(at_table(&format!(
-                "the corpora are past the limit of {MAX_INSTANCES} instances"
-            )));
-        }
-        Ok(())
+        report.solvers = report.solvers.iter().flat_map(names).collect();
+        report.baseline = report.baseline.iter().flat_map(names).next();
+        let each = |(spec, shown): (&String, &String)| {
+            let shown = shown.clone();
+            names(spec).into_iter().map(move |name| (name, shown.clone()))
+        };
+        report.names = report.names.iter().flat_map(each).collect();
+        Ok(report)
     }
 }

@@ -1,59 +1,81 @@
 //! The solvers of an experiment, each once however it is spelt.
 
+use std::collections::HashSet;
+
 use npuz_core::{SpecError, closest};
 
-use crate::{Entrant, Resolver};
+use crate::{ListedSolver, Resolver};
 
 pub struct Roster<'a> {
     resolve: Resolver<'a>,
     /// In the order of their first use.
-    pub entrants: Vec<Entrant>,
+    pub solvers: Vec<ListedSolver>,
     /// Outside programs that are declared and not yet used.
-    reserve: Vec<Entrant>,
+    reserve: Vec<ListedSolver>,
+    /// The domains that solvers were taken for.
+    domains: Vec<String>,
 }
 
 impl<'a> Roster<'a> {
     pub fn new(resolve: Resolver<'a>) -> Self {
-        Self { resolve, entrants: Vec::new(), reserve: Vec::new() }
+        Self { resolve, solvers: Vec::new(), reserve: Vec::new(), domains: Vec::new() }
     }
 
     /// Makes an outside program known by its name, in place of any earlier one of that name.
-    pub fn declare(&mut self, external: Entrant) {
+    pub fn declare(&mut self, external: ListedSolver) {
         self.reserve.retain(|earlier| earlier.record.name != external.record.name);
         self.reserve.push(external);
     }
 
-    /// Takes the solver of `spec` into the experiment, and returns its name in results.
-    pub fn enlist(&mut self, spec: &str) -> Result<String, SpecError> {
+    /// Takes the solver that `spec` names in `domain` into the experiment, and returns its name in
+    /// results.
+    fn enlist(&mut self, domain: &str, spec: &str) -> Result<String, SpecError> {
         if self.has(spec) {
             return Ok(spec.to_owned());
         }
-        let entrant = match self.reserve.iter().position(|it| it.record.name == spec) {
+        let solver = match self.reserve.iter().position(|it| it.record.name == spec) {
             Some(position) => self.reserve.remove(position),
-            None => Entrant::new((self.resolve)(spec).map_err(|error| self.improve(spec, error))?),
+            None => ListedSolver::new(
+                (self.resolve)(domain, spec).map_err(|error| self.improve(spec, error))?,
+            ),
         };
-        let name = entrant.record.name.clone();
+        let name = solver.record.name.clone();
         if !self.has(&name) {
-            self.entrants.push(entrant);
+            self.solvers.push(solver);
         }
         Ok(name)
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.entrants.iter().any(|entrant| entrant.record.name == name)
+    /// Takes the solvers of `specs`, and returns their names, each once.
+    pub fn enlist_all(&mut self, domain: &str, specs: &[String]) -> Result<Vec<String>, SpecError> {
+        if !self.domains.iter().any(|known| known == domain) {
+            self.domains.push(domain.to_owned());
+        }
+        let names = specs.iter().map(|spec| self.enlist(domain, spec));
+        Ok(distinct(names.collect::<Result<Vec<_>, _>>()?))
+    }
+
+    /// The solvers of the experiment that `spec` names in any of its domains.
+    pub fn names_of(&self, spec: &str) -> Vec<String> {
+        let names = self.domains.iter().filter_map(|domain| self.spell(domain, spec).ok());
+        distinct(names.filter(|name| self.has(name)))
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.solvers.iter().any(|solver| solver.record.name == name)
     }
 
     /// The name in results of `spec`, if it is a solver at all.
-    pub fn spell(&self, spec: &str) -> Result<String, SpecError> {
+    pub fn spell(&self, domain: &str, spec: &str) -> Result<String, SpecError> {
         if self.external_names().any(|name| name == spec) {
             return Ok(spec.to_owned());
         }
-        let solver = (self.resolve)(spec).map_err(|error| self.improve(spec, error))?;
+        let solver = (self.resolve)(domain, spec).map_err(|error| self.improve(spec, error))?;
         Ok(solver.name().to_owned())
     }
 
     fn external_names(&self) -> impl Iterator<Item = &str> {
-        let all = self.entrants.iter().chain(&self.reserve);
+        let all = self.solvers.iter().chain(&self.reserve);
         all.filter(|it| it.solver.is_external()).map(|it| it.record.name.as_str())
     }
 
@@ -64,4 +86,9 @@ impl<'a> Roster<'a> {
             None => error,
         }
     }
+}
+
+fn distinct(names: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut seen = HashSet::new();
+    names.into_iter().filter(|name| seen.insert(name.clone())).collect()
 }

@@ -104,7 +104,7 @@ fn border_label(group: &Group, curves: &[Curve], measure: Measure) -> Option<Str
 fn value(solver: &Contender, measure: Measure, instance: usize) -> Option<f64> {
     match measure {
         // The heuristic's value is known however the run ended.
-        Measure::StartValue => solver.outcome(instance)?.row.h_start.map(f64::from),
+        Measure::StartValue => solver.outcome(instance)?.row.h_start,
         Measure::Rate => solver.value(measure, instance),
         _ => censored(solver, measure, instance),
     }

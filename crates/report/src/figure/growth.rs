@@ -1,6 +1,6 @@
 //! How a search, or a whole puzzle, grows with depth.
 
-use npuz_core::{Layer, Shape};
+use npuz_core::Layer;
 use npuz_record::FigureSize;
 
 use super::Figure;
@@ -12,14 +12,14 @@ impl Figure {
     /// The expansions in each layer or iteration of some named solvers, on one instance.
     pub fn layers(solvers: &[(&str, &[Layer])], size: FigureSize) -> Self {
         let names: Vec<&str> = solvers.iter().map(|&(name, _)| name).collect();
-        let point = |layer: &Layer| (f64::from(layer.bound), layer.counts.expanded as f64);
+        let point = |layer: &Layer| (layer.real_bound, layer.counts.expanded as f64);
         let lines = solvers.iter().zip(Style::assign(&names)).filter(|(s, _)| !s.1.is_empty());
         let lines: Vec<_> = lines
             .map(|(&(name, layers), style)| (name, style, layers.iter().map(point).collect()))
             .collect();
         let rows = solvers.iter().flat_map(|&(name, layers)| {
-            layers.iter().map(move |Layer { bound, counts, .. }| {
-                row![name, *bound, counts.expanded as f64, counts.generated as f64]
+            layers.iter().map(move |Layer { real_bound, counts, .. }| {
+                row![name, *real_bound, counts.expanded as f64, counts.generated as f64]
             })
         });
         Self {
@@ -28,12 +28,12 @@ impl Figure {
         }
     }
 
-    /// The number of states at each distance from 0.
-    pub fn depths(shape: Shape, states: &[u64], size: FigureSize) -> Self {
+    /// The number of states at each distance from 0. `space` names them, as in `3×3 boards`.
+    pub fn depths(space: &str, states: &[u64], size: FigureSize) -> Self {
         let points: Vec<Point> =
             (0..).zip(states).map(|(d, &n)| (f64::from(d), n as f64)).collect();
         let csv = csv(&["distance", "states"], points.iter().map(|&(d, n)| row![d, n]));
-        let x_title = format!("Distance (moves), {}×{} boards", shape.rows(), shape.cols());
+        let x_title = format!("Distance (moves), {space}");
         Self { svg: draw(&[("", Style::PLAIN, points)], &x_title, "States", size), csv }
     }
 }

@@ -1,9 +1,9 @@
 //! A finished drawing, its files, and the figures that are not about a run.
 
-mod board;
 mod growth;
 #[cfg(feature = "images")]
 mod image;
+mod picture;
 mod strip;
 mod tree;
 

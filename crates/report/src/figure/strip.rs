@@ -1,55 +1,79 @@
-//! A solution, board by board.
+//! A solution, state by state.
 
-use npuz_core::{Board, Move};
+use npuz_core::domain::{Piece, Problem, states_along};
 use npuz_record::FigureSize;
+use plotters::style::WHITE;
 
-use super::{Figure, board};
-use crate::draw::{Align, Canvas, LINE_HEIGHT, text_width, width_of};
+use super::Figure;
+use super::picture::Painter;
+use crate::draw::{Align, Canvas, LINE_HEIGHT, Style, text_width, width_of};
 use crate::table::{csv, row};
 
 const GAP: f64 = 5.0;
-const MOST_BOARDS: usize = 120;
+const MOST_STATES: usize = 120;
 
 impl Figure {
-    /// A solution as a strip of boards, each with the tile that moved last highlighted. The middle
-    /// of a very long one is left out.
-    pub fn solution(start: &Board, moves: &[Move], size: FigureSize) -> Self {
-        let mut boards = vec![start.clone()];
-        boards.extend(moves.iter().scan(start.clone(), |board, &step| {
-            *board = board.after(step)?;
-            Some(board.clone())
-        }));
-        let room = (board::MOST_CELLS / start.shape().area()).min(MOST_BOARDS);
-        // `None` stands for the steps that are left out.
-        let mut steps: Vec<Option<usize>> = (0..boards.len()).map(Some).collect();
-        if steps.len() > room {
-            steps.splice(room / 2..=boards.len() - room.div_ceil(2), [None]);
+    /// A solution as a strip of states, each with the pieces that moved last highlighted. The middle
+    /// of a very long one is left out. On a map it is one picture, with the trail.
+    pub fn solution(problem: &dyn Problem, moves: &str, size: FigureSize) -> Self {
+        let (moves, mut states): (Vec<&str>, Vec<String>) = states_along(problem, moves).unzip();
+        states.insert(0, problem.start());
+        let last_move = |step: usize| step.checked_sub(1).map(|before| moves[before]);
+        let table = |steps: &mut dyn Iterator<Item = usize>| {
+            csv(&["step", "move", "board"], steps.map(|s| row![s, last_move(s), &*states[s]]))
+        };
+        let painter = Painter::new(problem);
+        if painter.is_map() {
+            let svg = trail(&painter.widened_to(width_of(size) - 2.0 * GAP), &states);
+            return Self { svg, csv: table(&mut (0..states.len())) };
         }
-        let last_move = |step: usize| step.checked_sub(1).map(|before| moves[before].to_string());
+        let room = painter.room().min(MOST_STATES);
+        // `None` stands for the steps that are left out.
+        let mut steps: Vec<Option<usize>> = (0..states.len()).map(Some).collect();
+        if steps.len() > room {
+            steps.splice(room / 2..=states.len() - room.div_ceil(2), [None]);
+        }
         let label = |step| last_move(step).map_or("start".to_owned(), |m| format!("{step}: {m}"));
 
-        let (board_width, board_height) = board::size(start.shape());
+        let (state_width, state_height) = painter.size();
         let labels = steps.iter().flatten().map(|&step| text_width(&label(step)));
-        let slot = labels.fold(board_width, f64::max) + GAP;
+        let slot = labels.fold(state_width, f64::max) + GAP;
         let width = width_of(size).max(slot);
         let columns = (width / slot) as usize;
-        let (across, down) = (width / columns as f64, board_height + LINE_HEIGHT + GAP + 1.0);
+        let (across, down) = (width / columns as f64, state_height + LINE_HEIGHT + GAP + 1.0);
         let height = down * steps.len().div_ceil(columns) as f64;
         let svg = Canvas::page("A solution, move by move", (width, height), |canvas| {
             for (place, step) in steps.iter().enumerate() {
                 let middle = across * ((place % columns) as f64 + 0.5);
                 let top = 2.0 + down * (place / columns) as f64;
                 let Some(step) = *step else {
-                    canvas.text("…", (middle, top + board_height / 2.0), Align::Centre);
+                    canvas.text("…", (middle, top + state_height / 2.0), Align::Centre);
                     continue;
                 };
-                let moved = step.checked_sub(1).map(|before| boards[before].blank());
-                let corner = (middle - board_width / 2.0, top);
-                board::draw(canvas, &boards[step], corner, |cell| Some(cell) == moved);
-                canvas.text(&label(step), (middle, top + board_height + 6.5), Align::Centre);
+                let before = problem.pieces(&states[step.saturating_sub(1)]);
+                let has_moved = |piece: &Piece| !before.is_empty() && !before.contains(piece);
+                let corner = (middle - state_width / 2.0, top);
+                painter.draw(canvas, &states[step], corner, has_moved);
+                canvas.text(&label(step), (middle, top + state_height + 6.5), Align::Centre);
             }
         });
-        let rows = steps.iter().flatten().map(|&s| row![s, last_move(s), boards[s].to_string()]);
-        Self { svg, csv: csv(&["step", "move", "board"], rows) }
+        Self { svg, csv: table(&mut steps.into_iter().flatten()) }
     }
+}
+
+/// The way of one piece through the scenery, from a disc to a ring.
+fn trail(painter: &Painter, states: &[String]) -> String {
+    let (width, height) = painter.size();
+    let centres = states.iter().filter_map(|state| painter.centre(state));
+    let points: Vec<_> = centres.map(|(x, y)| (x + GAP, y + GAP)).collect();
+    Canvas::page("A solution", (width + 2.0 * GAP, height + 2.0 * GAP), |canvas| {
+        let colour = Style::PLAIN.colour();
+        painter.draw_walls(canvas, (GAP, GAP));
+        canvas.line(points.iter().copied(), colour, 1.4);
+        if let Some((&start, &goal)) = points.first().zip(points.last()) {
+            canvas.disc(start, 2.8, colour);
+            canvas.disc(goal, 3.4, colour);
+            canvas.disc(goal, 2.0, WHITE);
+        }
+    })
 }

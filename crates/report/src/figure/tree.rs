@@ -1,23 +1,25 @@
 //! The tree of a small search.
 
-use npuz_core::{Board, Cost, Direction, Expansion, Move};
+use npuz_core::domain::{Problem, is_same_cost, states_along};
+use npuz_core::{Direction, Visit};
 
-use super::{Figure, board};
+use super::Figure;
+use super::picture::Painter;
 use crate::draw::{Align, Canvas, GREY, LINE_HEIGHT, Style, text_width};
 use crate::table::{csv, row};
 
 const GAP: f64 = 7.0;
 const EDGE_HEIGHT: f64 = 14.0;
-/// The most boards that are added to show the part of a solution that was not expanded.
+/// The most states that are added to show the part of a solution that was not expanded.
 const MOST_ADDED: usize = 12;
 
 struct Node {
-    board: Board,
+    state: String,
     parent: Option<usize>,
-    last_move: Option<Move>,
+    last_move: Option<String>,
     direction: Direction,
-    g: Cost,
-    h: Option<Cost>,
+    g: f64,
+    h: Option<f64>,
     /// Which expansion it was, from 1, if it was expanded.
     order: Option<usize>,
     on_solution: bool,
@@ -31,89 +33,96 @@ impl Figure {
     /// The most expansions that [`Figure::tree`] draws.
     pub const TREE_EXPANSIONS: usize = 200;
 
-    /// The tree of a traced search, with its solution marked. Under each board is the number of
-    /// its expansion, and g + h or the depth.
-    pub fn tree(expansions: &[Expansion], start: &Board, solution: &[Move]) -> Self {
-        let room = Self::TREE_EXPANSIONS.min(board::MOST_CELLS / start.shape().area());
-        let mut forest = Forest::grow(&expansions[..expansions.len().min(room)], start);
-        forest.mark(start, solution, expansions.len() <= room);
-        let note = (expansions.len() > room).then(|| format!("The first {room} expansions"));
+    /// The tree of a traced search, with its solution marked. Under each state is the number of
+    /// its expansion, and g + h or g alone.
+    pub fn tree(visits: &[Visit], problem: &dyn Problem, solution: &str) -> Self {
+        let painter = Painter::of_states(problem);
+        let room = Self::TREE_EXPANSIONS.min(painter.room());
+        let mut forest = Forest::grow(&visits[..visits.len().min(room)], problem);
+        forest.mark(problem, solution, visits.len() <= room);
+        let note = (visits.len() > room).then(|| format!("The first {room} expansions"));
         let rows = forest.0.iter().zip(1_usize..).map(|(node, number)| {
-            let (parent, step) =
-                (node.parent.map(|p| p + 1), node.last_move.map(|m| m.to_string()));
+            let (parent, step) = (node.parent.map(|p| p + 1), node.last_move.as_deref());
             let end = if node.direction == Direction::Forward { "start" } else { "goal" };
-            let (board, on_solution) = (node.board.to_string(), usize::from(node.on_solution));
-            row![number, parent, step, board, node.order, node.g, node.h, end, on_solution]
+            let (state, on_solution) = (&*node.state, usize::from(node.on_solution));
+            row![number, parent, step, state, node.order, node.g, node.h, end, on_solution]
         });
         let header =
             ["node", "parent", "move", "board", "expansion", "g", "h", "from", "on_solution"];
-        Self { svg: forest.draw(note.as_deref()), csv: csv(&header, rows) }
+        Self { svg: forest.draw(&painter, note.as_deref()), csv: csv(&header, rows) }
     }
 }
 
 impl Node {
-    fn unexpanded(board: Board, parent: Option<usize>, last_move: Option<Move>, g: Cost) -> Self {
+    fn unexpanded(state: String, parent: Option<usize>, last_move: Option<String>, g: f64) -> Self {
         let direction = Direction::Forward;
-        Self { board, parent, last_move, direction, g, h: None, order: None, on_solution: false }
+        Self { state, parent, last_move, direction, g, h: None, order: None, on_solution: false }
     }
 
     fn label(&self) -> String {
+        let short = |cost: f64| (cost * 100.0).round() / 100.0;
         match (self.order, self.h) {
-            (Some(order), Some(h)) => format!("#{order}: {}+{h}", self.g),
-            (Some(order), None) => format!("#{order}: g={}", self.g),
-            (None, _) => format!("g={}", self.g),
+            (Some(order), Some(h)) => format!("#{order}: {}+{}", short(self.g), short(h)),
+            (Some(order), None) => format!("#{order}: g={}", short(self.g)),
+            (None, _) => format!("g={}", short(self.g)),
         }
     }
 }
 
 impl Forest {
-    fn grow(expansions: &[Expansion], start: &Board) -> Self {
+    fn grow(visits: &[Visit], problem: &dyn Problem) -> Self {
         let mut nodes: Vec<Node> = Vec::new();
-        for (&Expansion { ref board, last_move, g, h, direction, .. }, order) in
-            expansions.iter().zip(1..)
-        {
-            let before = last_move.and_then(|step| board.after(step.opposite()));
+        for (visit, order) in visits.iter().zip(1..) {
+            let Visit { state, last_move, parent, g, h, direction, .. } = visit.clone();
             let parent = nodes.iter().rposition(|node| {
-                node.direction == direction
-                    && node.g + 1 == g
-                    && Some(&node.board) == before.as_ref()
+                let is_nearer =
+                    node.g < g && (!problem.has_unit_costs() || is_same_cost(node.g + 1.0, g));
+                node.direction == direction && is_nearer && Some(&node.state) == parent.as_ref()
             });
-            let node = Node::unexpanded(board.clone(), parent, last_move, g);
+            let node = Node::unexpanded(state, parent, last_move, g);
             nodes.push(Node { direction, h, order: Some(order), ..node });
         }
         if !nodes.iter().any(|node| node.direction == Direction::Forward) {
-            nodes.push(Node::unexpanded(start.clone(), None, None, 0));
+            nodes.push(Node::unexpanded(problem.start(), None, None, 0.0));
         }
         Self(nodes)
     }
 
-    /// Marks the solution from both of its ends, and in a whole search adds the boards between.
-    fn mark(&mut self, start: &Board, solution: &[Move], is_whole: bool) {
-        if solution.is_empty() {
+    /// Marks the solution from both of its ends, and in a whole search adds the states between.
+    fn mark(&mut self, problem: &dyn Problem, solution: &str, is_whole: bool) {
+        let (moves, mut states): (Vec<&str>, Vec<String>) = states_along(problem, solution).unzip();
+        if moves.is_empty() {
             return;
         }
-        let forward = self.follow(Direction::Forward, solution.iter().copied());
-        let backward =
-            self.follow(Direction::Backward, solution.iter().rev().map(|m| m.opposite()));
+        states.insert(0, problem.start());
+        let forward = self.follow(Direction::Forward, states[1..].iter());
+        let backward = self.follow(Direction::Backward, states.iter().rev().skip(1));
         let Some(&(mut end)) = forward.last() else { return };
-        let missing = (solution.len() + 1).saturating_sub(forward.len() + backward.len());
-        if is_whole && missing <= MOST_ADDED && self.0[forward[0]].board == *start {
-            for &step in &solution[forward.len() - 1..][..missing] {
-                let Some(board) = self.0[end].board.after(step) else { break };
-                let node = Node::unexpanded(board, Some(end), Some(step), self.0[end].g + 1);
-                self.0.push(Node { on_solution: true, ..node });
-                end = self.0.len() - 1;
+        let missing = states.len().saturating_sub(forward.len() + backward.len());
+        if is_whole && missing <= MOST_ADDED && self.0[forward[0]].state == states[0] {
+            let (mut referee, mut g) = (problem.referee(), 0.0);
+            for (&step, depth) in moves.iter().zip(1..forward.len() + missing) {
+                g += referee.play(step).unwrap_or_default();
+                if depth >= forward.len() {
+                    let node = Node::unexpanded(referee.state(), Some(end), Some(step.into()), g);
+                    self.0.push(Node { on_solution: true, ..node });
+                    end = self.0.len() - 1;
+                }
             }
         }
     }
 
-    /// Marks the nodes along `moves` from the last root of one end, as far as there are any.
-    fn follow(&mut self, direction: Direction, moves: impl Iterator<Item = Move>) -> Vec<usize> {
-        let is_root = |node: &Node| node.g == 0 && node.direction == direction;
+    /// Marks the nodes along `states` from the last root of one end, as far as there are any.
+    fn follow<'s>(
+        &mut self,
+        direction: Direction,
+        states: impl Iterator<Item = &'s String>,
+    ) -> Vec<usize> {
+        let is_root = |node: &Node| node.g == 0.0 && node.direction == direction;
         let Some(root) = self.0.iter().rposition(is_root) else { return Vec::new() };
         let mut path = vec![root];
-        for step in moves {
-            let is_next = |n: &Node| n.parent == path.last().copied() && n.last_move == Some(step);
+        for state in states {
+            let is_next = |n: &Node| n.parent == path.last().copied() && n.state == *state;
             let Some(next) = self.0.iter().rposition(is_next) else { break };
             path.push(next);
         }
@@ -137,9 +146,8 @@ impl Forest {
     /// Packs the subtrees under `parent` as closely as they go and centres it above them, after
     /// Reingold and Tilford. Returns the leftmost and the rightmost column of each of their rows.
     fn arrange(&self, parent: Option<usize>, offsets: &mut [f64]) -> Vec<(f64, f64)> {
-        let mut children: Vec<usize> =
+        let children: Vec<usize> =
             (0..self.0.len()).filter(|&n| self.0[n].parent == parent).collect();
-        children.sort_by_key(|&child| self.0[child].last_move);
         let mut outline: Vec<(f64, f64)> = Vec::new();
         for &child in &children {
             let subtree = [vec![(0.0, 0.0)], self.arrange(Some(child), offsets)].concat();
@@ -161,7 +169,7 @@ impl Forest {
 
     /// What tells the trees apart, if there are several.
     fn root_titles(&self) -> Vec<(usize, String)> {
-        let roots: Vec<usize> = (0..self.0.len()).filter(|&node| self.0[node].g == 0).collect();
+        let roots: Vec<usize> = (0..self.0.len()).filter(|&node| self.0[node].g == 0.0).collect();
         let has_two_ends = self.0.iter().any(|node| node.direction == Direction::Backward);
         let title = |(&root, number): (&usize, usize)| match self.0[root].direction {
             Direction::Backward => (root, "goal".to_owned()),
@@ -171,13 +179,13 @@ impl Forest {
         roots.iter().zip(1..).filter(|_| roots.len() > 1).map(title).collect()
     }
 
-    fn draw(&self, note: Option<&str>) -> String {
-        let (board_width, board_height) = board::size(self.0[0].board.shape());
+    fn draw(&self, painter: &Painter, note: Option<&str>) -> String {
+        let (state_width, state_height) = painter.size();
         let (places, titles) = (self.places(), self.root_titles());
         let labels =
             self.0.iter().map(Node::label).chain(titles.iter().map(|title| title.1.clone()));
-        let across = labels.map(|label| text_width(&label)).fold(board_width, f64::max) + GAP;
-        let node_height = board_height + LINE_HEIGHT + 1.0;
+        let across = labels.map(|label| text_width(&label)).fold(state_width, f64::max) + GAP;
+        let node_height = state_height + LINE_HEIGHT + 1.0;
         let heading_lines = u8::from(note.is_some()) + u8::from(!titles.is_empty());
         let top = 3.0 + (LINE_HEIGHT + 1.0) * f64::from(heading_lines);
         let at = |node: usize| {
@@ -205,8 +213,8 @@ impl Forest {
                     let (high, middle) = (y - EDGE_HEIGHT, y - EDGE_HEIGHT / 2.0);
                     canvas.line([(from, high), (from, middle), (x, middle), (x, y)], colour, width);
                 }
-                board::draw(canvas, &node.board, (x - board_width / 2.0, y), |_| node.on_solution);
-                canvas.text(&node.label(), (x, y + board_height + 6.5), Align::Centre);
+                painter.draw(canvas, &node.state, (x - state_width / 2.0, y), |_| node.on_solution);
+                canvas.text(&node.label(), (x, y + state_height + 6.5), Align::Centre);
             }
         })
     }

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use npuz_core::{Cost, Guarantee, Shape};
+use npuz_core::{Cost, Guarantee};
 use npuz_record::Status;
 
-use super::{Contender, Measure, Study};
+use super::{Contender, Measure, Space, Study};
 use crate::stats::Ratio;
 
 /// The solvable instances of one shape, or the unsolvable ones.
 pub(crate) struct Group<'a> {
     pub study: &'a Study<'a>,
-    pub shape: Shape,
+    pub space: Space,
     pub is_solvable: bool,
     pub instances: Vec<usize>,
     /// The solvers that have rows here.
@@ -33,7 +33,7 @@ pub(crate) struct Comparison<'a> {
 impl<'a> Group<'a> {
     pub(super) fn new(
         study: &'a Study<'a>,
-        shape: Shape,
+        space: Space,
         is_solvable: bool,
         instances: Vec<usize>,
     ) -> Self {
@@ -52,17 +52,17 @@ impl<'a> Group<'a> {
             comparison.solvers = solvers.iter().copied().filter(|s| comparison.has(s)).collect();
         }
         comparisons.sort_by_key(|comparison| Reverse(comparison.solvers.len()));
-        Self { study, shape, is_solvable, instances, solvers, comparisons, baseline }
+        Self { study, space, is_solvable, instances, solvers, comparisons, baseline }
     }
 
     /// `3x3` or `3x3-unsolvable`, for the names of files and macros.
     pub fn slug(&self) -> String {
-        format!("{}{}", self.shape, if self.is_solvable { "" } else { "-unsolvable" })
+        format!("{}{}", self.space.slug(), if self.is_solvable { "" } else { "-unsolvable" })
     }
 
     /// `3×3` or `3×3 unsolvable`.
     pub fn label(&self) -> String {
-        self.slug().replace('x', "×").replace('-', " ")
+        self.space.label() + if self.is_solvable { "" } else { " unsolvable" }
     }
 
     /// How many instances `solver` ended with a status that is `wanted`.
@@ -92,7 +92,7 @@ impl<'a> Group<'a> {
         let mut by_distance = BTreeMap::<_, Vec<usize>>::new();
         for &instance in &self.instances {
             if let Some(distance) = self.study.distance(instance) {
-                by_distance.entry(distance).or_default().push(instance);
+                by_distance.entry(distance.round() as Cost).or_default().push(instance);
             }
         }
         by_distance

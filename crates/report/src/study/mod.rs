@@ -3,22 +3,25 @@
 mod group;
 mod lineup;
 mod outcome;
+mod space;
 
 pub(crate) use group::{Comparison, Group};
 pub(crate) use lineup::{Contender, check};
 pub(crate) use outcome::{Measure, Outcome};
+pub(crate) use space::Space;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use npuz_core::{Cost, Distance, Guarantee};
-use npuz_record::{FigureSize, ReportSettings, Row, Run};
+use npuz_core::Guarantee;
+use npuz_core::domain::Distance;
+use npuz_record::{FigureSize, ReportSettings, Results, Row};
 
 use crate::Error;
 
 /// Instances are named by their positions in the corpus.
 pub(crate) struct Study<'a> {
-    pub run: &'a Run,
+    pub run: &'a Results,
     pub solvers: Vec<Contender<'a>>,
     pub size: FigureSize,
     /// The user's choice, or else the optimal solver that completed most.
@@ -29,11 +32,16 @@ pub(crate) struct Study<'a> {
 
 impl<'a> Study<'a> {
     pub fn new(
-        run: &'a Run,
+        run: &'a Results,
         distances: &'a [Option<Distance>],
         settings: &'a ReportSettings,
     ) -> Result<Self, Error> {
-        let is_solvable: Vec<bool> = run.instances.iter().map(|i| i.puzzle.is_solvable()).collect();
+        let is_solvable: Vec<bool> = (run.instances.iter().zip(0..))
+            .map(|(instance, position)| {
+                !instance.problem.is_known_unsolvable()
+                    && distances.get(position) != Some(&Some(Distance::Unsolvable))
+            })
+            .collect();
         let positions: HashMap<&str, usize> =
             run.instances.iter().map(|instance| instance.id.as_str()).zip(0..).collect();
         let mut rows: HashMap<&str, Vec<(usize, &Row)>> = HashMap::new();
@@ -71,13 +79,12 @@ impl<'a> Study<'a> {
         let mut members = BTreeMap::<_, Vec<usize>>::new();
         for (position, instance) in self.run.instances.iter().enumerate() {
             if self.solvers.iter().any(|solver| solver.outcome(position).is_some()) {
-                let shape = instance.puzzle.shape();
-                let key = (shape.area(), shape, !self.is_solvable[position]);
+                let key = (Space::of(&*instance.problem), !self.is_solvable[position]);
                 members.entry(key).or_default().push(position);
             }
         }
-        let group = |((_, shape, unsolvable), instances): ((_, _, bool), _)| {
-            Group::new(self, shape, !unsolvable, instances)
+        let group = |((space, unsolvable), instances): ((_, bool), _)| {
+            Group::new(self, space, !unsolvable, instances)
         };
         members.into_iter().map(group).collect()
     }
@@ -86,19 +93,16 @@ impl<'a> Study<'a> {
         &self.run.instances[instance].id
     }
 
-    /// The length of a shortest solution, if there is one and it is known.
-    pub fn distance(&self, instance: usize) -> Option<Cost> {
-        match self.distances.get(instance) {
-            Some(&Some(Distance::Moves(moves))) => Some(moves),
-            _ => None,
-        }
+    /// The cost of a cheapest solution, if there is one and it is known.
+    pub fn distance(&self, instance: usize) -> Option<f64> {
+        (*self.distances.get(instance)?)?.cost()
     }
 
     /// How many times the shortest known solution's length the solver's has.
     pub fn length_ratio(&self, solver: &Contender, instance: usize) -> Option<f64> {
         let length = |solver: &Contender| solver.value(Measure::Length, instance);
         let shortest = || self.solvers.iter().filter_map(length).reduce(f64::min);
-        let shortest = self.distance(instance).map(f64::from).or_else(shortest)?;
+        let shortest = self.distance(instance).or_else(shortest)?;
         Some(length(solver)?.max(1.0) / shortest.max(1.0))
     }
 }

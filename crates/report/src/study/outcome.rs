@@ -61,7 +61,7 @@ impl<'a> Outcome<'a> {
             Measure::Memory => Some(row.peak_bytes as f64),
             Measure::Rate => Some(count(row.generated)? / self.seconds),
             Measure::Branching => branching_factor(count(row.generated)?, row.length?),
-            Measure::StartValue => row.h_start.map(f64::from),
+            Measure::StartValue => row.h_start,
             Measure::Length => row.length.map(f64::from),
         };
         value.filter(|&value| value == 0.0 || PLAUSIBLE.contains(&value))

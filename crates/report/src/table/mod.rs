@@ -106,7 +106,7 @@ impl Value {
 
     fn field(&self) -> String {
         match self {
-            Self::Text(text) => npuz_corpus::escape(text).into(),
+            Self::Text(text) => npuz_core::spreadsheet::escape(text).into(),
             _ => self.number().map(bare).unwrap_or_default(),
         }
     }

@@ -12,7 +12,7 @@ use crate::unit::Unit;
 pub(crate) fn coverage(study: &Study, groups: &[Group]) -> Table {
     let mut shapes = BTreeMap::<_, Vec<&Group>>::new();
     for group in groups {
-        shapes.entry((group.shape.area(), group.shape)).or_default().push(group);
+        shapes.entry(&group.space).or_default().push(group);
     }
     let block = |groups: &Vec<&Group>| {
         let tally = |solver: &Contender, wanted: &dyn Fn(Status) -> bool| -> usize {
@@ -20,7 +20,7 @@ pub(crate) fn coverage(study: &Study, groups: &[Group]) -> Table {
         };
         let solvers = study.solvers.iter().filter(|solver| tally(solver, &|_| true) > 0);
         let rows = solvers.map(|solver| {
-            let mut row = row![groups[0].shape.to_string()];
+            let mut row = row![groups[0].space.to_string()];
             row.extend(solver_cells(solver));
             row.push(tally(solver, &|_| true).into());
             row.extend(Status::ALL.map(|status| tally(solver, &|other| other == status).into()));

@@ -23,7 +23,7 @@ pub(crate) fn summary_csv(groups: &[Group]) -> String {
             for entry in block {
                 let (solver, n) = (entry.solver, entry.instances.len());
                 let mean = |measure| entry.average(Average::Mean, measure);
-                let mut row = row![group.shape.to_string(), boards, solver.spec(), solver.name];
+                let mut row = row![group.space.shape.clone(), boards, solver.spec(), solver.name];
                 row.push(group.tally(solver, |_| true).into());
                 row.extend(Status::ALL.map(|s| group.tally(solver, |other| other == s).into()));
                 row.extend(row![(n > 0).then_some(number), n]);

@@ -1,18 +1,18 @@
 //! Two runs side by side.
 
-use npuz_record::{Row, Run};
+use npuz_record::{Results, Row};
 use npuz_report::compare;
 
 use crate::made_up::{add, corpus, solved, stopped};
 
-fn run_of(solver: &str, rows: impl IntoIterator<Item = Option<Row>>) -> Run {
+fn run_of(solver: &str, rows: impl IntoIterator<Item = Option<Row>>) -> Results {
     let mut run = corpus([9; 6]);
     add(&mut run, solver, rows);
     run
 }
 
 /// The words of the text, with one space between them.
-fn words(a: &Run, b: &Run) -> String {
+fn words(a: &Results, b: &Results) -> String {
     compare(a, b).unwrap().text().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -62,7 +62,7 @@ fn instances_are_matched_by_board_and_not_by_id() {
 
 #[test]
 fn runs_with_nothing_in_common_are_refused() {
-    let refusal = |a: &Run, b: &Run| compare(a, b).err().unwrap().to_string();
+    let refusal = |a: &Results, b: &Results| compare(a, b).err().unwrap().to_string();
     let (a, mut b) = (run_of("s", [solved(1)]), run_of("t", [None, solved(1)]));
     assert!(refusal(&a, &b).contains("same start and goal"));
     add(&mut b, "u", [solved(1)]);

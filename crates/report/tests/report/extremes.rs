@@ -1,11 +1,11 @@
 //! Runs with next to nothing in them, and with very much.
 
-use npuz_record::{ReportSettings, Row, Run};
+use npuz_record::{ReportSettings, Results, Row};
 
 use crate::made_up::{Report, add, corpus, solved, stopped, verdict};
 
 /// Writes the report, and sees that it has no number that is not one.
-fn sensible(run: &Run) -> Report {
+fn sensible(run: &Results) -> Report {
     let report = Report::of(run);
     let summary = npuz_report::summary(run, &verdict(run), &ReportSettings::default()).unwrap();
     let pages = report.all("").into_iter().map(|(name, text)| (name, text.replace("isNaN", "")));

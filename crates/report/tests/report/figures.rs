@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use npuz_record::{FigureSize, ReportSettings, Run};
+use npuz_record::{FigureSize, ReportSettings, Results};
 use roxmltree::{Document, Node};
 
 use crate::made_up::{Report, add, corpus, solved, stopped, texts};
@@ -12,7 +12,7 @@ fn number(node: Node, attribute: &str) -> f64 {
 }
 
 /// Solvers that need ever more nodes, the later ones stopped on the hard instances.
-pub fn race(names: &[&str]) -> Run {
+pub fn race(names: &[&str]) -> Results {
     let mut run = corpus((0..90).map(|instance| instance / 3));
     for (name, weakness) in names.iter().zip(0..) {
         let nodes = |i: u32| (1.1 + 0.02 * f64::from(weakness)).powi(i as i32) as u64 - 1;

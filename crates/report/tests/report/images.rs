@@ -11,7 +11,7 @@ fn settings(name: &str, images: &[ImageFormat]) -> ReportSettings {
     settings
 }
 
-fn run() -> npuz_record::Run {
+fn run() -> npuz_record::Results {
     let mut run = corpus([1, 2]);
     add(&mut run, "a", [solved(5), solved(50)]);
     run

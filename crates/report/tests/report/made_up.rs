@@ -5,14 +5,16 @@ use std::fs;
 use std::path::Path;
 
 use npuz_agreement::Verdict;
-use npuz_core::{Distance, Guarantee, Instance, Move, NamedGoal, Puzzle};
-use npuz_record::{ReportSettings, Row, Run, SolverRecord, Status};
+use npuz_core::domain::{Distance, Instance};
+use npuz_core::{Guarantee, Move, NamedGoal, Puzzle};
+use npuz_domains::tiles::Tiles;
+use npuz_record::{ReportSettings, Results, Row, SolverRecord, Status};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use tempfile::TempDir;
 
 /// A run of different 4x4 boards with the ids 0, 1, 2… and the given distances, and no rows yet.
-pub fn corpus(distances: impl IntoIterator<Item = u32>) -> Run {
+pub fn corpus(distances: impl IntoIterator<Item = u32>) -> Results {
     let goal = NamedGoal::BlankLast.board("4x4".parse().unwrap());
     let (mut board, mut random) = (goal.clone(), ChaCha8Rng::seed_from_u64(1));
     let mut seen = HashSet::new();
@@ -21,9 +23,12 @@ pub fn corpus(distances: impl IntoIterator<Item = u32>) -> Run {
             board = board.after(Move::from_bits(random.next_u32() as u8)).unwrap_or(board.clone());
         }
         let puzzle = Puzzle::new(board.clone(), goal.clone()).unwrap();
-        Instance::new(id.to_string(), puzzle, Some(Distance::Moves(distance)))
+        Instance::new(id.to_string(), Tiles::default().pose(puzzle), Some(Distance::of(distance)))
     };
-    Run { instances: distances.into_iter().enumerate().map(instance).collect(), ..Run::default() }
+    Results {
+        instances: distances.into_iter().enumerate().map(instance).collect(),
+        ..Results::default()
+    }
 }
 
 /// A run that took a microsecond and ten bytes for each expansion, and made two nodes in each.
@@ -45,7 +50,7 @@ pub fn stopped() -> Option<Row> {
 }
 
 /// Adds a solver, or another repeat of one, with a row for each instance that `rows` has one for.
-pub fn add(run: &mut Run, solver: &str, rows: impl IntoIterator<Item = Option<Row>>) {
+pub fn add(run: &mut Results, solver: &str, rows: impl IntoIterator<Item = Option<Row>>) {
     if run.manifest.solver(solver).is_none() {
         run.manifest.solvers.push(SolverRecord::new(solver, Guarantee::Optimal));
     }
@@ -56,11 +61,11 @@ pub fn add(run: &mut Run, solver: &str, rows: impl IntoIterator<Item = Option<Ro
         let distance = instance.distance.and_then(|d| d.to_string().parse().ok());
         let length = row.length.or(distance).filter(|_| row.status == Status::Solved);
         let (instance, solver) = (instance.id.clone(), solver.to_owned());
-        run.rows.push(Row { instance, solver, repeat, length, ..row });
+        run.rows.push(Row { instance, solver, repeat, length, cost: length.map(f64::from), ..row });
     }
 }
 
-pub fn verdict(run: &Run) -> Verdict {
+pub fn verdict(run: &Results) -> Verdict {
     let distances = run.instances.iter().map(|instance| instance.distance).collect();
     Verdict { distances, ..Verdict::default() }
 }
@@ -71,17 +76,17 @@ pub struct Report(pub TempDir);
 pub type Record = BTreeMap<String, String>;
 
 impl Report {
-    pub fn of(run: &Run) -> Self {
+    pub fn of(run: &Results) -> Self {
         Self::with(run, &ReportSettings::default())
     }
 
-    pub fn with(run: &Run, settings: &ReportSettings) -> Self {
+    pub fn with(run: &Results, settings: &ReportSettings) -> Self {
         let report = Self(TempDir::new().unwrap());
         report.redraw(run, settings);
         report
     }
 
-    pub fn redraw(&self, run: &Run, settings: &ReportSettings) {
+    pub fn redraw(&self, run: &Results, settings: &ReportSettings) {
         npuz_report::write(run, &verdict(run), settings, self.0.path()).unwrap();
     }
 

@@ -1,11 +1,12 @@
 //! The aggregates are the right ones, over the right instances.
 
 use npuz_core::{Cell, Guarantee, Puzzle};
-use npuz_record::{Build, Machine, ReportSettings, Row, Run, Status};
+use npuz_domains::tiles::{TileProblem, Tiles};
+use npuz_record::{Build, Machine, ReportSettings, Results, Row, Status};
 
 use crate::made_up::{Report, add, corpus, solved, stopped};
 
-fn weak_and_strong() -> Run {
+fn weak_and_strong() -> Results {
     let mut run = corpus([10, 10, 10, 20, 20, 20]);
     add(&mut run, "weak", [solved(10), solved(100), solved(1000), stopped(), stopped(), stopped()]);
     add(&mut run, "strong", [2, 4, 64, 500, 600, 700].map(solved));
@@ -57,10 +58,11 @@ fn solvers_that_were_given_different_instances_are_compared_apart() {
 #[test]
 fn answers_by_parity_are_covered_but_not_measured() {
     let mut run = corpus([5, 5]);
-    let puzzle = &mut run.instances[1].puzzle;
+    let puzzle = &run.instances[1].problem.downcast::<TileProblem>().unwrap().puzzle;
     let tiles: Vec<_> = (0..16).map(Cell).filter(|&cell| cell != puzzle.start().blank()).collect();
-    *puzzle =
+    let swapped =
         Puzzle::new(puzzle.start().swapped(tiles[0], tiles[1]), puzzle.goal().clone()).unwrap();
+    run.instances[1].problem = Tiles::default().pose(swapped);
     let unsolvable = |expanded| Some(Row { status: Status::Unsolvable, ..solved(expanded)? });
     add(&mut run, "parity", [solved(8), unsolvable(0)]);
     add(&mut run, "exhaustive", [solved(6), unsolvable(900)]);
@@ -152,11 +154,11 @@ fn quality_is_measured_against_the_distance_or_else_the_shortest_found() {
 #[test]
 fn the_best_of_a_block_is_bold_unless_all_tie() {
     let mut run = corpus([5]);
-    add(&mut run, "a", [Some(Row { h_start: Some(3), ..solved(1234).unwrap() })]);
+    add(&mut run, "a", [Some(Row { h_start: Some(3.0), ..solved(1234).unwrap() })]);
     add(
         &mut run,
         "b",
-        [Some(Row { h_start: Some(4), peak_bytes: 12_340, ..solved(2000).unwrap() })],
+        [Some(Row { h_start: Some(4.0), peak_bytes: 12_340, ..solved(2000).unwrap() })],
     );
     let latex = Report::of(&run).read("tables/by-solver-4x4.tex");
     for row in [

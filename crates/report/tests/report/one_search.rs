@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use npuz_core::{Board, Direction, Expansion, Move, Moves, NamedGoal, Node, Packed16, State};
+use npuz_core::{Board, Direction, Moves, NamedGoal, Puzzle, Visit};
+use npuz_domains::tiles::{Costs, TileProblem};
 use npuz_record::FigureSize;
 use npuz_report::Figure;
 use tempfile::TempDir;
@@ -19,21 +20,27 @@ fn goal(shape: &str) -> Board {
     NamedGoal::BlankFirst.board(shape.parse().unwrap())
 }
 
-fn moves(letters: &str) -> Moves {
-    letters.parse().unwrap()
+/// A problem that starts at `start`. Figures do not look at its goal.
+fn from(start: &Board) -> TileProblem {
+    TileProblem { puzzle: Puzzle::new(start.clone(), start.clone()).unwrap(), costs: Costs::Unit }
+}
+
+fn after(root: &Board, path: &str) -> Board {
+    root.after_all(&path.parse::<Moves>().unwrap()).unwrap()
 }
 
 /// The expansion of the board that `path` leads to from `root`.
-fn expansion(root: &Board, path: &str) -> Expansion {
-    let path = moves(path);
-    let board = path.iter().fold(root.clone(), |board, &step| board.after(step).unwrap());
-    let node = Node { last_move: path.last().copied(), ..Node::root(Packed16::pack(&board)) };
-    Expansion::new(&node, board.shape(), path.len() as u32, None)
+fn expansion(root: &Board, path: &str) -> Visit {
+    let last = path.len().checked_sub(1).map(|last| path.split_at(last));
+    let last_move = last.map(|(_, step)| step.to_owned());
+    let mut visit = Visit::new(after(root, path).to_string(), last_move, path.len() as f64, None);
+    visit.parent = last.map(|(before, _)| after(root, before).to_string());
+    visit
 }
 
 #[test]
 fn a_strip_shows_each_board_of_the_solution() {
-    let strip = saved(&Figure::solution(&goal("2x2"), &moves("RD"), FigureSize::OneColumn));
+    let strip = saved(&Figure::solution(&from(&goal("2x2")), "RD", FigureSize::OneColumn));
     assert_eq!(
         strip.columns("it.csv", "step move board"),
         ["0 - 0 1 2 3", "1 R 1 0 2 3", "2 D 1 3 2 0"]
@@ -43,8 +50,8 @@ fn a_strip_shows_each_board_of_the_solution() {
 
 #[test]
 fn a_long_solution_of_a_large_board_keeps_its_ends_and_stays_small() {
-    let path = [Move::Right, Move::Down, Move::Left, Move::Up].repeat(2500);
-    let strip = saved(&Figure::solution(&goal("16x16"), &path, FigureSize::OneColumn));
+    let path = "RDLU".repeat(2500);
+    let strip = saved(&Figure::solution(&from(&goal("16x16")), &path, FigureSize::OneColumn));
     let steps = strip.columns("it.csv", "step");
     assert_eq!([steps.first().unwrap(), steps.last().unwrap()], ["0", "10000"]);
     assert!(strip.read("it.svg").len() < 1_000_000);
@@ -54,7 +61,7 @@ fn a_long_solution_of_a_large_board_keeps_its_ends_and_stays_small() {
 fn a_tree_begins_anew_with_each_iteration_and_ends_in_the_goal() {
     let start = goal("3x3");
     let trace = ["", "R", "", "R", "RR", "D", "DR"].map(|path| expansion(&start, path));
-    let tree = saved(&Figure::tree(&trace, &start, &moves("DRD")));
+    let tree = saved(&Figure::tree(&trace, &from(&start), "DRD"));
     assert_eq!(
         tree.columns("it.csv", "parent move expansion on_solution"),
         ["- - 1 0", "1 R 2 0", "- - 3 1", "3 R 4 0", "4 R 5 0", "3 D 6 1", "6 R 7 1", "7 D - 1"]
@@ -65,10 +72,10 @@ fn a_tree_begins_anew_with_each_iteration_and_ends_in_the_goal() {
 #[test]
 fn the_trees_of_both_ends_hold_the_whole_solution() {
     let start = goal("3x3");
-    let end = expansion(&start, "RRD").board;
+    let end = after(&start, "RRD");
     let backward = |path| expansion(&end, path).going(Direction::Backward);
     let trace = [expansion(&start, ""), backward(""), backward("L"), backward("U")];
-    let tree = saved(&Figure::tree(&trace, &start, &moves("RRD")));
+    let tree = saved(&Figure::tree(&trace, &from(&start), "RRD"));
     assert_eq!(
         tree.columns("it.csv", "from move on_solution"),
         ["start - 1", "goal - 1", "goal L 0", "goal U 1", "start R 1"]
@@ -81,10 +88,10 @@ fn figures_of_nothing_are_still_figures() {
     for (figure, rows) in [
         (Figure::layers(&[], size), 0),
         (Figure::layers(&[("a", &[])], size), 0),
-        (Figure::depths(start.shape(), &[], size), 0),
-        (Figure::depths(start.shape(), &[1], size), 1),
-        (Figure::solution(&start, &[], size), 1),
-        (Figure::tree(&[], &start, &[]), 1),
+        (Figure::depths("boards", &[], size), 0),
+        (Figure::depths("boards", &[1], size), 1),
+        (Figure::solution(&from(&start), "", size), 1),
+        (Figure::tree(&[], &from(&start), ""), 1),
     ] {
         let files = saved(&figure);
         assert!(!texts(&files.read("it.svg")).is_empty());

@@ -1,7 +1,7 @@
 //! Ids and names stay text in every file.
 
 use npuz_agreement::Failure;
-use npuz_record::{ReportSettings, Run};
+use npuz_record::{ReportSettings, Results};
 use roxmltree::{Document, ParsingOptions};
 use tempfile::TempDir;
 
@@ -18,7 +18,7 @@ const AWKWARD: [&str; 8] = [
     "探索 ε",
 ];
 
-fn awkward_run() -> Run {
+fn awkward_run() -> Results {
     let mut run = corpus([3; AWKWARD.len()]);
     for (instance, id) in run.instances.iter_mut().zip(AWKWARD) {
         instance.id = id.to_owned();
@@ -74,7 +74,7 @@ fn csv_holds_no_formula_and_gives_the_names_back() {
     for (file, key) in [("summary.csv", "solver"), ("tables/by-instance-4x4.csv", "instance")] {
         let fields = report.columns(file, key);
         assert_eq!(
-            fields.iter().map(|field| npuz_corpus::unescape(field)).collect::<Vec<_>>(),
+            fields.iter().map(|field| npuz_core::spreadsheet::unescape(field)).collect::<Vec<_>>(),
             AWKWARD
         );
     }

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 /// It is for fields of text; write numbers as they are. [`unescape`] undoes it for any text.
 ///
 /// ```
-/// assert_eq!(npuz_corpus::escape("=1+1"), "'=1+1");
-/// assert_eq!(npuz_corpus::unescape("'=1+1"), "=1+1");
+/// assert_eq!(npuz_core::spreadsheet::escape("=1+1"), "'=1+1");
+/// assert_eq!(npuz_core::spreadsheet::unescape("'=1+1"), "=1+1");
 /// ```
 pub fn escape(text: &str) -> Cow<'_, str> {
     if needs_quote(text) { format!("'{text}").into() } else { text.into() }

@@ -2,22 +2,23 @@
 
 use std::path::Path;
 
-use npuz_core::{Guarantee, Solver, SpecError};
+use npuz_core::domain::{self, Solver};
+use npuz_core::{Guarantee, SpecError};
 use npuz_external::External;
 use npuz_record::SolverRecord;
 
 /// A solver that takes part in a run.
-pub struct Entrant {
+pub struct ListedSolver {
     /// The solver.
     pub solver: Box<dyn Solver>,
     /// Its line in the manifest.
     pub record: SolverRecord,
 }
 
-/// Turns a spec into a solver, as a registry does.
-pub type Resolver<'a> = &'a dyn Fn(&str) -> Result<Box<dyn Solver>, SpecError>;
+/// Turns the specs of a domain and of a solver into a solver, as a registry does.
+pub type Resolver<'a> = &'a dyn Fn(&str, &str) -> Result<Box<dyn Solver>, SpecError>;
 
-impl Entrant {
+impl ListedSolver {
     /// A solver inside the program.
     pub fn new(solver: Box<dyn Solver>) -> Self {
         Self { record: SolverRecord::new(solver.name(), solver.guarantee()), solver }
@@ -31,7 +32,7 @@ impl Entrant {
         folder: &Path,
         resolve: Resolver,
     ) -> Result<Self, SpecError> {
-        if resolve(name).is_ok() {
+        if resolve(domain::DEFAULT, name).is_ok() {
             let message =
                 format!("{name:?} is a solver of npuz; give the external one another name");
             return Err(SpecError::new(message));

@@ -1,0 +1,91 @@
+//! Seeded corpora of any domain.
+
+use npuz_core::Listener;
+use npuz_core::domain::{Domain, Instance};
+use npuz_domains::tiles::Tiles;
+use serde::Deserialize;
+
+use super::{Kind, Recipe, RecipeError, drawn, refuse};
+use crate::{Goal, posed};
+
+/// A [`Recipe`] whose shape and goal are left for its domain to read.
+pub type AnyRecipe = Recipe<Text, Option<Text>>;
+
+/// A shape or a state as a flag gives it, or an experiment file, where it may be a number or a list.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(from = "Written")]
+pub struct Text(pub String);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "write a text in quotes, a number, or a list of numbers")]
+enum Written {
+    Text(String),
+    Number(u64),
+    Flat(Vec<u64>),
+    Rows(Vec<Vec<u64>>),
+}
+
+impl From<Written> for Text {
+    fn from(written: Written) -> Self {
+        let spaced =
+            |numbers: &Vec<u64>| numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(" ");
+        Self(match written {
+            Written::Text(text) => text,
+            Written::Number(number) => number.to_string(),
+            Written::Flat(numbers) => spaced(&numbers),
+            Written::Rows(rows) => rows.iter().map(spaced).collect::<Vec<_>>().join(" / "),
+        })
+    }
+}
+
+impl AnyRecipe {
+    /// A recipe with every other setting at its default.
+    pub fn of(shape: &str, kind: Kind) -> Self {
+        let any_shape = npuz_core::Shape::new(1, 1).expect("one cell is a shape");
+        Recipe::new(any_shape, kind).with(Text(shape.to_owned()), None)
+    }
+
+    /// The recipe for boards, whatever their costs.
+    pub fn for_boards(&self) -> Result<Recipe, RecipeError> {
+        let goal = self.goal.as_ref().map(|goal| Goal::from_argument(&goal.0)).transpose();
+        Ok(self
+            .with(self.shape.0.parse().or_else(refuse)?, goal.or_else(refuse)?.unwrap_or_default()))
+    }
+
+    /// The instances. Tiles are the same boards under all costs, chosen by their numbers of moves.
+    pub fn generate_in(
+        &self,
+        domain: &dyn Domain,
+        listener: &Listener,
+    ) -> Result<Vec<Instance>, RecipeError> {
+        let prefix = domain.spec().replace(':', "-");
+        let Some(tiles) = Tiles::named(domain.spec()) else {
+            let goal = self.goal.as_ref().map(|goal| &*goal.0);
+            return drawn::generate(&self.with(&*self.shape.0, goal), domain, listener);
+        };
+        let mut instances = posed(self.for_boards()?.generate_with(listener)?, tiles);
+        for instance in instances.iter_mut().filter(|it| !it.problem.has_unit_costs()) {
+            instance.id = format!("{prefix}-{}", instance.id);
+            instance.distance.take_if(|known| known.cost().is_some_and(|moves| moves > 0.0));
+        }
+        Ok(instances)
+    }
+}
+
+impl<S, G> Recipe<S, G> {
+    fn with<T, H>(&self, shape: T, goal: H) -> Recipe<T, H> {
+        let Self { kind, count, seed, unsolvable, walk_length, min_distance, max_distance, .. } =
+            *self;
+        Recipe {
+            shape,
+            kind,
+            count,
+            seed,
+            goal,
+            unsolvable,
+            walk_length,
+            min_distance,
+            max_distance,
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! A domain and a shape: the instances of one can be averaged together.
+
+use std::fmt;
+
+use npuz_core::domain::{self, Problem};
+
+/// Spaces sort by their domains, unit-cost tiles first, and then by size.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Space {
+    /// Empty for unit-cost tiles, whose files and macros are named by their shapes alone.
+    domain: String,
+    /// The product of the numbers in the shape, and then those numbers: 3x3 comes before 2x5.
+    size: (u64, Vec<u64>),
+    pub shape: String,
+}
+
+impl Space {
+    pub fn of(problem: &dyn Problem) -> Self {
+        let shape = problem.shape();
+        let sides: Vec<u64> = shape.split('x').filter_map(|side| side.parse().ok()).collect();
+        let area = sides.iter().fold(1, |area: u64, &side| area.saturating_mul(side));
+        let domain = Some(problem.domain()).filter(|&spec| spec != domain::DEFAULT);
+        Self { domain: domain.unwrap_or_default().to_owned(), size: (area, sides), shape }
+    }
+
+    /// `3x3` or `tiles-heavy-3x3`, for the names of files and macros.
+    pub fn slug(&self) -> String {
+        self.to_string().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
+    }
+
+    /// `3×3` or `tiles:heavy 3×3`.
+    pub fn label(&self) -> String {
+        let is_sides = self.size.1.len() == 2;
+        let shape = if is_sides { self.shape.replace('x', "×") } else { self.shape.clone() };
+        format!("{} {shape}", self.domain).trim_start().to_owned()
+    }
+}
+
+impl fmt::Display for Space {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(format!("{} {}", self.domain, self.shape).trim_start())
+    }
+}
