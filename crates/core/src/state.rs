@@ -94,8 +94,8 @@ fn mix(bits: u64) -> u64 {
     (product >> 64) as u64 ^ product as u64
 }
 
-/// The tiles of `board`, then each cell's own number up to `cells`. A whole permutation of 16 or 256
-/// numbers has an exclusive-or of zero, which is how the spare bits are restored.
+/// The tiles of `board`, then each cell's own number up to `cells`. A whole permutation of 16, 64 or
+/// 256 numbers has an exclusive-or of zero, which is how the spare bits are restored.
 fn padded(board: &Board, cells: usize) -> impl DoubleEndedIterator<Item = u8> {
     assert!(board.tiles().len() <= cells, "a {} board is too large to pack", board.shape());
     (0..cells).map(|cell| board.tiles().get(cell).map_or(cell as u8, |tile| tile.0))
@@ -213,22 +213,31 @@ impl sealed::Spare for Packed25 {
     }
 }
 
-/// Up to 256 cells, a byte each.
+/// Up to `CELLS` cells, a byte each. `CELLS` is 64 or 256.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Bytes([u8; Shape::MAX_CELLS]);
+pub struct Bytes<const CELLS: usize = { Shape::MAX_CELLS }>([u8; CELLS]);
 
-impl Default for Bytes {
-    fn default() -> Self {
-        Self([0; Shape::MAX_CELLS])
+impl<const CELLS: usize> Bytes<CELLS> {
+    /// Eight cells at a time, the first in the lowest byte.
+    #[inline]
+    fn words(&self) -> impl Iterator<Item = u64> {
+        const { assert!(CELLS.is_multiple_of(8) && CELLS <= Shape::MAX_CELLS) };
+        self.0.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word))
     }
 }
 
-impl State for Bytes {
-    const MAX_CELLS: usize = Shape::MAX_CELLS;
+impl<const CELLS: usize> Default for Bytes<CELLS> {
+    fn default() -> Self {
+        Self([0; CELLS])
+    }
+}
+
+impl<const CELLS: usize> State for Bytes<CELLS> {
+    const MAX_CELLS: usize = CELLS;
 
     fn pack(board: &Board) -> Self {
-        let mut tiles = [0; Self::MAX_CELLS];
-        tiles.iter_mut().zip(padded(board, Self::MAX_CELLS)).for_each(|(slot, tile)| *slot = tile);
+        let mut tiles = [0; CELLS];
+        tiles.iter_mut().zip(padded(board, CELLS)).for_each(|(slot, tile)| *slot = tile);
         Self(tiles)
     }
 
@@ -237,8 +246,12 @@ impl State for Bytes {
         Tile(self.0[cell.index()])
     }
 
+    #[inline]
     fn blank(&self) -> Cell {
-        Cell(self.0.iter().take_while(|&&tile| tile != 0).count() as u8)
+        const ONES: u64 = u64::MAX / 255;
+        let borrows = self.words().map(|word| word.wrapping_sub(ONES) & !word & ONES << 7);
+        let (word, borrows) = (0..).zip(borrows).find(|&(_, bits)| bits != 0).unwrap_or_default();
+        Cell((8 * word + borrows.trailing_zeros() / 8) as u8)
     }
 
     #[inline]
@@ -249,7 +262,7 @@ impl State for Bytes {
     }
 }
 
-impl sealed::Spare for Bytes {
+impl<const CELLS: usize> sealed::Spare for Bytes<CELLS> {
     #[inline]
     fn with_spare(mut self, bits: u8) -> Self {
         self.0[0] = bits;
@@ -266,7 +279,6 @@ impl sealed::Spare for Bytes {
     }
 
     fn hash_code(&self) -> u64 {
-        let bytes = self.with_spare(0).0;
-        bytes.as_chunks().0.iter().fold(0, |hash, &word| mix(hash ^ u64::from_le_bytes(word)))
+        self.with_spare(0).words().fold(0, |hash, word| mix(hash ^ word))
     }
 }

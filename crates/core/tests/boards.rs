@@ -117,6 +117,7 @@ fn assert_packs_faithfully<S: State>(board: Board) {
 fn packed_states_move_as_boards_do() {
     for_all(200, boards("1x1 1x2 2x2 3x3 5x3 4x4 16x1"), assert_packs_faithfully::<Packed16>);
     for_all(100, boards("2x2 3x6 5x5"), assert_packs_faithfully::<Packed25>);
+    for_all(30, boards("2x2 3x9 8x8"), assert_packs_faithfully::<Bytes<64>>);
     for_all(30, boards("2x2 3x9 16x16"), assert_packs_faithfully::<Bytes>);
 }
 

@@ -12,7 +12,7 @@ use std::hash::Hash;
 
 pub use cost::{Cost, ONE, real};
 pub use heuristic::{Estimate, Heuristic, Sifted, Zero};
-pub use search::{Blind, Found, Informed};
+pub use search::{Blind, Found, Informed, Scope};
 
 use crate::{Board, Move};
 
