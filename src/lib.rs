@@ -1,4 +1,4 @@
-//! Compare search algorithms on sliding-tile puzzles.
+//! Compare search algorithms on sliding-tile puzzles, pancakes, grids and domains of your own.
 //!
 //! # Solving a board
 //!
@@ -14,18 +14,20 @@
 //! For many boards with one goal, get a [`Solver`] from [`Registry::solver`] and
 //! [prepare](Solver::prepare) it once.
 //!
-//! # Adding a search or a heuristic
+//! # Adding a search, a heuristic or a domain
 //!
 //! | To add | Implement | Register with |
 //! |---|---|---|
-//! | A search with a heuristic | [`Algorithm`] and [`Informed`] | [`Registry::with_informed`] |
-//! | A search without one | [`Algorithm`] and [`Blind`] | [`Registry::with_blind`] |
-//! | A heuristic | [`Heuristic`] | [`Registry::with_heuristic`] |
+//! | A search of every domain | [`Algorithm`], and [`graph::Informed`] or [`graph::Blind`] | [`Registry::with_graph_informed`], [`Registry::with_graph_blind`] |
+//! | A search of unit-cost tiles alone | [`Algorithm`], and [`Informed`] or [`Blind`] | [`Registry::with_informed`], [`Registry::with_blind`] |
+//! | A heuristic of unit-cost tiles | [`Heuristic`] | [`Registry::with_heuristic`] |
+//! | A domain | [`domain::Domain`], [`domain::Problem`], [`domain::Referee`] and [`graph::Graph`] | [`Registry::with_domain`] |
+//! | A heuristic of that domain | [`graph::Heuristic`] | [`Registry::with_domain_heuristic`] |
 //!
 //! A program that hands its registry to [`main`] has every command of npuz, and its own parts can be
 //! named in specs like the built-in ones. [`store`] has the open and closed lists of the built-in
 //! searches, and [`conformance`] checks a newcomer against exact distances. The `examples` folder
-//! holds a search and a heuristic.
+//! holds a search, a heuristic and a domain.
 
 mod cli;
 
@@ -39,8 +41,8 @@ pub use npuz_core::{
 
 // Running a solver.
 pub use npuz_core::{
-    Answer, Counts, Guarantee, Layer, Limits, Measurement, Meter, Prepared, Solver, SpecError,
-    Stop, Watch,
+    Answer, Counts, Guarantee, Improvement, Layer, Limits, ListSizes, Measurement, Meter, Prepared,
+    Solver, SpecError, Stop, Visit, Watch,
 };
 pub use npuz_registry::{
     AlgorithmInfo, AnyHeuristic, HeuristicInfo, Outcome, Registry, SolveError,
@@ -54,6 +56,40 @@ pub use npuz_core::{
 
 // Writing a heuristic.
 pub use npuz_core::{Child, Estimate, Heuristic, Listener, Notice, Properties, TileCosts};
+
+pub mod graph {
+    //! A problem of any domain as searches see it: states, the moves between them, and their costs.
+    //!
+    //! A search that implements [`Informed`] or [`Blind`] is written once and serves every domain. A
+    //! domain's problem implements [`Graph`], and its heuristics [`Heuristic`].
+
+    pub use npuz_core::graph::{
+        Blind, Cost, Estimate, Found, Graph, Heuristic, Informed, ONE, Scope, Sifted, Zero, number,
+        real,
+    };
+}
+
+pub mod domain {
+    //! A domain as corpora, checks and reports see it: problems whose states and moves are text.
+    //!
+    //! ```
+    //! use npuz::domain::{Fields, replay};
+    //! use npuz::{Limits, Meter, Registry};
+    //!
+    //! let registry = Registry::new();
+    //! let stack = registry.domain("pancake")?.problem(Fields::new(None, "1 3 2", None))?;
+    //! let solver = registry.solver_in("pancake", "astar")?;
+    //! let solution = solver.prepare(&*stack)?.solve(&*stack, &mut Meter::new(Limits::NONE))?;
+    //! assert_eq!(replay(&*stack, &solution.unwrap().moves)?.cost, 3.0);
+    //! # Ok::<(), Box<dyn std::error::Error>>(())
+    //! ```
+
+    pub use npuz_core::domain::{
+        Attachment, Domain, Fields, Files, Piece, Prepared, Problem, Referee, Replay, Scenery,
+        Solution, Solver, replay,
+    };
+    pub use npuz_registry::Estimator;
+}
 
 pub mod conformance {
     //! Checks that a solver does what it declares, against distances found by exhaustive search.
@@ -72,5 +108,5 @@ pub mod store {
     //! The open and closed lists of the built-in searches. They charge their memory to the run's
     //! [`Budget`](crate::Budget), so a search that uses them obeys its memory limit.
 
-    pub use npuz_store::{Buckets, Buffer, End, Priority, Table};
+    pub use npuz_store::{Buckets, Buffer, Closed, End, Open, Priority, Rank, Table};
 }

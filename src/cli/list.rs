@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Exit;
 use crate::Registry;
 
-/// List the algorithms and heuristics, with their options and guarantees
+/// List the domains, algorithms and heuristics, with their options and guarantees
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -20,7 +20,7 @@ pub struct Args {
 
 const EXAMPLES: &str = "\
 Examples:
-  npuz list           what can follow -s
+  npuz list           what can follow -s and --domain
   npuz list --json    the same for a script";
 
 /// The promises that a heuristic can make, strongest first.
@@ -37,6 +37,13 @@ struct Entry {
     summary: &'static str,
     guarantee: String,
     options: Vec<OptionEntry>,
+    /// The specs of the domains that it serves.
+    domains: Vec<String>,
+}
+
+struct Domain {
+    name: String,
+    heuristics: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -49,11 +56,9 @@ struct OptionEntry {
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         let algorithms: Vec<Entry> = (registry.algorithms())
-            .map(|info| Entry::new("algorithm", info.about, guarantee_of(&info)))
+            .map(|info| Entry::new("algorithm", info.about, guarantee_of(&info), info.domains))
             .collect();
-        let heuristics: Vec<Entry> = (registry.heuristics())
-            .map(|info| Entry::new("heuristic", info.about, promise_of(info.properties).into()))
-            .collect();
+        let (domains, heuristics) = domains_and_heuristics(registry)?;
         let mut out = io::stdout().lock();
         if self.json {
             for entry in algorithms.iter().chain(&heuristics) {
@@ -62,30 +67,62 @@ impl Args {
             return Ok(Exit::Done);
         }
         writeln!(out, "A solver is ALGORITHM[:HEURISTIC][:KEY=VALUE]..., as in astar:weight=2.")?;
-        let width = algorithms.iter().chain(&heuristics).map(|entry| entry.name.len()).max();
+        let names = algorithms.iter().chain(&heuristics).map(|entry| entry.name);
+        let width =
+            names.chain(domains.iter().map(|it| &*it.name)).map(str::len).max().unwrap_or(0);
         for (title, entries) in [("Algorithms", &algorithms), ("Heuristics", &heuristics)] {
             writeln!(out, "\n{title}")?;
-            entries.iter().try_for_each(|entry| entry.write(&mut out, width.unwrap_or(0)))?;
+            entries.iter().try_for_each(|entry| entry.write(&mut out, width, domains.len()))?;
+        }
+        writeln!(out, "\nDomains, with their heuristics")?;
+        for Domain { name, heuristics } in &domains {
+            writeln!(out, "  {name:width$}  {}", heuristics.join(", "))?;
         }
         Ok(Exit::Done)
     }
 }
 
+/// A heuristic that several domains have, with one promise, is one entry.
+fn domains_and_heuristics(registry: &Registry) -> anyhow::Result<(Vec<Domain>, Vec<Entry>)> {
+    let (mut domains, mut entries) = (Vec::new(), Vec::<Entry>::new());
+    for name in registry.domains().map(|domain| domain.spec().to_owned()) {
+        let mut heuristics = Vec::new();
+        for info in registry.heuristics_in(&name)? {
+            let (about, promise) = (info.about, promise_of(info.properties));
+            heuristics
+                .push(about.name.to_owned() + if info.is_default { " (default)" } else { "" });
+            match entries.iter_mut().find(|it| it.name == about.name && it.guarantee == promise) {
+                Some(entry) => entry.domains.push(name.clone()),
+                None => {
+                    entries.push(Entry::new("heuristic", about, promise.into(), vec![name.clone()]))
+                }
+            }
+        }
+        domains.push(Domain { name, heuristics });
+    }
+    Ok((domains, entries))
+}
+
 impl Entry {
-    fn new(kind: &'static str, about: About, guarantee: String) -> Self {
+    fn new(kind: &'static str, about: About, guarantee: String, domains: Vec<String>) -> Self {
         let options = (about.options.iter())
             .map(|doc| OptionEntry { key: doc.key, values: doc.values, help: doc.help })
             .collect();
-        Self { kind, name: about.name, summary: about.summary, guarantee, options }
+        Self { kind, name: about.name, summary: about.summary, guarantee, options, domains }
     }
 
-    fn write(&self, out: &mut impl Write, width: usize) -> io::Result<()> {
+    fn write(&self, out: &mut impl Write, width: usize, all_domains: usize) -> io::Result<()> {
         let mut summary = self.summary.to_owned();
         if let Some(initial) = summary.get_mut(..1) {
             initial.make_ascii_uppercase();
         }
         writeln!(out, "  {:width$}  {summary}", self.name)?;
         writeln!(out, "  {:width$}  guarantee: {}", "", self.guarantee)?;
+        if self.kind == "algorithm" {
+            let is_general = self.domains.len() == all_domains;
+            let served = if is_general { "every domain".into() } else { self.domains.join(", ") };
+            writeln!(out, "  {:width$}  serves: {served}", "")?;
+        }
         for OptionEntry { key, values, help } in &self.options {
             writeln!(out, "  {:width$}  {key}={values}: {help}", "")?;
         }

@@ -1,11 +1,12 @@
-//! A* that expands many states of one priority at once, so that their cache misses overlap.
+//! A* on unit-cost tiles that expands many states of one priority at once, so that their cache misses
+//! overlap.
 
 use npuz_core::{
     Answer, Child, Cost, Estimate, Heuristic, Meter, Move, Node, Problem, State, Stop, Tagged,
 };
 use npuz_store::{Buckets, Table};
 
-use crate::order::Order;
+use crate::order::{Order, REEXPANDED};
 
 /// A batch is at most this share of the expansions so far. That bounds what batches add to the last
 /// layer, and up to this many expansions the search is the textbook's.
@@ -52,13 +53,13 @@ pub fn search<S: State, H: Heuristic, G: StoredG>(
     problem: &Problem<S>,
     heuristic: &H,
     order: Order,
+    reopens: bool,
     meter: &mut Meter,
 ) -> Result<Answer, Stop> {
     let mut open = Buckets::new(meter.budget());
     let mut closed = Table::<S, G>::new(meter);
     let (start, goal) = (problem.start(), problem.goal().tagged());
     let Estimate { value, memo } = heuristic.start(&start.state);
-    meter.note_h_start(value);
     meter.generate();
     open.push(order.priority(0, value), Open { state: start.tagged(), memo, g: G::new(0) })?;
 
@@ -74,8 +75,12 @@ pub fn search<S: State, H: Heuristic, G: StoredG>(
         arrivals.clear();
         for (index, entry) in batch.iter().enumerate() {
             closed.prefetch_ahead(&batch, index, |entry| entry.state);
-            let reopens = |old: G| !H::PROPERTIES.consistent && entry.g.get() < old.get();
-            if !closed.insert_or_replace(entry.state, entry.g, reopens)? {
+            let mut was_closed = false;
+            let is_nearer = |old: G| {
+                was_closed = true;
+                reopens && entry.g.get() < old.get()
+            };
+            if !closed.insert_or_replace(entry.state, entry.g, is_nearer)? {
                 continue;
             }
             meter.reach_layer(f);
@@ -85,6 +90,9 @@ pub fn search<S: State, H: Heuristic, G: StoredG>(
                 return Ok(Answer::Solved(moves));
             }
             meter.expand()?;
+            if was_closed {
+                meter.count(REEXPANDED, 1);
+            }
             let (g, h) =
                 entry.g.get().map_or((implied_g, implied_h), |g| (g, order.h(priority, g)));
             let node = if g == 0 { start } else { Node::from(entry.state) };

@@ -1,26 +1,35 @@
-//! A*: always expand the open state with the least f = g + h.
+//! A*: always expand the open state with the least f = g + h. Dijkstra's algorithm is here too.
 //!
-//! `textbook.rs` is the specification. The faster version may reorder the states of one f, so it
-//! equals that in length and in the expansions below the optimum.
+//! `textbook.rs` is the specification, and serves every domain. The faster version for unit-cost
+//! tiles, `batched.rs`, may reorder the states of one f, so it equals that in length and in the
+//! expansions below the optimum.
 
 mod batched;
+mod dijkstra;
 mod order;
 #[cfg(test)]
 mod tests;
 mod textbook;
+mod weight;
 
+use npuz_core::graph::{self, Estimate, Found, Graph};
 use npuz_core::{
-    About, Algorithm, Answer, Cost, Guarantee, Heuristic, Informed, Meter, OptionDoc, Options,
-    Problem, Properties, SpecError, State, Stop,
+    About, Algorithm, Answer, Cost, Direction, Guarantee, Heuristic, Informed, Meter, OptionDoc,
+    Options, Problem, Properties, Puzzle, SpecError, State, Stop,
 };
 
-use crate::order::{Order, Tie, Weight};
+pub use crate::dijkstra::Dijkstra;
+use crate::order::{Formula, Order, REEXPANDED, Tie};
+use crate::textbook::Rules;
+use crate::weight::Weight;
 
 /// A*, and weighted A*. With an admissible heuristic its solutions are at most the weight times the
-/// optimum. It reopens states only if the heuristic is not consistent.
+/// optimum, unless that is not consistent and it is told not to reopen states.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AStar {
     order: Order,
+    reopens: Option<bool>,
+    is_reverse: bool,
 }
 
 impl Algorithm for AStar {
@@ -28,12 +37,27 @@ impl Algorithm for AStar {
         OptionDoc::new(
             "weight",
             "W",
-            "Order by g + W·h, for lengths within W times the optimum (default: 1)",
+            "Order by g + W·h, for costs within W times the optimum (default: 1)",
+        ),
+        OptionDoc::new(
+            "priority",
+            "linear|xdp|xup|pwxd",
+            "How the weight is spread along the path, within the same bound (default: linear)",
         ),
         OptionDoc::new(
             "tie",
             "high-g|low-g|fifo|lifo",
             "Which of equal f goes first (default: high-g)",
+        ),
+        OptionDoc::new(
+            "reopen",
+            "on|off",
+            "Expand a state again by a cheaper path (default: off if the heuristic is consistent)",
+        ),
+        OptionDoc::new(
+            "direction",
+            "forward|reverse",
+            "reverse searches from the goal to the start (default: forward)",
         ),
     ]);
 
@@ -44,15 +68,79 @@ impl Algorithm for AStar {
             ("fifo", Tie::Fifo),
             ("lifo", Tie::Lifo),
         ];
+        let formulas = [
+            ("linear", Formula::Linear),
+            ("xdp", Formula::Xdp),
+            ("xup", Formula::Xup),
+            ("pwxd", Formula::Pwxd),
+        ];
         let tie = options.choice("tie", &ties)?.unwrap_or_default();
         let weight = options.number("weight", 1.0..=Weight::MOST)?.map(Weight::new);
-        Ok(Self { order: Order { weight: weight.unwrap_or_default(), tie } })
+        let weight = weight.unwrap_or_default();
+        // Without a weight every formula is g + h, and only the linear one is exact.
+        let has_weight = weight.numerator > weight.denominator;
+        let formula = options.choice("priority", &formulas)?.filter(|_| has_weight);
+        let is_reverse = options.choice("direction", &[("forward", false), ("reverse", true)])?;
+        Ok(Self {
+            order: Order { weight, formula: formula.unwrap_or_default(), tie },
+            reopens: options.switch("reopen")?,
+            is_reverse: is_reverse.unwrap_or(false),
+        })
+    }
+}
+
+impl AStar {
+    /// Under a consistent heuristic the first path to a state is good enough.
+    fn reopens(&self, heuristic: Properties) -> bool {
+        self.reopens.unwrap_or(!heuristic.consistent)
+    }
+
+    /// Notes what is known before the search, and says whether that reopens states.
+    fn begin<G: Graph>(
+        &self,
+        graph: &G,
+        heuristic: &impl graph::Heuristic<G>,
+        meter: &mut Meter,
+    ) -> bool {
+        meter.note_h_start_in(graph, heuristic.estimate(graph, &graph.start()).value());
+        let reopens = self.reopens(heuristic.properties());
+        if reopens {
+            meter.count(REEXPANDED, 0);
+        }
+        reopens
+    }
+}
+
+impl graph::Informed for AStar {
+    fn guarantee(&self, heuristic: Properties) -> Result<Guarantee, SpecError> {
+        let is_bounded = heuristic.consistent || (heuristic.admissible && self.reopens(heuristic));
+        Ok(if is_bounded { self.order.weight.guarantee() } else { Guarantee::Valid })
+    }
+
+    fn aims_at_start(&self) -> bool {
+        self.is_reverse
+    }
+
+    fn search<G: Graph, H: graph::Heuristic<G>>(
+        &self,
+        graph: &G,
+        heuristic: &H,
+        meter: &mut Meter,
+    ) -> Found<G> {
+        let reopens = self.begin(graph, heuristic, meter);
+        let rules = |direction| Rules { order: self.order, reopens, direction, is_informed: true };
+        if !self.is_reverse {
+            return textbook::search(graph, heuristic, rules(Direction::Forward), meter);
+        }
+        let aimed = heuristic.aimed_at(graph, &graph.start()).ok_or_else(cannot_be_aimed)?;
+        let from_goal = textbook::search(graph, &aimed, rules(Direction::Backward), meter)?;
+        Ok(from_goal.map(|moves| moves.into_iter().rev().map(|step| graph.reverse(step)).collect()))
     }
 }
 
 impl Informed for AStar {
     fn guarantee(&self, heuristic: Properties) -> Result<Guarantee, SpecError> {
-        Ok(if heuristic.admissible { self.order.weight.guarantee() } else { Guarantee::Valid })
+        graph::Informed::guarantee(self, heuristic)
     }
 
     fn search<S: State, H: Heuristic>(
@@ -61,12 +149,32 @@ impl Informed for AStar {
         heuristic: &H,
         meter: &mut Meter,
     ) -> Result<Answer, Stop> {
-        if meter.is_traced() {
-            textbook::search(problem, heuristic, self.order, meter)
-        } else if H::PROPERTIES.consistent && self.order.implies_g() {
-            batched::search::<S, H, ()>(problem, heuristic, self.order, meter)
-        } else {
-            batched::search::<S, H, Cost>(problem, heuristic, self.order, meter)
+        if meter.is_traced() || self.order.formula != Formula::Linear {
+            return graph::Informed::search(self, problem, heuristic, meter).map(Answer::from);
         }
+        let reopens = self.begin(problem, heuristic, meter);
+        let mut search = |problem: &Problem<S>, heuristic: &H| {
+            if const { H::PROPERTIES.consistent } && !reopens && self.order.implies_g() {
+                batched::search::<S, H, ()>(problem, heuristic, self.order, false, meter)
+            } else {
+                batched::search::<S, H, Cost>(problem, heuristic, self.order, reopens, meter)
+            }
+        };
+        if !self.is_reverse {
+            return search(problem, heuristic);
+        }
+        let (start, goal) = (problem.puzzle().start(), problem.puzzle().goal());
+        let aimed = heuristic.towards(start).ok_or_else(cannot_be_aimed)?;
+        let reversed = Puzzle::new(goal.clone(), start.clone()).expect("both have the one shape");
+        Ok(match search(&Problem::new(&reversed), &aimed)? {
+            Answer::Solved(from_goal) => Answer::Solved(from_goal.reversed()),
+            Answer::Unsolvable => Answer::Unsolvable,
+        })
     }
+}
+
+fn cannot_be_aimed() -> Stop {
+    Stop::Unsupported(
+        "direction=reverse needs a heuristic that can be aimed at the start".to_owned(),
+    )
 }

@@ -6,6 +6,12 @@ use npuz_testing::{Outcome, Patchy, board, configured, distances, for_all, puzzl
 
 use super::*;
 
+fn textbook<S: State>(options: &str, puzzle: &Puzzle, heuristic: &impl Heuristic) -> Outcome {
+    let (astar, problem) = (configured::<AStar>(options), Problem::<S>::new(puzzle));
+    let search = |meter: &mut _| graph::Informed::search(&astar, &problem, heuristic, meter);
+    Outcome::of(puzzle, Limits::NONE, |meter| search(meter).map(Answer::from))
+}
+
 const TIES: [&str; 4] = ["tie=high-g", "tie=low-g", "tie=fifo", "tie=lifo"];
 
 fn tuned<S: State>(options: &str, puzzle: &Puzzle, heuristic: &impl Heuristic) -> Outcome {
@@ -14,9 +20,7 @@ fn tuned<S: State>(options: &str, puzzle: &Puzzle, heuristic: &impl Heuristic) -
 }
 
 fn assert_textbook<S: State>(options: &str, puzzle: &Puzzle, heuristic: &impl Heuristic) {
-    let (order, problem) = (configured::<AStar>(options).order, Problem::<S>::new(puzzle));
-    let search = |meter: &mut _| textbook::search(&problem, heuristic, order, meter);
-    let textbook = Outcome::of(puzzle, Limits::NONE, search);
+    let textbook = textbook::<S>(options, puzzle, heuristic);
     let tuned = tuned::<S>(options, puzzle, heuristic);
     if textbook.measured.counts.expanded < 2048 || options == "tie=fifo" {
         tuned.assert_equals(&textbook);

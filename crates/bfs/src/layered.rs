@@ -1,7 +1,7 @@
 //! Breadth-first search a layer at a time, for boards too large to index.
 
 use npuz_core::{Answer, Cost, Meter, Moves, Problem, State, Stop, Tagged};
-use npuz_store::Layers;
+use npuz_layers::Layers;
 
 pub fn search<S: State>(problem: &Problem<S>, meter: &mut Meter) -> Result<Answer, Stop> {
     meter.begin_layer(0);

@@ -1,6 +1,7 @@
 //! Breadth-first search: expand the states in the order in which they were found.
 //!
-//! `textbook.rs` is the specification. The faster versions equal it in every count and move.
+//! `textbook.rs` is the specification, and serves every domain with unit costs. The faster versions
+//! for tiles equal it in every count and move.
 
 mod b_tree;
 mod layered;
@@ -10,10 +11,12 @@ mod small;
 mod tests;
 mod textbook;
 
+use npuz_core::graph::{self, Found, Graph, Scope};
 use npuz_core::{
     About, Algorithm, Answer, Blind, Guarantee, Meter, OptionDoc, Options, Problem, SpecError,
     State, Stop,
 };
+use npuz_store::Closed;
 
 use crate::seen::{Chained, Flags, IntSet, StringMap};
 
@@ -39,12 +42,12 @@ impl Algorithm for Bfs {
         OptionDoc::new(
             "seen",
             "rank|chained|string-map|int-set|direct",
-            "A classic way of detecting duplicates (default: the fastest way for the shape)",
+            "On tiles, a classic way of detecting duplicates (default: the fastest way for the shape)",
         ),
         OptionDoc::new(
             "parity",
             "on|off",
-            "off finds unsolvable boards by exhaustion (default: on)",
+            "off finds unsolvable problems by exhaustion (default: on)",
         ),
     ]);
 
@@ -72,7 +75,7 @@ impl Blind for Bfs {
 
     fn search<S: State>(&self, problem: &Problem<S>, meter: &mut Meter) -> Result<Answer, Stop> {
         let (shape, budget) = (problem.shape(), &meter.budget().clone());
-        match self.seen.or(meter.is_traced().then_some(Method::Chained)) {
+        let found = match self.seen {
             Some(Method::Rank) => textbook::search(problem, Flags::by_rank(shape, budget)?, meter),
             Some(Method::Chained) => textbook::search(problem, Chained::new(meter), meter),
             Some(Method::StringMap) => {
@@ -80,8 +83,29 @@ impl Blind for Bfs {
             }
             Some(Method::IntSet) => textbook::search(problem, IntSet::new(meter), meter),
             Some(Method::Direct) => textbook::search(problem, Flags::direct(shape, budget)?, meter),
-            None if shape.area() <= small::MAX_CELLS => small::search(problem.puzzle(), meter),
-            None => layered::search(problem, meter),
+            None if meter.is_traced() => textbook::search(problem, Chained::new(meter), meter),
+            None if shape.area() <= small::MAX_CELLS => {
+                return small::search(problem.puzzle(), meter);
+            }
+            None => return layered::search(problem, meter),
+        };
+        found.map(Answer::from)
+    }
+}
+
+impl graph::Blind for Bfs {
+    fn guarantee(&self) -> Guarantee {
+        Guarantee::Optimal
+    }
+
+    fn scope(&self) -> Scope {
+        if self.seen.is_some() { Scope::UnitTiles } else { Scope::UnitCosts }
+    }
+
+    fn search<G: Graph>(&self, graph: &G, meter: &mut Meter) -> Found<G> {
+        if const { !G::UNIT_COSTS } {
+            return Err(Stop::Unsupported("bfs needs every move to cost 1".to_owned()));
         }
+        textbook::search(graph, Closed::new(graph, meter), meter)
     }
 }

@@ -1,7 +1,8 @@
-//! The five classic ways of detecting duplicates.
+//! Detecting duplicates: one way for any graph, and the five classic ones for tiles.
 
+use npuz_core::graph::Graph;
 use npuz_core::{Budget, Meter, Move, Pulse, Shape, State, Stop, Tagged, rank};
-use npuz_store::Buffer;
+use npuz_store::{Buffer, Closed};
 
 use crate::b_tree::BTree;
 
@@ -9,6 +10,12 @@ use crate::b_tree::BTree;
 pub trait Seen<S> {
     /// Adds `state`, and says whether it is new.
     fn insert(&mut self, state: S) -> Result<bool, Stop>;
+}
+
+impl<G: Graph> Seen<G::State> for Closed<'_, G> {
+    fn insert(&mut self, state: G::State) -> Result<bool, Stop> {
+        self.insert(state, G::Move::default(), ())
+    }
 }
 
 /// An array with one flag for each number that `number` can give a board.

@@ -1,42 +1,46 @@
 //! Breadth-first search as the textbook has it.
 
-use npuz_core::{Answer, Expansion, Meter, Moves, Node, Problem, State, Stop};
+use npuz_core::graph::{Found, Graph};
+use npuz_core::{Meter, Visit};
 use npuz_store::Buffer;
 
 use crate::seen::Seen;
 
 #[derive(Clone, Copy)]
-struct Visit<S> {
-    node: Node<S>,
+struct Node<S, M> {
+    state: S,
+    last_move: Option<M>,
     /// The parent's place in the queue, which keeps its expanded nodes for the sake of the path.
     parent: usize,
 }
 
-pub fn search<S: State>(
-    problem: &Problem<S>,
-    mut seen: impl Seen<S>,
-    meter: &mut Meter,
-) -> Result<Answer, Stop> {
+/// Every move of `graph` must cost 1.
+pub fn search<G: Graph>(graph: &G, mut seen: impl Seen<G::State>, meter: &mut Meter) -> Found<G> {
+    let (start, goal) = (graph.start(), graph.goal());
     meter.begin_layer(0);
     meter.generate();
-    if problem.is_goal(&problem.start().state) {
-        return Ok(Answer::Solved(Moves::default()));
+    if start == goal {
+        return Ok(Some(Vec::new()));
     }
     let mut queue = Buffer::new(meter.budget());
-    queue.push(Visit { node: problem.start(), parent: 0 })?;
-    seen.insert(problem.start().state)?;
+    queue.push(Node { state: start, last_move: None, parent: 0 })?;
+    seen.insert(start)?;
 
     let (mut head, mut depth, mut layer_end) = (0, 0, 1);
-    while let Some(&Visit { node, .. }) = queue.get(head) {
+    while let Some(&Node { state, last_move, .. }) = queue.get(head) {
         meter.expand()?;
-        meter.trace(|| Expansion::new(&node, problem.shape(), depth, None));
-        for &step in problem.steps(&node) {
-            let child = Visit { node: node.after(step), parent: head };
+        meter.trace_in(graph, || {
+            Visit::new(state, last_move, depth.into(), None)
+                .with_lists(queue.len() - head - 1, head + 1)
+        });
+        for step in graph.moves_after(&state, last_move) {
+            let child =
+                Node { state: graph.after(&state, step), last_move: Some(step), parent: head };
             meter.generate();
-            if problem.is_goal(&child.node.state) {
-                return Ok(Answer::Solved(path(&queue, child)));
+            if child.state == goal {
+                return Ok(Some(path(&queue, child)));
             }
-            if seen.insert(child.node.state)? {
+            if seen.insert(child.state)? {
                 queue.push(child)?;
             }
         }
@@ -46,11 +50,12 @@ pub fn search<S: State>(
             meter.begin_layer(depth);
         }
     }
-    Ok(Answer::Unsolvable)
+    Ok(None)
 }
 
-fn path<S: State>(queue: &[Visit<S>], end: Visit<S>) -> Moves {
-    let ancestors = std::iter::successors(Some(end), |visit| Some(queue[visit.parent]));
-    let backwards: Vec<_> = ancestors.map_while(|visit| visit.node.last_move).collect();
-    backwards.into_iter().rev().collect()
+fn path<S: Copy, M: Copy>(queue: &[Node<S, M>], end: Node<S, M>) -> Vec<M> {
+    let ancestors = std::iter::successors(Some(end), |node| Some(queue[node.parent]));
+    let mut moves: Vec<M> = ancestors.map_while(|node| node.last_move).collect();
+    moves.reverse();
+    moves
 }

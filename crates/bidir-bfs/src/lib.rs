@@ -1,7 +1,8 @@
 //! Bidirectional breadth-first search: grow a ball around each end until the two touch.
 //!
-//! `textbook.rs` is the specification. `tuned.rs` equals it in every count and move while the layers
-//! are small. Larger ones are reordered into `piles.rs`, and searched by `piled.rs`.
+//! `textbook.rs` is the specification, and serves every domain with unit costs. On tiles, `tuned.rs`
+//! equals it in every count and move while the layers are small. Larger ones are reordered into
+//! `piles.rs`, and searched by `piled.rs`.
 
 mod piled;
 mod piles;
@@ -10,6 +11,7 @@ mod tests;
 mod textbook;
 mod tuned;
 
+use npuz_core::graph::{self, Found, Graph, Scope};
 use npuz_core::{
     About, Algorithm, Answer, Blind, Guarantee, Meter, OptionDoc, Options, Problem, SpecError,
     State, Stop,
@@ -27,7 +29,7 @@ impl Algorithm for BidirBfs {
         .with_options(&[OptionDoc::new(
             "parity",
             "on|off",
-            "off finds unsolvable boards by exhaustion (default: on)",
+            "off finds unsolvable problems by exhaustion (default: on)",
         )]);
 
     fn configure(options: &Options) -> Result<Self, SpecError> {
@@ -46,9 +48,26 @@ impl Blind for BidirBfs {
 
     fn search<S: State>(&self, problem: &Problem<S>, meter: &mut Meter) -> Result<Answer, Stop> {
         if meter.is_traced() {
-            textbook::search(problem, meter)
+            textbook::search(problem, meter).map(Answer::from)
         } else {
             tuned::search(problem, tuned::WIDTH_FOR_PILES, meter)
         }
+    }
+}
+
+impl graph::Blind for BidirBfs {
+    fn guarantee(&self) -> Guarantee {
+        Guarantee::Optimal
+    }
+
+    fn scope(&self) -> Scope {
+        Scope::UnitCosts
+    }
+
+    fn search<G: Graph>(&self, graph: &G, meter: &mut Meter) -> Found<G> {
+        if const { !G::UNIT_COSTS } {
+            return Err(Stop::Unsupported("bidir-bfs needs every move to cost 1".to_owned()));
+        }
+        textbook::search(graph, meter)
     }
 }

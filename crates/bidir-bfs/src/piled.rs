@@ -1,7 +1,8 @@
 //! One side of a large search, whose layers are made and compared a pile at a time.
 
 use npuz_core::{Counts, Meter, Moves, Node, Problem, State, Step, Stop, Tagged};
-use npuz_store::{Buffer, Layers, Table};
+use npuz_layers::Layers;
+use npuz_store::{Buffer, Table};
 
 use crate::piles::{Key, Piles, Tracked};
 use crate::tuned::Side;

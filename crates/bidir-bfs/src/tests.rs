@@ -10,7 +10,8 @@ fn tuned<S: State>(puzzle: &Puzzle, limits: Limits) -> Outcome {
 }
 
 fn assert_textbook<S: State>(puzzle: Puzzle) {
-    let search = |meter: &mut _| textbook::search(&Problem::<S>::new(&puzzle), meter);
+    let search =
+        |meter: &mut _| textbook::search(&Problem::<S>::new(&puzzle), meter).map(Answer::from);
     tuned::<S>(&puzzle, Limits::NONE).assert_equals(&Outcome::of(&puzzle, Limits::NONE, search));
 }
 
@@ -27,7 +28,8 @@ fn piled<S: State>(puzzle: &Puzzle, width: usize, limits: Limits) -> Outcome {
 
 /// Piles reorder each layer, which shows only in the last.
 fn assert_textbook_layers<S: State>((puzzle, width): (Puzzle, usize)) {
-    let search = |meter: &mut _| textbook::search(&Problem::<S>::new(&puzzle), meter);
+    let search =
+        |meter: &mut _| textbook::search(&Problem::<S>::new(&puzzle), meter).map(Answer::from);
     let textbook = Outcome::of(&puzzle, Limits::NONE, search);
     let piled = piled::<S>(&puzzle, width, Limits::NONE);
     assert_eq!(piled.length(), textbook.length());
@@ -56,7 +58,9 @@ fn piles_count_the_last_layer_up_to_the_meeting() {
 #[test]
 fn piles_exhaust_a_side_of_an_unsolvable_board() {
     let puzzle = puzzle("2x4", "2 1 3 4 5 6 7 0", "1 2 3 4 5 6 7 0");
-    let search = |meter: &mut _| textbook::search(&Problem::<Packed16>::new(&puzzle), meter);
+    let search = |meter: &mut _| {
+        textbook::search(&Problem::<Packed16>::new(&puzzle), meter).map(Answer::from)
+    };
     piled::<Packed16>(&puzzle, 2, Limits::NONE).assert_equals(&Outcome::of(
         &puzzle,
         Limits::NONE,

@@ -1,77 +1,86 @@
 //! Bidirectional breadth-first search as the textbook has it.
 
-use npuz_core::{Answer, Cost, Direction, Expansion, Meter, Moves, Node, Problem, State, Stop};
-use npuz_store::{Buffer, Table};
+use npuz_core::graph::{Cost, Found, Graph};
+use npuz_core::{Direction, Meter, Stop, Visit};
+use npuz_store::{Buffer, Closed};
 
-struct Side<S> {
+struct Side<'a, G: Graph> {
     direction: Direction,
-    root: S,
-    seen: Table<S>,
-    frontier: Buffer<Node<S>>,
+    root: G::State,
+    seen: Closed<'a, G>,
+    /// The states of the last layer, each with the move that led to it.
+    frontier: Buffer<(G::State, Option<G::Move>)>,
     depth: Cost,
 }
 
-pub fn search<S: State>(problem: &Problem<S>, meter: &mut Meter) -> Result<Answer, Stop> {
+/// Every move of `graph` must cost 1.
+pub fn search<G: Graph>(graph: &G, meter: &mut Meter) -> Found<G> {
     meter.begin_layer(0);
-    let mut forward = Side::new(Direction::Forward, problem.start(), meter)?;
-    let mut backward = Side::new(Direction::Backward, problem.goal(), meter)?;
-    let mut meeting = Some(forward.root).filter(|start| problem.is_goal(start));
+    let mut forward = Side::new(graph, Direction::Forward, graph.start(), meter)?;
+    let mut backward = Side::new(graph, Direction::Backward, graph.goal(), meter)?;
+    let mut meeting = Some(forward.root).filter(|&start| start == backward.root);
     loop {
         // Whole layers are expanded, so the first meeting lies on a shortest path.
         if let Some(state) = meeting {
-            let rest = backward.moves_to(problem, state).reversed();
-            return Ok(Answer::Solved(forward.moves_to(problem, state).then(&rest)));
+            let mut moves = forward.seen.path(&forward.root, &state);
+            let from_goal = backward.seen.path(&backward.root, &state);
+            moves.extend(from_goal.into_iter().rev().map(|step| graph.reverse(step)));
+            return Ok(Some(moves));
         }
-        meter.reach_layer(forward.depth + backward.depth);
+        meter.reach_layer_in(graph, forward.depth + backward.depth);
         if forward.frontier.is_empty() || backward.frontier.is_empty() {
-            return Ok(Answer::Unsolvable);
+            return Ok(None);
         }
         meeting = if forward.frontier.len() <= backward.frontier.len() {
-            forward.expand_layer(problem, &backward, meter)?
+            forward.expand_layer(graph, &backward, meter)?
         } else {
-            backward.expand_layer(problem, &forward, meter)?
+            backward.expand_layer(graph, &forward, meter)?
         };
     }
 }
 
-impl<S: State> Side<S> {
-    fn new(direction: Direction, root: Node<S>, meter: &mut Meter) -> Result<Self, Stop> {
-        let (mut seen, mut frontier) = (Table::new(meter), Buffer::new(meter.budget()));
+impl<'a, G: Graph> Side<'a, G> {
+    fn new(
+        graph: &'a G,
+        direction: Direction,
+        root: G::State,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
+        let (mut seen, mut frontier) = (Closed::new(graph, meter), Buffer::new(meter.budget()));
         meter.generate();
-        seen.insert(root.tagged(), ())?;
-        frontier.push(root)?;
-        Ok(Self { direction, root: root.state, seen, frontier, depth: 0 })
+        seen.insert(root, G::Move::default(), ())?;
+        frontier.push((root, None))?;
+        Ok(Self { direction, root, seen, frontier, depth: 0 })
     }
 
     /// Expands the frontier, up to the first child that `other` has seen.
     fn expand_layer(
         &mut self,
-        problem: &Problem<S>,
+        graph: &G,
         other: &Self,
         meter: &mut Meter,
-    ) -> Result<Option<S>, Stop> {
+    ) -> Result<Option<G::State>, Stop> {
         let layer = std::mem::replace(&mut self.frontier, Buffer::new(meter.budget()));
-        for node in layer.iter() {
+        for (done, &(state, last_move)) in (1..).zip(layer.iter()) {
             meter.expand()?;
-            meter.trace(|| {
-                Expansion::new(node, problem.shape(), self.depth, None).going(self.direction)
+            meter.trace_in(graph, || {
+                let open = layer.len() - done + self.frontier.len() + other.frontier.len();
+                let closed = self.seen.len() + other.seen.len() - open;
+                let visit = Visit::new(state, last_move, self.depth, None);
+                visit.going(self.direction).with_lists(open, closed)
             });
-            for &step in problem.steps(node) {
-                let child = node.after(step);
+            for step in graph.moves_after(&state, last_move) {
+                let child = graph.after(&state, step);
                 meter.generate();
-                if self.seen.insert(child.tagged(), ())? {
-                    self.frontier.push(child)?;
+                if self.seen.insert(child, step, ())? {
+                    self.frontier.push((child, Some(step)))?;
                 }
-                if other.seen.get(child.tagged()).is_some() {
-                    return Ok(Some(child.state));
+                if other.seen.get(&child).is_some() {
+                    return Ok(Some(child));
                 }
             }
         }
         self.depth += 1;
         Ok(None)
-    }
-
-    fn moves_to(&self, problem: &Problem<S>, state: S) -> Moves {
-        problem.path(self.root, state, |state| self.seen.last_move(state))
     }
 }

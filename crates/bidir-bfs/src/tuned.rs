@@ -1,7 +1,7 @@
 //! The search by whole layers: in the textbook's order while they are small, and then in piles.
 
 use npuz_core::{Answer, Cost, Meter, Moves, Problem, State, Stop, Tagged};
-use npuz_store::Layers;
+use npuz_layers::Layers;
 
 use crate::piled::Piled;
 use crate::piles::Tracked;

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Board, Heuristic, Meter, Moves, OptionDoc, Options, Problem, Properties, SpecError, State,
+    Board, Heuristic, Meter, Move, Moves, OptionDoc, Options, Problem, Properties, SpecError, State,
 };
 
 /// What a finished search found.
@@ -15,6 +15,13 @@ pub enum Answer {
     Solved(Moves),
     /// No moves do.
     Unsolvable,
+}
+
+/// The moves that a search of the puzzle's [graph](crate::graph::Graph) found, if there are any.
+impl From<Option<Vec<Move>>> for Answer {
+    fn from(moves: Option<Vec<Move>>) -> Self {
+        moves.map_or(Self::Unsolvable, |moves| Self::Solved(moves.into()))
+    }
 }
 
 impl Answer {

@@ -1,40 +1,58 @@
-//! A heuristic behind a pointer, for the places where its type cannot be known.
+//! A heuristic of unit-cost tiles behind a pointer, for the places where its type is not known.
 
 use std::any::Any;
 use std::sync::Arc;
 
 use npuz_core::{
     Board, Bytes, Child, Cost, Estimate, Heuristic, Move, Node, Packed16, Packed25, Properties,
-    State, Step, TileCosts,
+    Slide, State, Step, TileCosts,
 };
 
-/// Evaluates `$body` with `$state` standing for the smallest [`State`] that holds `$shape`.
-/// Those for more than `$most` cells are not compiled.
-macro_rules! with_state {
-    ($shape:expr, $most:expr, $state:ident => $body:expr) => {{
-        let cells = $shape.area();
-        if const { $most <= 16 } || cells <= 16 {
-            type $state = npuz_core::Packed16;
-            $body
-        } else if const { $most <= 25 } || cells <= 25 {
-            type $state = npuz_core::Packed25;
-            $body
-        } else {
-            type $state = npuz_core::Bytes;
-            $body
+use crate::families::with_state;
+
+/// The one memo that passes through the pointer, which is that of walking distance. A heuristic with
+/// this memo or with none is stepped, and any other is computed afresh.
+pub type Memo = [u32; 2];
+
+/// A [`State`] of any type.
+#[derive(Clone, Copy)]
+pub enum AnyState<'a> {
+    Packed16(&'a Packed16),
+    Packed25(&'a Packed25),
+    Bytes64(&'a Bytes<64>),
+    Bytes256(&'a Bytes),
+}
+
+impl<'a> AnyState<'a> {
+    /// The type is known wherever this is compiled, so the tests of it cost nothing.
+    #[inline]
+    pub fn of<S: State>(state: &'a S) -> Self {
+        let state: &dyn Any = state;
+        (state.downcast_ref().map(Self::Packed16))
+            .or_else(|| state.downcast_ref().map(Self::Packed25))
+            .or_else(|| state.downcast_ref().map(Self::Bytes64))
+            .or_else(|| state.downcast_ref().map(Self::Bytes256))
+            .expect("there are four states")
+    }
+}
+
+/// Evaluates `$body` with `$state` as its own type.
+macro_rules! unwrapped {
+    ($state:ident => $body:expr) => {
+        match $state {
+            AnyState::Packed16($state) => $body,
+            AnyState::Packed25($state) => $body,
+            AnyState::Bytes64($state) => $body,
+            AnyState::Bytes256($state) => $body,
         }
-    }};
-    ($shape:expr, $state:ident => $body:expr) => {
-        with_state!($shape, npuz_core::Shape::MAX_CELLS, $state => $body)
     };
 }
-pub(crate) use with_state;
 
 /// A [`Heuristic`] without its generic methods.
 pub trait DynHeuristic: Any + Send + Sync {
     fn properties(&self) -> Properties;
-    /// The value for a [`State`] of any of the three types.
-    fn value(&self, state: &dyn Any) -> Cost;
+    fn start(&self, state: AnyState) -> Estimate<Memo>;
+    fn step(&self, parent: &Estimate<Memo>, slide: Slide, state: AnyState) -> Estimate<Memo>;
     fn values_along(&self, board: &Board, moves: &[Move]) -> Vec<Cost>;
     fn child_values(&self, board: &Board) -> Vec<(Move, Cost)>;
     fn costs(&self) -> Option<&TileCosts>;
@@ -46,14 +64,16 @@ impl<H: Heuristic> DynHeuristic for H {
         H::PROPERTIES
     }
 
-    fn value(&self, state: &dyn Any) -> Cost {
-        if let Some(state) = state.downcast_ref::<Packed16>() {
-            self.start(state).value
-        } else if let Some(state) = state.downcast_ref::<Packed25>() {
-            self.start(state).value
-        } else {
-            self.start::<Bytes>(state.downcast_ref().expect("there are three states")).value
-        }
+    fn start(&self, state: AnyState) -> Estimate<Memo> {
+        shared(unwrapped!(state => Heuristic::start(self, state)))
+    }
+
+    fn step(&self, parent: &Estimate<Memo>, slide: Slide, state: AnyState) -> Estimate<Memo> {
+        let Some(memo) = cast(parent.memo).or(cast(())) else {
+            return DynHeuristic::start(self, state);
+        };
+        let parent = Estimate { value: parent.value, memo };
+        shared(unwrapped!(state => Heuristic::step(self, &parent, slide, state)))
     }
 
     fn values_along(&self, board: &Board, moves: &[Move]) -> Vec<Cost> {
@@ -73,16 +93,26 @@ impl<H: Heuristic> DynHeuristic for H {
     }
 }
 
+/// `estimate` with its memo, if that is the one that passes.
+fn shared<M: Any>(Estimate { value, memo }: Estimate<M>) -> Estimate<Memo> {
+    Estimate { value, memo: cast(memo).unwrap_or_default() }
+}
+
+/// `value`, if it is a `T`.
+fn cast<T: Any + Copy>(value: impl Any) -> Option<T> {
+    (&value as &dyn Any).downcast_ref().copied()
+}
+
 fn values_along<S: State, H: Heuristic>(heuristic: &H, board: &Board, moves: &[Move]) -> Vec<Cost> {
     let mut node = Node::root(S::pack(board));
-    let mut estimate = heuristic.start(&node.state);
+    let mut estimate = Heuristic::start(heuristic, &node.state);
     let mut values = vec![estimate.value];
     for &direction in moves {
         let Some(to) = board.shape().neighbour(node.blank, direction) else { break };
         let step = Step { direction, to };
         let slide = node.slide(step);
         node = node.after(step);
-        estimate = heuristic.step(&estimate, slide, &node.state);
+        estimate = Heuristic::step(heuristic, &estimate, slide, &node.state);
         values.push(estimate.value);
     }
     values
@@ -90,7 +120,7 @@ fn values_along<S: State, H: Heuristic>(heuristic: &H, board: &Board, moves: &[M
 
 fn child_values<S: State, H: Heuristic>(heuristic: &H, board: &Board) -> Vec<(Move, Cost)> {
     let node = Node::root(S::pack(board));
-    let estimate = heuristic.start(&node.state);
+    let estimate = Heuristic::start(heuristic, &node.state);
     let child = |direction| {
         let slide =
             node.slide(Step { direction, to: board.shape().neighbour(node.blank, direction)? });
@@ -115,7 +145,7 @@ impl<const ADMISSIBLE: bool, const CONSISTENT: bool> Heuristic for Erased<ADMISS
     };
 
     fn start<S: State>(&self, state: &S) -> Estimate<()> {
-        self.0.value(state).into()
+        self.0.start(AnyState::of(state)).value.into()
     }
 
     fn tile_costs(&self) -> Option<&TileCosts> {
@@ -124,40 +154,5 @@ impl<const ADMISSIBLE: bool, const CONSISTENT: bool> Heuristic for Erased<ADMISS
 
     fn towards(&self, target: &Board) -> Option<Self> {
         self.0.aimed_at(target).map(Self)
-    }
-}
-
-/// A heuristic of a [`Registry`](crate::Registry), built for one goal, to be asked about boards of
-/// that goal's shape.
-pub struct AnyHeuristic {
-    pub(crate) name: String,
-    pub(crate) inner: Arc<dyn DynHeuristic>,
-}
-
-impl AnyHeuristic {
-    /// Its spec, with its options.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// What it promises.
-    pub fn properties(&self) -> Properties {
-        self.inner.properties()
-    }
-
-    /// Its value for `board`, computed afresh.
-    pub fn value(&self, board: &Board) -> Cost {
-        with_state!(board.shape(), S => self.inner.value(&S::pack(board)))
-    }
-
-    /// Its value for `board`, and then as [`Heuristic::step`] updates it after each of `moves`, up
-    /// to the first that leaves the board.
-    pub fn values_along(&self, board: &Board, moves: &[Move]) -> Vec<Cost> {
-        self.inner.values_along(board, moves)
-    }
-
-    /// Its value after each legal move from `board`, as [`Heuristic::step_all`] updates it.
-    pub fn child_values(&self, board: &Board) -> Vec<(Move, Cost)> {
-        self.inner.child_values(board)
     }
 }

@@ -1,143 +1,162 @@
-//! Looks up the words of a spec, and explains the ones that do not fit.
+//! From a spec to a domain, a solver or a heuristic.
 
-use npuz_core::{About, Board, Solver, SpecError, closest};
+use std::any::TypeId;
+use std::sync::Arc;
 
-use crate::built_in::DEFAULT_HEURISTIC;
-use crate::parts::{AlgorithmPart, HeuristicPart, InformedPart, Kind};
-use crate::solver::InformedSolver;
+use npuz_core::domain::{Domain, Problem, Solver};
+use npuz_core::graph::Scope;
+use npuz_core::{About, Properties, SpecError, Stop};
+
+use crate::Registry;
+use crate::entries::{AlgorithmEntry, Combination, Compiled, DomainEntry, HeuristicEntry};
+use crate::estimator::Estimator;
+use crate::families::UnitTiles;
+use crate::lookup::without_value;
+use crate::solver::{Plan, SpecSolver};
 use crate::spec::Spec;
-use crate::{AnyHeuristic, Registry};
 
 impl Registry {
-    /// The solver that `ALGORITHM[:HEURISTIC][:KEY=VALUE]…` names. No table is built yet.
-    pub fn solver(&self, spec: &str) -> Result<Box<dyn Solver>, SpecError> {
+    /// The domain that `spec` names, such as `tiles:heavy`.
+    pub fn domain(&self, spec: &str) -> Result<Arc<dyn Domain>, SpecError> {
+        Ok(Arc::clone(&self.domain_named(spec)?.domain))
+    }
+
+    /// The solver that `spec` names, with the default heuristic of the domain `domain` if it names
+    /// none. Nothing else depends on that domain: one name in results is one solver, which may be
+    /// given problems of any domain, and says in [`Solver::prepare`] which it does not serve.
+    pub fn solver_in(&self, domain: &str, spec: &str) -> Result<Box<dyn Solver>, SpecError> {
+        let default = self.domain_named(domain)?.default_heuristic;
+        Ok(Box::new(self.resolve(spec, default, &self.domains)?))
+    }
+
+    /// The heuristic that `HEURISTIC[:KEY=VALUE]…` names in the domain of `problem`, built for its
+    /// shape and goal.
+    pub fn heuristic_for(&self, spec: &str, problem: &dyn Problem) -> Result<Estimator, SpecError> {
+        let (spec, domain) = (Spec::parse(spec)?, self.domain_named(problem.domain())?);
+        let name = self.heuristic_name(spec.head)?;
+        let entry = self.heuristic_in(domain, name).map_err(SpecError::new)?;
+        self.check_words(&spec, &spec.names, &[entry.about])?;
+        let build = (entry.configure)(&spec.options_of(&entry.about))?;
+        let refusal = |stop: Stop| SpecError::new(format!("{name}: {stop}"));
+        let built = build(problem, &*self.listener).map_err(refusal)?;
+        let properties = built.properties(problem).map_err(refusal)?;
+        Ok(Estimator { name: spec.spelt_with(&[entry.about]), properties, built })
+    }
+
+    /// The solver of `spec`, with a plan for each of `domains`.
+    pub(crate) fn resolve(
+        &self,
+        spec: &str,
+        default_heuristic: &str,
+        domains: &[DomainEntry],
+    ) -> Result<SpecSolver, SpecError> {
         let spec = Spec::parse(spec)?;
-        let AlgorithmPart { about, kind } = self.algorithm_named(spec.head)?;
-        match kind {
-            Kind::Blind(configure) => {
-                self.check_words(&spec, &spec.names, &[*about])?;
-                let mut solver = configure(&spec.options_of(about))?;
-                solver.name = spec.spelt_with(&[*about]);
-                Ok(Box::new(solver))
-            }
-            Kind::Informed(search) => Ok(Box::new(self.informed(&spec, *about, search)?)),
+        let algorithm = self.algorithm_named(spec.head)?;
+        let (heuristic, stray) = if algorithm.informed {
+            let (&name, stray) = spec.names.split_first().unwrap_or((&default_heuristic, &[]));
+            let explained = |unknown| without_value(name, &[algorithm.about]).unwrap_or(unknown);
+            (Some(self.first_heuristic(name).map_err(explained)?), stray)
+        } else {
+            (None, &spec.names[..])
+        };
+        let parts: Vec<About> =
+            [algorithm.about].into_iter().chain(heuristic.map(|entry| entry.about)).collect();
+        self.check_words(&spec, stray, &parts)?;
+
+        check_aim(algorithm.bidirectional, algorithm, heuristic)?;
+        let options = spec.options_of(&algorithm.about);
+        let properties = heuristic.map_or(Properties::CONSISTENT, |entry| entry.properties);
+        let configured = (algorithm.configure)(&options, properties)?;
+        check_aim(configured.aims_at_start, algorithm, heuristic)?;
+        if let Some(entry) = heuristic {
+            // A bad value is a fault of the spec, and not a reason to leave out a domain.
+            drop((entry.configure)(&spec.options_of(&entry.about))?);
         }
+
+        let name = spec.spelt_with(&parts);
+        let plan_in = |domain: &DomainEntry| {
+            let plan = check_scope(&name, configured.scope, domain)
+                .and_then(|()| self.plan(&spec, algorithm, heuristic, domain));
+            (domain.domain.spec().to_owned(), plan)
+        };
+        Ok(SpecSolver {
+            plans: domains.iter().map(plan_in).collect(),
+            name,
+            configured,
+            configure: (algorithm.configure, options, properties),
+            listener: Arc::clone(&self.listener),
+        })
     }
 
-    /// The heuristic that `HEURISTIC[:KEY=VALUE]…` names, built for `goal`.
-    pub fn heuristic(&self, spec: &str, goal: &Board) -> Result<AnyHeuristic, SpecError> {
-        let spec = Spec::parse(spec)?;
-        let part = self.heuristic_named(spec.head)?;
-        let about = part.info.about;
-        self.check_words(&spec, &spec.names, &[about])?;
-        let build = (part.configure)(&spec.options_of(&about))?;
-        let inner = build(goal, &*self.listener)
-            .map_err(|stop| SpecError::new(format!("{}: {stop}", about.name)))?;
-        Ok(AnyHeuristic { name: spec.spelt_with(&[about]), inner })
-    }
-
-    fn informed(
+    /// How `algorithm` searches `domain`, with the heuristic there that has the name of `heuristic`.
+    fn plan(
         &self,
         spec: &Spec,
-        about: About,
-        search: &InformedPart,
-    ) -> Result<InformedSolver, SpecError> {
-        let (&name, stray) = spec.names.split_first().unwrap_or((&DEFAULT_HEURISTIC, &[]));
-        let heuristic = self
-            .heuristic_named(name)
-            .map_err(|unknown| without_value(name, &[about]).unwrap_or(unknown))?;
-        let parts = [about, heuristic.info.about];
-        self.check_words(spec, stray, &parts)?;
-
-        let pair = self.pairs.get(&(search.type_id, heuristic.type_id)).copied();
-        let usable = !(search.bidirectional && heuristic.one_way);
-        let compiled = pair.or(search.fallback).filter(|_| usable).ok_or_else(|| {
-            SpecError::new(format!(
-                "{} needs its heuristic aimed at the start too, and {} would need a new database \
-                 for each start; use {DEFAULT_HEURISTIC} or another that `npuz list` calls consistent",
-                about.name, parts[1].name
-            ))
+        algorithm: &AlgorithmEntry,
+        heuristic: Option<&HeuristicEntry>,
+        domain: &DomainEntry,
+    ) -> Result<Plan, String> {
+        let own = heuristic.map(|it| self.heuristic_in(domain, it.about.name)).transpose()?;
+        let compiled = self.compiled_for(algorithm, domain, own).ok_or_else(|| {
+            let (name, domain) = (algorithm.about.name, domain.domain.spec());
+            let with = own.map_or(String::new(), |it| format!(" with {}", it.about.name));
+            let served = self.domains_served(algorithm, Scope::Any).join(", ");
+            format!("{name} is not compiled for {domain}{with}; it serves {served}")
         })?;
-        let (algorithm, guarantee) =
-            (search.configure)(&spec.options_of(&about), heuristic.info.properties)?;
-        Ok(InformedSolver {
-            name: spec.spelt_with(&parts),
-            guarantee,
-            bidirectional: search.bidirectional,
-            algorithm,
-            build: (heuristic.configure)(&spec.options_of(&parts[1]))?,
-            search: compiled,
-            listener: self.listener.clone(),
-        })
+        let build = own.map(|entry| {
+            self.check_words(spec, &[], &[algorithm.about, entry.about])?;
+            (entry.configure)(&spec.options_of(&entry.about))
+        });
+        Ok(Plan { compiled, build: build.transpose().map_err(|error| error.to_string())? })
     }
 
-    fn algorithm_named(&self, name: &str) -> Result<&AlgorithmPart, SpecError> {
-        find("algorithm", name, &self.algorithms, |part| part.about.name).map_err(|unknown| {
-            let Ok(heuristic) = self.heuristic_named(name) else { return unknown };
-            let name = heuristic.info.about.name;
-            SpecError::new(format!(
-                "{name} is a heuristic; name an algorithm first, as in astar:{name}"
-            ))
-        })
+    /// The search that is compiled for just these or, failing that, for any heuristic of `domain`.
+    fn compiled_for(
+        &self,
+        algorithm: &AlgorithmEntry,
+        domain: &DomainEntry,
+        heuristic: Option<&HeuristicEntry>,
+    ) -> Option<Compiled> {
+        let any =
+            Combination { algorithm: algorithm.type_id, family: domain.family, heuristic: None };
+        let exact = Combination { heuristic: heuristic.map(|entry| entry.type_id), ..any };
+        self.compiled.get(&exact).or_else(|| self.compiled.get(&any)).copied()
     }
 
-    fn heuristic_named(&self, name: &str) -> Result<&HeuristicPart, SpecError> {
-        find("heuristic", name, &self.heuristics, |part| part.info.about.name)
-    }
-
-    /// Refuses the `stray` names of `spec`, and the options that none of its `parts` takes.
-    fn check_words(&self, spec: &Spec, stray: &[&str], parts: &[About]) -> Result<(), SpecError> {
-        let names: Vec<&str> = parts.iter().map(|part| part.name).collect();
-        let whole = names.join(":");
-        if let Some(word) = stray.first() {
-            return Err(without_value(word, parts).unwrap_or_else(|| {
-                let word = word.escape_debug();
-                SpecError::new(format!(
-                    "{whole} takes no heuristic after it; drop `{word}`, or write an option as KEY=VALUE"
-                ))
-            }));
-        }
-        let Some(key) = spec.keys().find(|key| !parts.iter().any(|part| takes(part, key))) else {
-            return Ok(());
+    /// The specs of the domains within `scope` that `algorithm` is compiled for.
+    pub(crate) fn domains_served(&self, algorithm: &AlgorithmEntry, scope: Scope) -> Vec<&str> {
+        let is_served = |domain: &&DomainEntry| {
+            let own = self.heuristics.iter().filter(|entry| entry.family == domain.family);
+            let mut heuristics = own.map(Some).chain([None]);
+            check_scope("", scope, domain).is_ok()
+                && heuristics
+                    .any(|heuristic| self.compiled_for(algorithm, domain, heuristic).is_some())
         };
-        let algorithms = self.algorithms.iter().map(|part| part.about);
-        let everything = algorithms.chain(self.heuristics.iter().map(|part| part.info.about));
-        let owners: Vec<&str> =
-            everything.filter(|part| takes(part, key)).map(|part| part.name).collect();
-        let known: Vec<&str> =
-            parts.iter().flat_map(|part| part.options).map(|doc| doc.key).collect();
-        Err(if owners.is_empty() || closest(key, known.iter().copied()).is_some() {
-            SpecError::unknown(&format!("{whole} option"), key, &known)
-        } else {
-            SpecError::new(format!(
-                "{whole} has no option `{key}`; that is for {}",
-                owners.join(", ")
-            ))
-        })
+        self.domains.iter().filter(is_served).map(|entry| entry.domain.spec()).collect()
     }
 }
 
-fn find<'a, P>(
-    kind: &str,
-    name: &str,
-    parts: &'a [P],
-    name_of: fn(&P) -> &'static str,
-) -> Result<&'a P, SpecError> {
-    let found = parts.iter().find(|part| name_of(part).eq_ignore_ascii_case(name));
-    found.ok_or_else(|| {
-        SpecError::unknown(kind, name, &parts.iter().map(name_of).collect::<Vec<_>>())
-    })
+fn check_scope(solver: &str, scope: Scope, domain: &DomainEntry) -> Result<(), String> {
+    let served = match scope {
+        Scope::UnitCosts if !domain.has_unit_costs => "domains in which every move costs 1",
+        Scope::UnitTiles if domain.family != TypeId::of::<UnitTiles>() => "tiles with unit costs",
+        _ => return Ok(()),
+    };
+    Err(format!("{solver} serves only {served}, and not {}", domain.domain.spec()))
 }
 
-fn takes(part: &About, key: &str) -> bool {
-    part.options.iter().any(|option| option.key.eq_ignore_ascii_case(key))
-}
-
-/// The error for `word`, if it is half of an option of `parts`: its key or one of its values.
-fn without_value(word: &str, parts: &[About]) -> Option<SpecError> {
-    parts.iter().flat_map(|part| part.options).find_map(|option| {
-        let value = option.values.split('|').find(|&value| value == word);
-        let value = value.or(option.key.eq_ignore_ascii_case(word).then_some(option.values))?;
-        Some(SpecError::new(format!("`{word}` is half an option; write {}={value}", option.key)))
-    })
+/// Refuses a pattern database to a search that aims its heuristic at the start.
+fn check_aim(
+    aims_at_start: bool,
+    algorithm: &AlgorithmEntry,
+    heuristic: Option<&HeuristicEntry>,
+) -> Result<(), SpecError> {
+    match heuristic {
+        Some(heuristic) if aims_at_start && heuristic.one_way => Err(SpecError::new(format!(
+            "{} needs its heuristic aimed at the start too, and {} would need a new database \
+             for each start; use manhattan or another that `npuz list` calls consistent",
+            algorithm.about.name, heuristic.about.name
+        ))),
+        _ => Ok(()),
+    }
 }

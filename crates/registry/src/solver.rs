@@ -1,187 +1,132 @@
-//! The solvers that specs stand for: parity first, then the search on the smallest state that fits.
+//! The solver that a spec stands for: it finds its plan for a problem's domain, and follows that.
 
 use std::any::Any;
 use std::sync::Arc;
 
-use npuz_core::{
-    Answer, Blind, Board, Guarantee, Heuristic, Informed, Listener, Meter, Prepared, Problem,
-    Puzzle, Solver, Stop,
+use npuz_core::domain::{self, Problem};
+use npuz_core::{Board, Guarantee, Listener, Meter, Options, Properties, Stop};
+use npuz_domains::tiles::TileProblem;
+
+use crate::entries::{
+    AnyAlgorithm, Build, Built, Compiled, ConfigureAlgorithm, Configured, Search, Solved,
 };
 
-use crate::erased::{DynHeuristic, Erased, with_state};
-use crate::parts::{Build, Configured};
-
-/// An informed search, compiled for the types behind its first two arguments.
-pub type Search = fn(&dyn Any, &Arc<dyn DynHeuristic>, &Puzzle, &mut Meter) -> Result<Answer, Stop>;
-
-/// The [`Search`] of `A` with `H`, on boards of up to `CELLS` cells.
-pub fn search<A: Informed, H: Heuristic, const CELLS: usize>(
-    algorithm: &dyn Any,
-    heuristic: &Arc<dyn DynHeuristic>,
-    puzzle: &Puzzle,
-    meter: &mut Meter,
-) -> Result<Answer, Stop> {
-    guided::<A, H, CELLS>(known(algorithm), known(&**heuristic), puzzle, meter)
-}
-
-/// The [`Search`] of `A` with any heuristic.
-pub fn search_erased<A: Informed>(
-    algorithm: &dyn Any,
-    heuristic: &Arc<dyn DynHeuristic>,
-    puzzle: &Puzzle,
-    meter: &mut Meter,
-) -> Result<Answer, Stop> {
-    const ANY: usize = npuz_core::Shape::MAX_CELLS;
-    let (algorithm, heuristic) = (known::<A>(algorithm), Arc::clone(heuristic));
-    let properties = heuristic.properties();
-    if properties.consistent {
-        guided::<A, _, ANY>(algorithm, &Erased::<true, true>(heuristic), puzzle, meter)
-    } else if properties.admissible {
-        guided::<A, _, ANY>(algorithm, &Erased::<true, false>(heuristic), puzzle, meter)
-    } else {
-        guided::<A, _, ANY>(algorithm, &Erased::<false, false>(heuristic), puzzle, meter)
-    }
-}
-
-fn known<T: Any>(part: &dyn Any) -> &T {
-    part.downcast_ref().expect("a search is looked up by the types of its parts")
-}
-
-fn guided<A: Informed, H: Heuristic, const CELLS: usize>(
-    algorithm: &A,
-    heuristic: &H,
-    puzzle: &Puzzle,
-    meter: &mut Meter,
-) -> Result<Answer, Stop> {
-    if puzzle.shape().area() > CELLS {
-        return Err(Stop::Unsupported(format!("this heuristic serves up to {CELLS} cells")));
-    }
-    with_state!(puzzle.shape(), CELLS, S => {
-        let problem = Problem::<S>::new(puzzle);
-        meter.note_h_start(heuristic.start(&problem.start().state).value);
-        algorithm.search(&problem, heuristic, meter)
-    })
-}
-
-/// A search without a heuristic. It has nothing to prepare.
-pub struct BlindSolver {
+/// An algorithm with its options, and with a heuristic that is yet to be built if it takes one.
+pub struct SpecSolver {
     pub name: String,
-    pub guarantee: Guarantee,
-    exhausts: bool,
-    search: Box<dyn Prepared>,
-}
-
-impl BlindSolver {
-    pub fn new<A: Blind>(algorithm: A) -> Self {
-        Self {
-            name: A::ABOUT.name.to_owned(),
-            guarantee: algorithm.guarantee(),
-            exhausts: algorithm.exhausts(),
-            search: Box::new(Unguided(algorithm)),
-        }
-    }
-}
-
-struct Unguided<A>(A);
-
-impl<A: Blind> Prepared for Unguided<A> {
-    fn solve(&self, puzzle: &Puzzle, meter: &mut Meter) -> Result<Answer, Stop> {
-        with_state!(puzzle.shape(), S => self.0.search(&Problem::<S>::new(puzzle), meter))
-    }
-}
-
-impl Solver for BlindSolver {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn guarantee(&self) -> Guarantee {
-        self.guarantee
-    }
-
-    fn trusts_parity(&self) -> bool {
-        !self.exhausts
-    }
-
-    fn prepare(&self, _: &Board) -> Result<Box<dyn Prepared + '_>, Stop> {
-        Ok(Box::new(self))
-    }
-}
-
-impl Prepared for &BlindSolver {
-    fn solve(&self, puzzle: &Puzzle, meter: &mut Meter) -> Result<Answer, Stop> {
-        if !self.exhausts && !puzzle.is_solvable() {
-            return Ok(Answer::Unsolvable);
-        }
-        self.search.solve(puzzle, meter)
-    }
-}
-
-/// A search with a heuristic that is yet to be built.
-pub struct InformedSolver {
-    pub name: String,
-    pub guarantee: Guarantee,
-    pub bidirectional: bool,
-    pub algorithm: Configured,
-    pub build: Build,
-    pub search: Search,
+    pub configured: Configured,
+    /// What `configured` was made from, and with which properties of its heuristic.
+    pub configure: (ConfigureAlgorithm, Options, Properties),
+    /// By the spec of each domain, or why it does not serve that one.
+    pub plans: Vec<(String, Result<Plan, String>)>,
     pub listener: Arc<Listener>,
 }
 
-impl Solver for InformedSolver {
+/// What a solver does in one domain.
+pub struct Plan {
+    pub compiled: Compiled,
+    pub build: Option<Build>,
+}
+
+impl domain::Solver for SpecSolver {
     fn name(&self) -> &str {
         &self.name
     }
 
     fn guarantee(&self) -> Guarantee {
-        self.guarantee
+        self.configured.guarantee
     }
 
-    fn trusts_parity(&self) -> bool {
-        true
+    fn trusts_quick_test(&self) -> bool {
+        !self.configured.exhausts
     }
 
-    fn prepare(&self, goal: &Board) -> Result<Box<dyn Prepared + '_>, Stop> {
-        let heuristic = (self.build)(goal, &*self.listener)?;
-        if self.bidirectional {
-            warm_reverse_tables(&*heuristic, goal)?;
-        }
-        Ok(Box::new(Aimed { solver: self, goal: goal.clone(), heuristic }))
+    fn prepare(&self, problem: &dyn Problem) -> Result<Box<dyn domain::Prepared + '_>, Stop> {
+        let found = self.plans.iter().find(|(domain, _)| domain == problem.domain());
+        let (domain, plan) = found.ok_or_else(|| {
+            Stop::Unsupported(format!("{} is not a domain of its registry", problem.domain()))
+        })?;
+        let plan = plan.as_ref().map_err(|reason| Stop::Unsupported(reason.clone()))?;
+        let heuristic = match &plan.build {
+            Some(build) => Some((self.heuristic(build, problem)?, Goal::of(problem))),
+            None => None,
+        };
+        let (configured, Compiled { search, set_up }) = (&self.configured, plan.compiled);
+        let copy = match &heuristic {
+            Some((heuristic, _)) => set_up(&*configured.algorithm, &**heuristic, problem)?,
+            None => None,
+        };
+        Ok(Box::new(Ready { configured, copy, domain, search, heuristic }))
     }
 }
 
-/// The start is not known yet, but the tables that a heuristic keeps for a target depend on no more
-/// than the row and the column of its blank. One target for each builds them outside the timer.
-fn warm_reverse_tables(heuristic: &dyn DynHeuristic, goal: &Board) -> Result<(), Stop> {
-    let shape = goal.shape();
-    let keeps_none = heuristic.costs().is_some();
-    for line in 0..if keeps_none { 1 } else { shape.rows().max(shape.cols()) } {
-        let blank = shape.cell(line.min(shape.rows() - 1), line.min(shape.cols() - 1));
-        heuristic.aimed_at(&goal.swapped(goal.blank(), blank)).ok_or_else(|| {
-            Stop::Unsupported(
+impl SpecSolver {
+    /// Builds the heuristic, and makes sure that the search can keep its word with it.
+    fn heuristic(&self, build: &Build, problem: &dyn Problem) -> Result<Box<dyn Built>, Stop> {
+        let heuristic = build(problem, &*self.listener)?;
+        let (configure, options, declared) = &self.configure;
+        let (actual, guarantee) = (heuristic.properties(problem)?, self.configured.guarantee);
+        let is_weaker = (declared.admissible && !actual.admissible)
+            || (declared.consistent && !actual.consistent);
+        if is_weaker && !configure(options, actual).is_ok_and(|it| it.guarantee == guarantee) {
+            let (domain, lacks) =
+                (problem.domain(), if actual.admissible { "consistent" } else { "admissible" });
+            return Err(Stop::Unsupported(format!(
+                "its heuristic is not {lacks} in {domain}, so it cannot keep its guarantee \
+                 ({guarantee}) there"
+            )));
+        }
+        if self.configured.aims_at_start && !heuristic.prepare_to_aim(problem)? {
+            return Err(Stop::Unsupported(
                 "the search needs its heuristic aimed at the start too, and this one cannot be"
                     .to_owned(),
-            )
-        })?;
+            ));
+        }
+        Ok(heuristic)
     }
-    Ok(())
 }
 
-/// An [`InformedSolver`] with its heuristic built for one goal.
-struct Aimed<'a> {
-    solver: &'a InformedSolver,
-    goal: Board,
-    heuristic: Arc<dyn DynHeuristic>,
+/// What a heuristic was built for. It is compared within each run's time, where writing out a
+/// board would take as long as a small search.
+#[derive(PartialEq)]
+enum Goal {
+    Board(Board),
+    Written(String),
 }
 
-impl Prepared for Aimed<'_> {
-    fn solve(&self, puzzle: &Puzzle, meter: &mut Meter) -> Result<Answer, Stop> {
-        if *puzzle.goal() != self.goal {
-            return Err(Stop::Failed("the solver was prepared for another goal".to_owned()));
+impl Goal {
+    fn of(problem: &dyn Problem) -> Self {
+        match problem.downcast::<TileProblem>() {
+            Some(tiles) => Self::Board(tiles.puzzle.goal().clone()),
+            None => Self::Written(problem.setup_key()),
         }
-        if !puzzle.is_solvable() {
-            return Ok(Answer::Unsolvable);
+    }
+}
+
+/// A [`SpecSolver`] in one domain, with its heuristic built for one goal.
+struct Ready<'a> {
+    configured: &'a Configured,
+    /// The algorithm as it set itself up, if it did.
+    copy: Option<AnyAlgorithm>,
+    domain: &'a str,
+    search: Search,
+    heuristic: Option<(Box<dyn Built>, Goal)>,
+}
+
+impl domain::Prepared for Ready<'_> {
+    fn solve(&self, problem: &dyn Problem, meter: &mut Meter) -> Solved {
+        let misused =
+            |what| Err(Stop::Failed(format!("the solver was prepared for another {what}")));
+        let heuristic: &dyn Any = match &self.heuristic {
+            _ if problem.domain() != self.domain => return misused("domain"),
+            Some((_, goal)) if *goal != Goal::of(problem) => return misused("goal"),
+            Some((heuristic, _)) => &**heuristic,
+            None => &(),
+        };
+        if !self.configured.exhausts && problem.is_known_unsolvable() {
+            return Ok(None);
         }
-        (self.solver.search)(&*self.solver.algorithm, &self.heuristic, puzzle, meter)
+        let algorithm = self.copy.as_ref().unwrap_or(&self.configured.algorithm);
+        (self.search)(&**algorithm, heuristic, problem, meter)
     }
 }

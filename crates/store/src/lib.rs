@@ -1,4 +1,4 @@
-//! The memory of a search: arrays, the closed list, the open list and breadth-first layers.
+//! The memory of a search: arrays, closed lists and open lists.
 //!
 //! Each starts small, grows as needed and asks its run's [`Budget`](npuz_core::Budget) first. Where
 //! the budget or the system refuses, the result is [`Stop::MemoryLimit`](npuz_core::Stop), never an
@@ -15,7 +15,6 @@ mod hash_table;
 mod heap;
 mod indexed_heap;
 mod key;
-mod layers;
 mod open;
 mod prefetch;
 mod priority;
@@ -30,7 +29,6 @@ pub use closed::Closed;
 pub use fingerprints::{Fingerprint, Fingerprints};
 pub use focal::Focal;
 pub use indexed_heap::IndexedHeap;
-pub use layers::Layers;
 pub use open::Open;
 pub use prefetch::prefetch;
 pub use priority::{End, Priority, Rank};

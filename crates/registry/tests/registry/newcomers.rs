@@ -78,7 +78,15 @@ fn probed(registry: &Registry, spec: &str, shape: &str) -> String {
 #[test]
 fn a_search_gets_the_smallest_state_that_holds_the_board() {
     let registry = extended();
-    for (shape, cells) in [("4x4", 16), ("1x17", 25), ("5x5", 25), ("2x13", 256), ("16x16", 256)] {
+    for (shape, cells) in [
+        ("4x4", 16),
+        ("1x17", 25),
+        ("5x5", 25),
+        ("2x13", 64),
+        ("8x8", 64),
+        ("5x13", 256),
+        ("16x16", 256),
+    ] {
         assert_eq!(probed(&registry, "probe", shape), format!("{cells} cells, h 0 1, true"));
     }
 }

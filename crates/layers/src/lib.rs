@@ -1,8 +1,8 @@
-//! One side of a breadth-first search, a whole layer at a time.
+//! One side of a breadth-first search of tiles, a whole layer at a time. The tuned paths of `bfs` and
+//! `bidir-bfs` are both made of these.
 
 use npuz_core::{Counts, Meter, Moves, Node, Problem, State, Stop, Tagged};
-
-use crate::{Buffer, Table};
+use npuz_store::{Buffer, Table};
 
 /// Parents whose children are made before they are looked at.
 const BATCH: usize = 256;

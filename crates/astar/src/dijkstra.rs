@@ -1,0 +1,34 @@
+//! Dijkstra's algorithm, which is A* without a heuristic.
+
+use npuz_core::graph::{Blind, Found, Graph, Zero};
+use npuz_core::{About, Algorithm, Direction, Guarantee, Meter, Options, SpecError};
+
+use crate::order::{Order, Tie};
+use crate::textbook::{self, Rules};
+
+/// Dijkstra's algorithm, or uniform-cost search. It is optimal. Of equal g the oldest goes first, so
+/// under unit costs it expands states in the order of breadth-first search.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dijkstra;
+
+impl Algorithm for Dijkstra {
+    const ABOUT: About =
+        About::new("dijkstra", "Dijkstra's algorithm, also called ucs: best-first search by g");
+
+    fn configure(_: &Options) -> Result<Self, SpecError> {
+        Ok(Self)
+    }
+}
+
+impl Blind for Dijkstra {
+    fn guarantee(&self) -> Guarantee {
+        Guarantee::Optimal
+    }
+
+    fn search<G: Graph>(&self, graph: &G, meter: &mut Meter) -> Found<G> {
+        let order = Order { tie: Tie::Fifo, ..Order::default() };
+        let rules =
+            Rules { order, reopens: false, direction: Direction::Forward, is_informed: false };
+        textbook::search(graph, &Zero, rules, meter)
+    }
+}

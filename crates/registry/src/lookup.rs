@@ -1,0 +1,132 @@
+//! Looks up the words of a spec, and explains the ones that do not fit.
+
+use std::any::TypeId;
+use std::collections::HashSet;
+
+use npuz_core::{About, SpecError, closest};
+
+use crate::Registry;
+use crate::built_in::{ALGORITHM_ALIASES, HEURISTIC_ALIASES};
+use crate::entries::{AlgorithmEntry, DomainEntry, HeuristicEntry};
+use crate::families::UnitTiles;
+use crate::spec::Spec;
+
+impl Registry {
+    pub(crate) fn domain_named(&self, spec: &str) -> Result<&DomainEntry, SpecError> {
+        let words: Vec<&str> = spec.split(':').map(str::trim).collect();
+        find("domain", &words.join(":"), &[], &self.domains, |entry| entry.domain.spec())
+    }
+
+    pub(crate) fn algorithm_named(&self, name: &str) -> Result<&AlgorithmEntry, SpecError> {
+        let found =
+            find("algorithm", name, ALGORITHM_ALIASES, &self.algorithms, |it| it.about.name);
+        found.map_err(|unknown| {
+            let Ok(name) = self.heuristic_name(name) else { return unknown };
+            SpecError::new(format!(
+                "{name} is a heuristic; name an algorithm first, as in astar:{name}"
+            ))
+        })
+    }
+
+    /// The name that results give to the heuristic that a spec calls `name`.
+    pub(crate) fn heuristic_name(&self, name: &str) -> Result<&'static str, SpecError> {
+        let found =
+            find("heuristic", name, HEURISTIC_ALIASES, &self.heuristics, |it| it.about.name);
+        Ok(found?.about.name)
+    }
+
+    /// The heuristic of this name in each family that has one.
+    fn namesakes(&self, name: &str) -> impl Iterator<Item = &HeuristicEntry> {
+        self.heuristics.iter().filter(move |entry| entry.about.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The one of them that a solver takes its guarantee from. It depends on the name alone, so that
+    /// a name in results has one guarantee.
+    pub(crate) fn first_heuristic(&self, name: &str) -> Result<&HeuristicEntry, SpecError> {
+        let namesakes = self.namesakes(self.heuristic_name(name)?);
+        let first = namesakes.min_by_key(|entry| entry.family != TypeId::of::<UnitTiles>());
+        Ok(first.expect("the name was found"))
+    }
+
+    /// The heuristic of this name in `domain`, or why there is none.
+    pub(crate) fn heuristic_in(
+        &self,
+        domain: &DomainEntry,
+        name: &str,
+    ) -> Result<&HeuristicEntry, String> {
+        self.namesakes(name).find(|entry| entry.family == domain.family).ok_or_else(|| {
+            let own = self.heuristics.iter().filter(|entry| entry.family == domain.family);
+            let own: Vec<&str> = own.map(|entry| entry.about.name).collect();
+            let domain = domain.domain.spec();
+            format!("{name} is not a heuristic of {domain}; choose from {}", own.join(", "))
+        })
+    }
+
+    /// Refuses the `stray` names of `spec`, and the options that none of its `parts` takes.
+    pub(crate) fn check_words(
+        &self,
+        spec: &Spec,
+        stray: &[&str],
+        parts: &[About],
+    ) -> Result<(), SpecError> {
+        let names: Vec<&str> = parts.iter().map(|part| part.name).collect();
+        let whole = names.join(":");
+        if let Some(word) = stray.first() {
+            return Err(without_value(word, parts).unwrap_or_else(|| {
+                let word = word.escape_debug();
+                SpecError::new(format!(
+                    "{whole} takes no heuristic after it; drop `{word}`, or write an option as KEY=VALUE"
+                ))
+            }));
+        }
+        let Some(key) = spec.keys().find(|key| !parts.iter().any(|part| takes(part, key))) else {
+            return Ok(());
+        };
+        let algorithms = self.algorithms.iter().map(|part| part.about);
+        let everything = algorithms.chain(self.heuristics.iter().map(|part| part.about));
+        let owners = distinct(everything.filter(|part| takes(part, key)).map(|part| part.name));
+        let known: Vec<&str> =
+            parts.iter().flat_map(|part| part.options).map(|doc| doc.key).collect();
+        Err(if owners.is_empty() || closest(key, known.iter().copied()).is_some() {
+            SpecError::unknown(&format!("{whole} option"), key, &known)
+        } else {
+            SpecError::new(format!(
+                "{whole} has no option `{key}`; that is for {}",
+                owners.join(", ")
+            ))
+        })
+    }
+}
+
+/// The entry that is called `name` or, failing that, has it as an alias.
+fn find<'a, E>(
+    kind: &str,
+    name: &str,
+    aliases: &[(&str, &str)],
+    entries: &'a [E],
+    name_of: impl Fn(&'a E) -> &'a str,
+) -> Result<&'a E, SpecError> {
+    let called = |name: &str| entries.iter().find(|it| name_of(it).eq_ignore_ascii_case(name));
+    let alias = aliases.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name));
+    (called(name).or_else(|| called(alias?.1)))
+        .ok_or_else(|| SpecError::unknown(kind, name, &distinct(entries.iter().map(&name_of))))
+}
+
+/// `names` without the repeats.
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut seen = HashSet::new();
+    names.filter(|&name| seen.insert(name)).collect()
+}
+
+fn takes(part: &About, key: &str) -> bool {
+    part.options.iter().any(|option| option.key.eq_ignore_ascii_case(key))
+}
+
+/// The error for `word`, if it is half of an option of `parts`: its key or one of its values.
+pub fn without_value(word: &str, parts: &[About]) -> Option<SpecError> {
+    parts.iter().flat_map(|part| part.options).find_map(|option| {
+        let value = option.values.split('|').find(|&value| value == word);
+        let value = value.or(option.key.eq_ignore_ascii_case(word).then_some(option.values))?;
+        Some(SpecError::new(format!("`{word}` is half an option; write {}={value}", option.key)))
+    })
+}
