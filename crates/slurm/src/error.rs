@@ -31,6 +31,35 @@ pub enum Error {
         /// Why not.
         cause: &'static str,
     },
+    /// There are more shards than instances.
+    #[error("--shards is more than the {instances} instances")]
+    TooManyShards {
+        /// How many there are.
+        instances: usize,
+    },
+    /// More than one cluster is named.
+    #[error(
+        "{0:?} names several clusters, but a job can wait only for jobs on its own; name one in \
+         --clusters, SLURM_CLUSTERS or SBATCH_CLUSTERS"
+    )]
+    Clusters(String),
+    /// The site takes no more jobs for now. It holds what `sbatch` said.
+    #[error(
+        "the limit on submitted jobs is reached, so give the same command again when some have \
+         ended ({0})"
+    )]
+    SubmitLimit(String),
+    /// A solver's set-up failed.
+    #[error("cannot prepare {solver}")]
+    Setup {
+        /// Its name.
+        solver: String,
+        /// Why not.
+        source: npuz_core::Stop,
+    },
+    /// The stored rows cannot be read, or are not this experiment's.
+    #[error(transparent)]
+    Rows(#[from] npuz_harness::Error),
     /// One of Slurm's programs is not installed here.
     #[error(
         "cannot find {0}; submit from a login node of the cluster, or see the jobs with --dry-run"

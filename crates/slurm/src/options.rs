@@ -1,39 +1,144 @@
-//! The user's own options for `sbatch`.
+//! The user's own options for `sbatch`, read as its `getopt_long` reads them: a long name may be
+//! cut short, as in `--depend`, and letters may share a dash, as in `-HQ`.
 
 use crate::Error;
 
-/// The long and the short form of each option that is not the user's to give, and why.
-const RESERVED: [(&str, Option<&str>, &str); 5] = [
-    ("--array", Some("-a"), "npuz makes the array; use --shards and --max-running"),
-    ("--job-name", Some("-J"), "npuz finds its jobs again by their names"),
-    ("--dependency", Some("-d"), "npuz chains its own jobs; --begin and --hold delay them"),
-    ("--clusters", Some("-M"), "squeue must know it too, so set SLURM_CLUSTERS instead"),
-    ("--wrap", None, "npuz writes the scripts"),
+/// The name and the letter of each option that is not the user's to give, and why.
+const RESERVED: [(&str, Option<char>, &str); 6] = [
+    ("array", Some('a'), "npuz makes the array; use --shards and --max-running"),
+    ("job-name", Some('J'), "npuz finds its jobs again by their names"),
+    ("dependency", Some('d'), "npuz chains its own jobs; --begin and --hold delay them"),
+    ("quiet", Some('Q'), "it hides the job's id, which npuz needs to chain its jobs"),
+    ("test-only", None, "the jobs would have no ids to be chained by; use --dry-run"),
+    ("wrap", None, "npuz writes the scripts"),
 ];
+
+/// The options that never take the next word as their value. Any other is taken to, as most do.
+const SWITCHES: &str = "consolidate-segments contiguous exclusive external get-user-env help hold \
+    ignore-pbs nice no-kill no-requeue oom-kill-step overcommit oversubscribe parsable propagate \
+    reboot requeue resv-ports spread-job spread-segments stepmgr usage use-min-nodes verbose version \
+    wait";
+const SWITCH_LETTERS: [char; 7] = ['H', 'O', 'V', 'W', 'h', 's', 'v'];
 
 /// Words that go to every call of `sbatch` as they are, without a shell.
 #[derive(Clone, Debug, Default)]
-pub struct SbatchOptions(pub(crate) Vec<String>);
+pub struct SbatchOptions {
+    pub(crate) words: Vec<String>,
+    /// The last value of `--clusters`.
+    pub(crate) clusters: Option<String>,
+}
+
+/// What one word that begins with a dash names.
+#[derive(Clone, Copy, PartialEq)]
+enum Name<'a> {
+    Long(&'a str),
+    /// The first letter that is not a switch.
+    Letter(char),
+    Switches,
+}
 
 impl SbatchOptions {
     /// Checks that `words` are options, and leave to npuz what it must choose itself.
     pub fn new(words: Vec<String>) -> Result<Self, Error> {
-        let mut may_be_value = false;
-        for word in &words {
-            let refuse = |cause| Err(Error::Option { option: word.clone(), cause });
-            let name = word.split('=').next().unwrap_or(word);
-            let is_given = |(long, short, _): &&(&str, Option<&str>, _)| {
-                name == *long || short.is_some_and(|short| word.starts_with(short))
+        let mut clusters = None;
+        let mut rest = words.iter().map(String::as_str).peekable();
+        while let Some(word) = rest.next() {
+            let refuse = |cause| Err(Error::Option { option: word.to_owned(), cause });
+            // sbatch would run it in place of the script.
+            let Some((name, attached)) = read(word) else {
+                return refuse("it is no option; write one as --name=value");
             };
-            if let Some(&(.., cause)) = RESERVED.iter().find(is_given) {
+            if let Some((.., cause)) =
+                RESERVED.iter().find(|(long, letter, _)| name.is(long, *letter))
+            {
                 return refuse(cause);
             }
-            // sbatch would run it in place of the script.
-            if word == "--" || !word.starts_with('-') && !may_be_value {
-                return refuse("it is no option; write one as --name=value");
+            let mut next = || rest.next_if(|next| name.takes_value() && !next.starts_with('-'));
+            let value = attached.or_else(&mut next);
+            // Anything shorter could be `--cluster-constraint`, and sbatch refuses it.
+            if matches!(name, Name::Long("cluster" | "clusters") | Name::Letter('M')) {
+                clusters = value.map(str::to_owned);
             }
-            may_be_value = word.starts_with('-') && name == word;
         }
-        Ok(Self(words))
+        Ok(Self { words, clusters })
+    }
+}
+
+/// The option in `word`, and the value that is attached to it.
+fn read(word: &str) -> Option<(Name<'_>, Option<&str>)> {
+    if let Some(long) = word.strip_prefix("--") {
+        let (name, value) = long.split_once('=').map_or((long, None), |(a, b)| (a, Some(b)));
+        return (!name.is_empty()).then_some((Name::Long(name), value));
+    }
+    let letters = word.strip_prefix('-').filter(|letters| !letters.is_empty())?;
+    let mut letters = letters.trim_start_matches(SWITCH_LETTERS).chars();
+    let name = letters.next().map_or(Name::Switches, Name::Letter);
+    Some((name, Some(letters.as_str()).filter(|value| !value.is_empty())))
+}
+
+impl Name<'_> {
+    fn is(self, long: &str, letter: Option<char>) -> bool {
+        match self {
+            Self::Long(name) => long.starts_with(name),
+            _ => Some(self) == letter.map(Self::Letter),
+        }
+    }
+
+    fn takes_value(self) -> bool {
+        match self {
+            Self::Long(_) => !SWITCHES.split(' ').any(|switch| self.is(switch, None)),
+            // The value of `-k` must be attached.
+            Self::Letter(letter) => letter != 'k',
+            Self::Switches => false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn options(line: &str) -> Result<SbatchOptions, String> {
+        SbatchOptions::new(line.split(' ').map(String::from).collect()).map_err(|it| it.to_string())
+    }
+
+    #[test]
+    fn a_reserved_option_is_refused_however_it_is_spelled() {
+        for (spellings, cause) in [
+            ("--dependency=afterok:1 --depend=afterok:1 --dep -d -dafterok:1 -Hvd", "chains"),
+            ("--quiet --qui -Q -HQ", "hides"),
+            ("--array=1 --arr=1 -a1 -sa", "makes the array"),
+            ("--job=x -Jx -OJx", "names"),
+            ("--test-only --test", "--dry-run"),
+            ("--wra=true", "scripts"),
+        ] {
+            for spelling in spellings.split(' ') {
+                assert!(options(spelling).unwrap_err().contains(cause), "{spelling}");
+            }
+        }
+    }
+
+    #[test]
+    fn values_and_options_that_only_look_reserved_pass() {
+        for line in ["-pdebug -AQ -qJ", "--deadline now --qos d -t 5 --time=5", "-Hp a", "--wait"] {
+            assert_eq!(options(line).unwrap().words.join(" "), line);
+        }
+    }
+
+    #[test]
+    fn a_word_that_sbatch_would_take_for_the_script_is_refused() {
+        for line in
+            ["a.sh", "--hold a.sh", "--exclus user", "-H a.sh", "-pa a.sh", "-t 5 a", "--", "-"]
+        {
+            assert!(options(line).unwrap_err().contains("no option"), "{line}");
+        }
+    }
+
+    #[test]
+    fn the_last_cluster_is_found_in_every_spelling() {
+        for line in ["--clusters=b", "--cluster b", "-Mb", "-HM b", "-Ma --cluster=b"] {
+            assert_eq!(options(line).unwrap().clusters.as_deref(), Some("b"), "{line}");
+        }
+        assert_eq!(options("--cluster-constraint=b").unwrap().clusters, None);
     }
 }

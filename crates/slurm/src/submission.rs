@@ -8,13 +8,16 @@ use std::path::{self, Path, PathBuf};
 use npuz_record::Shard;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Queue};
+use crate::Error;
+use crate::cluster::Cluster;
+use crate::job::Stage;
+use crate::queue::Queue;
 
 const FORMAT_VERSION: u64 = 1;
 /// All but the merged run lies under this one entry, which `npuz merge` tolerates.
 const OWN: &str = "slurm";
 const RECORD: &str = "submission.json";
-pub(crate) const SHARDS: &str = "shards";
+const SHARDS: &str = "shards";
 const LOGS: &str = "logs";
 
 /// What every call for one folder must agree on.
@@ -25,11 +28,14 @@ struct Record {
     tag: String,
     corpus_hash: String,
     shards: usize,
+    /// Where the last call sent its jobs; null or absent for this machine's cluster.
+    #[serde(default)]
+    cluster: Cluster,
 }
 
 /// The folder that gets the merged run. Its `slurm/` holds the shards, scripts and logs.
 #[derive(Debug)]
-pub struct Depot {
+pub(crate) struct Submission {
     folder: PathBuf,
     record: Record,
     is_new: bool,
@@ -37,7 +43,7 @@ pub struct Depot {
     lock: Option<File>,
 }
 
-impl Depot {
+impl Submission {
     /// Looks at a folder that is new, empty, or was submitted to before. It writes nothing.
     pub fn open(folder: &Path) -> Result<Self, Error> {
         let folder = path::absolute(folder).map_err(Error::at(folder))?;
@@ -52,8 +58,29 @@ impl Depot {
             tag: format!("npuz-{:08x}", RandomState::new().hash_one(()) as u32),
             corpus_hash: String::new(),
             shards: 0,
+            cluster: Cluster::default(),
         });
         Ok(Self { folder, record, is_new, lock })
+    }
+
+    /// Settles the cluster, which is that of the last call unless `asked` has a name, and gives the
+    /// folder's jobs there. Jobs that are left on another would be sent twice, so that is refused.
+    pub fn move_to(&mut self, asked: Cluster) -> Result<Queue, Error> {
+        let last = self.record.cluster.clone();
+        self.record.cluster = Cluster(asked.0.or(last.0.clone()));
+        if self.is_new {
+            return Ok(Queue::default());
+        }
+        let queue = Queue::of(self.cluster(), self.tag())?;
+        // If it has the jobs, the name is that of this machine's cluster.
+        if *self.cluster() != last && queue.is_empty() && !Queue::of(&last, self.tag())?.is_empty()
+        {
+            let place =
+                last.0.map_or("this machine's cluster".into(), |it| format!("the cluster {it}"));
+            let cause = format!("has jobs on {place}; let them end or cancel them, or stay there");
+            return Err(Error::folder(&self.folder, cause));
+        }
+        Ok(queue)
     }
 
     /// Settles the corpus and the number of shards: the one `asked` for, or else that of the last
@@ -64,10 +91,10 @@ impl Depot {
         asked: Option<usize>,
         default: usize,
         queue: &Queue,
-    ) -> Result<Vec<Shard>, Error> {
+    ) -> Result<(), Error> {
         let has_shards =
-            fs::read_dir(self.own().join(SHARDS)).is_ok_and(|mut all| all.next().is_some());
-        let is_begun = !self.is_new && (has_shards || !queue.is_empty());
+            fs::read_dir(self.shards_folder()).is_ok_and(|mut all| all.next().is_some());
+        let is_begun = !self.is_new && (has_shards || queue.has_shards());
         let is_same_corpus = corpus_hash == self.record.corpus_hash;
         let count = asked.unwrap_or(if is_same_corpus { self.record.shards } else { default });
         if is_begun && !is_same_corpus {
@@ -80,10 +107,23 @@ impl Depot {
                 format!("is split into {shards} shards; omit --shards, or choose another --out");
             return Err(Error::folder(&self.folder, cause));
         }
+        if Shard::new(1, count).is_none() {
+            return Err(Error::folder(&self.folder, format!("cannot have {count} shards")));
+        }
         (self.record.corpus_hash, self.record.shards) = (corpus_hash.to_owned(), count);
-        let shards: Option<Vec<_>> =
-            (1..=count.max(1)).map(|index| Shard::new(index, count)).collect();
-        shards.ok_or_else(|| Error::folder(&self.folder, format!("cannot have {count} shards")))
+        Ok(())
+    }
+
+    pub fn cluster(&self) -> &Cluster {
+        &self.record.cluster
+    }
+
+    pub fn tag(&self) -> &str {
+        &self.record.tag
+    }
+
+    pub fn shards(&self) -> impl Iterator<Item = Shard> {
+        (1..=self.record.shards).filter_map(|index| Shard::new(index, self.record.shards))
     }
 
     /// Where the merged run goes, as an absolute path.
@@ -91,35 +131,42 @@ impl Depot {
         &self.folder
     }
 
-    /// Where a shard's run goes.
-    pub fn shard_folder(&self, shard: Shard) -> PathBuf {
-        self.own().join(SHARDS).join(shard.index().to_string())
+    pub fn report(&self) -> PathBuf {
+        self.folder.join("report.html")
     }
 
-    /// Where the jobs' output goes.
+    pub fn shards_folder(&self) -> PathBuf {
+        self.own().join(SHARDS)
+    }
+
+    pub fn shard_folder(&self, shard: Shard) -> PathBuf {
+        self.shards_folder().join(shard.index().to_string())
+    }
+
     pub fn log_folder(&self) -> PathBuf {
         self.own().join(LOGS)
     }
 
-    pub(crate) fn own(&self) -> PathBuf {
+    pub fn script(&self, stage: Stage) -> PathBuf {
+        self.own().join(stage.word()).with_extension("sh")
+    }
+
+    /// Where a set-up job that has succeeded writes what it was for.
+    pub fn setup_note(&self) -> PathBuf {
+        self.script(Stage::Setup).with_extension("done")
+    }
+
+    pub fn is_set_up(&self, identity: &str) -> bool {
+        fs::read_to_string(self.setup_note()).is_ok_and(|note| note.trim_end() == identity)
+    }
+
+    fn own(&self) -> PathBuf {
         self.folder.join(OWN)
     }
 
-    pub(crate) fn tag(&self) -> &str {
-        &self.record.tag
-    }
-
-    pub(crate) fn shards(&self) -> usize {
-        self.record.shards
-    }
-
-    pub(crate) fn is_new(&self) -> bool {
-        self.is_new
-    }
-
     /// Makes the folders, since Slurm fails a job whose log has none, and stores the record.
-    pub(crate) fn store(&mut self) -> Result<(), Error> {
-        for folder in [self.log_folder(), self.own().join(SHARDS)] {
+    pub fn store(&mut self) -> Result<(), Error> {
+        for folder in [self.log_folder(), self.shards_folder()] {
             fs::create_dir_all(&folder).map_err(Error::at(&folder))?;
         }
         let path = self.own().join(RECORD);
