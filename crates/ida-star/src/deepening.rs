@@ -3,16 +3,7 @@
 use npuz_core::graph::Cost;
 use npuz_core::{Meter, Stop};
 
-use crate::iteration::{Ending, Iteration, Tree};
-
-/// What an algorithm needs to know of the start.
-#[derive(Clone, Copy, Debug)]
-pub struct Root {
-    pub f: Cost,
-    pub is_goal: bool,
-    /// The f that stands for the number 1.
-    pub unit: Cost,
-}
+use crate::iteration::{Ending, Iteration, Root, Tree};
 
 /// The moves to the first goal of the first iteration that has one, or `None` if the tree ends.
 pub fn search<M>(

@@ -3,7 +3,8 @@
 use npuz_core::graph::{Blind, Cost, Found, Graph, Heuristic};
 use npuz_core::{About, Algorithm, Guarantee, Meter, Options, Properties, SpecError};
 
-use crate::deepening::{self, Root};
+use crate::deepening;
+use crate::iteration::Root;
 use crate::textbook::Textbook;
 use crate::weight::Weight;
 
@@ -27,8 +28,7 @@ impl Blind for Iddfs {
     }
 
     fn search<G: Graph>(&self, graph: &G, meter: &mut Meter) -> Found<G> {
-        let f = GoalTest.estimate(graph, &graph.start());
-        let root = Root { f, is_goal: f == 0, unit: Weight::One.unit(graph) };
+        let root = Root::new(graph, GoalTest.estimate(graph, &graph.start()), Weight::One);
         let mut tree = Textbook::new(graph, &GoalTest, Weight::One, meter).blind();
         deepening::search(&mut tree, root, meter)
     }

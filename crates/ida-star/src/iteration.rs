@@ -1,7 +1,25 @@
 //! One depth-first search under a bound on f, which is all that the algorithms here ask for.
 
-use npuz_core::graph::Cost;
+use npuz_core::graph::{Cost, Graph};
 use npuz_core::{Meter, Stop};
+
+use crate::weight::Weight;
+
+/// What an algorithm needs to know of the start.
+#[derive(Clone, Copy, Debug)]
+pub struct Root {
+    pub f: Cost,
+    pub is_goal: bool,
+    /// The f that stands for the number 1.
+    pub unit: Cost,
+}
+
+impl Root {
+    /// The start of `graph`, which the heuristic estimates at `h`.
+    pub fn new(graph: &impl Graph, h: Cost, weight: Weight) -> Self {
+        Self { f: weight.f(0, h), is_goal: graph.start() == graph.goal(), unit: weight.unit(graph) }
+    }
+}
 
 /// What to search.
 #[derive(Clone, Copy, Debug)]
@@ -9,7 +27,8 @@ pub struct Iteration<'a, M> {
     /// The moves to the node to go on from, which has been generated. The search expands it, unless
     /// it is the goal, and then everything that follows it in depth-first order.
     pub from: &'a [M],
-    /// Children with a greater f are pruned.
+    /// Children with a greater f are pruned. No goal before `from` may lie within it, nor one at
+    /// `from`, so a search that goes on from a goal must lower the bound below that goal's cost.
     pub bound: Cost,
     /// The most expansions that it may make.
     pub budget: u64,
@@ -31,7 +50,8 @@ pub enum Ending<M> {
     Goal(Vec<M>),
     /// It ran out of nodes.
     Exhausted {
-        /// The least f that it pruned, or [`Cost::MAX`] if it pruned nothing.
+        /// The least f that it pruned, the children of the nodes on the way to `from` included, or
+        /// [`Cost::MAX`] if it pruned nothing.
         next_bound: Cost,
     },
     /// It has spent its budget, and needs another expansion.

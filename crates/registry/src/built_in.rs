@@ -17,7 +17,7 @@ use npuz_domains::pancake::{Gap, MAX_PANCAKES, Pancake, PancakeProblem};
 use npuz_domains::tiles::{Costs, TileProblem, Tiles, WeightedHeuristic};
 use npuz_greedy::Greedy;
 use npuz_heuristics::{LinearConflict, PerTile, WalkingDistance};
-use npuz_ida_star::{IdaStar, Iddfs};
+use npuz_ida_star::{Bts, IdaStar, Iddfs};
 use npuz_mm::Mm;
 use npuz_pdb::PatternDatabase;
 
@@ -66,6 +66,7 @@ impl Registry {
             .with_each_tile_heuristic::<AsTiles<Mm>>()
             .with_algorithm(AlgorithmEntry::tile_informed::<Greedy>())
             .with_each_tile_heuristic::<AsTiles<Greedy>>()
+            .with_graph_informed::<Bts>()
             .with_graph_blind::<Dijkstra>()
             .with_graph_blind::<Iddfs>()
     }
@@ -80,7 +81,9 @@ impl Registry {
 
     /// Compiles each informed search for a heuristic of such a family.
     pub(crate) fn with_informed_searches<F: Graphs<H>, H: 'static>(self) -> Self {
-        self.with_informed_in::<AStar, F, H>().with_informed_in::<IdaStar, F, H>()
+        self.with_informed_in::<AStar, F, H>()
+            .with_informed_in::<IdaStar, F, H>()
+            .with_informed_in::<Bts, F, H>()
     }
 
     /// Compiles the searches whose speed is most often compared for a program's own heuristic of

@@ -1,19 +1,20 @@
-//! Counting the runs of an iteration, on one thread or several.
+//! Counting the chunks of an iteration, on one thread or several.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-use npuz_core::{Cost, Counts, Pulse};
+use npuz_core::graph::Cost;
+use npuz_core::{Counts, Pulse};
 
 /// Expansions between two looks at the clock and at the other threads.
 const CHECK_INTERVAL: u64 = 1 << 14;
 
-/// A run that has to be searched in order: it holds the goal, or a limit may fall inside it.
+/// A chunk that has to be searched in order: it holds a goal, or a limit may fall inside it.
 #[derive(Clone, Copy, Debug)]
 pub struct Unsettled;
 
-/// What counting one run gave.
+/// What counting one chunk gave.
 #[derive(Clone, Copy, Debug)]
 pub struct Tally {
     /// All its nodes if it is settled, and otherwise some of them.
@@ -22,26 +23,27 @@ pub struct Tally {
     pub next_bound: Result<Cost, Unsettled>,
 }
 
-/// Counts the run with this number, and gives the least f that it pruned.
-pub type Counter<'a> = Box<dyn FnMut(usize, &mut Gauge) -> Result<Cost, Unsettled> + Send + 'a>;
+/// Counts the chunk with this number, and gives the least f that it pruned.
+pub type Counter<'a> =
+    Box<dyn FnMut(usize, &mut ChunkMeter) -> Result<Cost, Unsettled> + Send + 'a>;
 
 struct Progress<'a> {
-    next_run: AtomicUsize,
+    next_chunk: AtomicUsize,
     first_unsettled: AtomicUsize,
     expanded: AtomicU64,
     node_limit: u64,
     pulse: &'a Pulse,
 }
 
-/// The counts of one run, and the word on whether it is still worth counting.
-pub struct Gauge<'a> {
-    run: usize,
+/// The counts of one chunk, and the word on whether it is still worth counting.
+pub struct ChunkMeter<'a> {
+    chunk: usize,
     counts: Counts,
     reported: u64,
     progress: &'a Progress<'a>,
 }
 
-impl Gauge<'_> {
+impl ChunkMeter<'_> {
     #[inline]
     pub fn add(&mut self, counts: Counts) -> Result<(), Unsettled> {
         self.counts += counts;
@@ -55,30 +57,30 @@ impl Gauge<'_> {
             self.counts.expanded - std::mem::replace(&mut self.reported, self.counts.expanded);
         pulse.advance(more);
         let goes_on = expanded.fetch_add(more, Relaxed) + more <= *node_limit
-            && self.run < first_unsettled.load(Relaxed)
+            && self.chunk < first_unsettled.load(Relaxed)
             && pulse.check().is_ok();
         if goes_on { Ok(()) } else { Err(Unsettled) }
     }
 }
 
-/// Counts runs in order, with a thread for each counter, until one is unsettled. The runs after
+/// Counts chunks in order, with a thread for each counter, until one is unsettled. The chunks after
 /// that one may be unsettled too, for want of counting.
-pub fn count(runs: usize, counters: Vec<Counter>, node_limit: u64, pulse: &Pulse) -> Vec<Tally> {
-    let (next_run, first_unsettled, expanded) = (0.into(), runs.into(), 0.into());
-    let progress = &Progress { next_run, first_unsettled, expanded, node_limit, pulse };
-    let tallies = vec![OnceLock::new(); runs];
+pub fn count(chunks: usize, counters: Vec<Counter>, node_limit: u64, pulse: &Pulse) -> Vec<Tally> {
+    let (next_chunk, first_unsettled, expanded) = (0.into(), chunks.into(), 0.into());
+    let progress = &Progress { next_chunk, first_unsettled, expanded, node_limit, pulse };
+    let tallies = vec![OnceLock::new(); chunks];
     let work = |mut counter: Counter| {
         loop {
-            let run = progress.next_run.fetch_add(1, Relaxed);
-            if run >= progress.first_unsettled.load(Relaxed) {
+            let chunk = progress.next_chunk.fetch_add(1, Relaxed);
+            if chunk >= progress.first_unsettled.load(Relaxed) {
                 break;
             }
-            let mut gauge = Gauge { run, counts: Counts::default(), reported: 0, progress };
-            let next_bound = counter(run, &mut gauge);
-            if next_bound.is_err() || gauge.check().is_err() {
-                progress.first_unsettled.fetch_min(run, Relaxed);
+            let mut meter = ChunkMeter { chunk, counts: Counts::default(), reported: 0, progress };
+            let next_bound = counter(chunk, &mut meter);
+            if next_bound.is_err() || meter.check().is_err() {
+                progress.first_unsettled.fetch_min(chunk, Relaxed);
             }
-            tallies[run].get_or_init(|| Tally { counts: gauge.counts, next_bound });
+            tallies[chunk].get_or_init(|| Tally { counts: meter.counts, next_bound });
         }
     };
     let mut counters = counters.into_iter();

@@ -1,0 +1,109 @@
+//! IDA* (Korf, 1985) as specs and the registry see it.
+
+use npuz_core::graph::{self, Estimate, Found, Graph};
+use npuz_core::{
+    About, Algorithm, Answer, Guarantee, Heuristic, Informed, Meter, OptionDoc, Options, Problem,
+    Properties, SpecError, State, Stop,
+};
+
+use crate::deepening;
+use crate::execution::{Execution, KERNEL, THREADS};
+use crate::iteration::{Root, Tree};
+use crate::kernel::Kernel;
+use crate::textbook::Textbook;
+use crate::tuned::{Tuned, UnitCosts};
+use crate::weight::Weight;
+
+/// Iterative-deepening A*. With an admissible heuristic its solutions cost at most the weight times
+/// the optimum, and it needs next to no memory.
+#[derive(Clone, Debug)]
+pub struct IdaStar {
+    execution: Execution,
+    weight: f64,
+}
+
+impl Default for IdaStar {
+    fn default() -> Self {
+        Self { execution: Execution::default(), weight: 1.0 }
+    }
+}
+
+impl Algorithm for IdaStar {
+    const ABOUT: About =
+        About::new("ida-star", "IDA*: depth-first searches under a rising bound on g + h")
+            .with_options(&[
+                KERNEL,
+                THREADS,
+                OptionDoc::new("weight", "W", "Bound g + W·h, for W from 1 to 1000 (default: 1)"),
+            ]);
+
+    fn configure(options: &Options) -> Result<Self, SpecError> {
+        let execution = Execution::configure(options)?;
+        let weight = options.number("weight", 1.0..=Weight::MOST)?.unwrap_or(1.0);
+        if weight > 1.0 && execution.asks_for_tuning() {
+            return Err(SpecError::new(
+                "weighted IDA* runs only as the textbook has it; leave out kernel and threads",
+            ));
+        }
+        Ok(Self { execution, weight })
+    }
+}
+
+impl graph::Informed for IdaStar {
+    fn guarantee(&self, heuristic: Properties) -> Result<Guarantee, SpecError> {
+        Ok(match (heuristic.admissible, self.weight > 1.0) {
+            (true, false) => Guarantee::Optimal,
+            (true, true) => Guarantee::Within(self.weight),
+            (false, _) => Guarantee::Valid,
+        })
+    }
+
+    fn search<G: Graph, H: graph::Heuristic<G>>(
+        &self,
+        graph: &G,
+        heuristic: &H,
+        meter: &mut Meter,
+    ) -> Found<G> {
+        let weight = Weight::new(graph, self.weight);
+        let root = noted_root(graph, heuristic, weight, meter);
+        let driver =
+            |tree: &mut dyn Tree<_>, meter: &mut Meter| deepening::search(tree, root, meter);
+        self.execution.search(graph, heuristic, weight, meter, &driver)
+    }
+}
+
+/// On unit-cost tiles the tuned version serves every heuristic.
+impl Informed for IdaStar {
+    fn guarantee(&self, heuristic: Properties) -> Result<Guarantee, SpecError> {
+        graph::Informed::guarantee(self, heuristic)
+    }
+
+    fn search<S: State, H: Heuristic>(
+        &self,
+        problem: &Problem<S>,
+        heuristic: &H,
+        meter: &mut Meter,
+    ) -> Result<Answer, Stop> {
+        let weight = Weight::new(problem, self.weight);
+        let root = noted_root(problem, heuristic, weight, meter);
+        let moves = if let (Weight::One, Some(tuning)) = (weight, self.execution.tuning(meter)?) {
+            let unit_costs = UnitCosts(heuristic);
+            deepening::search(&mut Tuned::new(problem, &unit_costs, tuning, meter), root, meter)
+        } else {
+            meter.note_kernel(Kernel::Plain.name());
+            deepening::search(&mut Textbook::new(problem, heuristic, weight, meter), root, meter)
+        };
+        Ok(moves?.map_or(Answer::Unsolvable, |moves| Answer::Solved(moves.into())))
+    }
+}
+
+fn noted_root<G: Graph>(
+    graph: &G,
+    heuristic: &impl graph::Heuristic<G>,
+    weight: Weight,
+    meter: &mut Meter,
+) -> Root {
+    let h = heuristic.estimate(graph, &graph.start()).value();
+    meter.note_h_start_in(graph, h);
+    Root::new(graph, h, weight)
+}

@@ -1,0 +1,235 @@
+//! The rest of an iteration as a list of subtrees, and a search of it in the textbook's order.
+
+use std::hint::select_unpredictable;
+use std::mem::take;
+
+use npuz_core::graph::Cost;
+use npuz_core::{Child, Counts, Estimate, Move, Node, Problem, State, Step};
+
+use super::evaluation::Evaluation;
+
+/// The moves that a subtree remembers, at two bits each.
+pub const REMEMBERED: u32 = 32;
+
+/// A node within the bound that has not been expanded yet, standing for all that lies below it.
+#[derive(Clone, Copy)]
+pub struct Subtree<S, M> {
+    pub node: Node<S>,
+    pub estimate: Estimate<M>,
+    /// The number of moves from the start.
+    pub depth: u32,
+    /// The first moves after [`Expander::origin`].
+    path: u64,
+    /// What the textbook counts between the end of this subtree and the beginning of the next.
+    ///
+    /// The last iteration stops at the goal, and nothing after the goal may be counted. So when a
+    /// node is expanded ahead of its turn, its counts cannot go to the meter yet. They wait here, in
+    /// the subtree that precedes them, and are counted only if that one turns out to have no goal.
+    ///
+    /// Say that the forest is A, B, and that B is expanded first. Its children are x, C and y, of
+    /// which x and y are pruned. The textbook would do this:
+    ///
+    /// ```text
+    /// search A | expand B, generate x, generate C | search C | generate y, B's `after`
+    /// ```
+    ///
+    /// So the forest becomes A, C. A's `after` gains 1 expanded and 2 generated, and C's is 1
+    /// generated plus B's. If the goal is in A, none of this is counted. If it is in C, y is not.
+    /// Had B been the first subtree, the first part would precede the whole forest, and be due now.
+    pub after: Counts,
+}
+
+/// Subtrees as a stack: the last is the one that the textbook reaches first.
+pub type Forest<S, E> = Vec<SubtreeOf<S, E>>;
+pub type SubtreeOf<S, E> = Subtree<S, <E as Evaluation>::Memo>;
+
+impl<S, M> Subtree<S, M> {
+    /// The moves that it remembers, if the origin is at depth `origin`.
+    pub fn first_moves(&self, origin: u32) -> impl Iterator<Item = Move> {
+        let count = (self.depth - origin).min(REMEMBERED);
+        (0..count).map(|index| Move::from_bits((self.path >> (2 * index)) as u8))
+    }
+
+    /// Its `path` with one more move, unless that is full.
+    #[inline]
+    fn path_with(&self, direction: Move, origin: u32) -> u64 {
+        self.path + 1_u64.checked_shl(2 * (self.depth - origin)).unwrap_or(0) * direction as u64
+    }
+}
+
+/// What a child's subtree needs besides its [`Child`].
+#[derive(Clone, Copy)]
+struct Arrival {
+    direction: Move,
+    depth: u32,
+    path: u64,
+    after: Counts,
+}
+
+/// Replaces subtrees by their children's, and keeps the textbook's counts in between.
+pub struct Expander<'a, S, E: Evaluation> {
+    pub problem: &'a Problem<'a, S>,
+    pub evaluation: &'a E,
+    pub bound: Cost,
+    /// The least f that has been pruned, or [`Cost::MAX`].
+    pub next_bound: Cost,
+    /// The depth from which subtrees remember their moves.
+    pub origin: u32,
+    /// How many subtrees [`Expander::walk`] expands at once.
+    pub width: usize,
+    children: Vec<Child<S, E::Memo>>,
+    arrivals: Vec<Arrival>,
+}
+
+impl<'a, S: State, E: Evaluation> Expander<'a, S, E> {
+    pub fn new(problem: &'a Problem<'a, S>, evaluation: &'a E) -> Self {
+        let (children, arrivals) = (Vec::new(), Vec::new());
+        let (bound, next_bound) = (0, Cost::MAX);
+        Self { problem, evaluation, bound, next_bound, origin: 0, width: 1, children, arrivals }
+    }
+
+    /// The bytes that it holds, with `forest`.
+    pub fn bytes(&self, forest: &Forest<S, E>) -> usize {
+        forest.capacity() * size_of::<SubtreeOf<S, E>>()
+            + self.children.capacity() * size_of::<(Child<S, E::Memo>, Arrival)>()
+    }
+
+    pub fn f(subtree: &SubtreeOf<S, E>) -> Cost {
+        E::f(&subtree.estimate, subtree.depth)
+    }
+
+    #[inline]
+    pub fn is_goal(&self, subtree: &SubtreeOf<S, E>) -> bool {
+        self.problem.is_goal(&subtree.node.state)
+    }
+
+    /// The whole tree.
+    pub fn root(&self) -> SubtreeOf<S, E> {
+        let node = self.problem.start();
+        let estimate = self.evaluation.start(&node.state);
+        Subtree { node, estimate, depth: 0, path: 0, after: Counts::default() }
+    }
+
+    /// The subtree that `moves` lead to from `root`, with the origin moved there.
+    pub fn follow(&mut self, root: SubtreeOf<S, E>, moves: &[Move]) -> SubtreeOf<S, E> {
+        let end = moves.iter().fold(root, |parent, &direction| {
+            let to = self.problem.shape().neighbour(parent.node.blank, direction);
+            self.child(&parent, Step { direction, to: to.expect("a legal move") })
+        });
+        self.origin = end.depth;
+        Subtree { path: 0, ..end }
+    }
+
+    fn child(&self, parent: &SubtreeOf<S, E>, step: Step) -> SubtreeOf<S, E> {
+        let (node, slide) = (parent.node.after(step), parent.node.slide(step));
+        let mut child = [Child { state: node.state, slide, estimate: parent.estimate }];
+        self.evaluation.step_all(&mut child);
+        let (depth, path) = (parent.depth + 1, parent.path_with(step.direction, self.origin));
+        Subtree { node, estimate: child[0].estimate, depth, path, after: Counts::default() }
+    }
+
+    /// What is left of the tree at `root` once the node at the end of `moves` has been generated:
+    /// that node, unless it is the goal, and the later siblings of all nodes on the way. With the
+    /// forest come the counts that precede it.
+    pub fn forest_from(&mut self, root: SubtreeOf<S, E>, moves: &[Move]) -> (Counts, Forest<S, E>) {
+        let (mut forest, mut parent, mut later) = (Vec::new(), root, Counts::default());
+        for &direction in moves {
+            let mut on_the_way = None;
+            for &step in self.problem.steps(&parent.node).iter().rev() {
+                let child = self.child(&parent, step);
+                let is_within = Self::f(&child) <= self.bound;
+                if !is_within {
+                    self.next_bound = self.next_bound.min(Self::f(&child));
+                }
+                if step.direction == direction {
+                    on_the_way = Some(child);
+                } else if on_the_way.is_none() {
+                    if is_within {
+                        forest.push(Subtree { after: take(&mut later), ..child });
+                    }
+                    later.generated += 1;
+                }
+            }
+            parent = on_the_way.expect("a legal move");
+        }
+        if !self.is_goal(&parent) {
+            forest.push(Subtree { after: take(&mut later), ..parent });
+        }
+        (later, forest)
+    }
+
+    /// Searches `forest` up to the goal, and hands `count` exactly what the textbook counts.
+    ///
+    /// Subtrees past the first are expanded ahead of their turn. Their counts wait in `after`, and
+    /// are dropped if the goal comes first, which wastes at most `width` nodes for each level.
+    pub fn walk<Halt>(
+        &mut self,
+        forest: &mut Forest<S, E>,
+        mut count: impl FnMut(Counts) -> Result<(), Halt>,
+    ) -> Result<Option<SubtreeOf<S, E>>, Halt> {
+        loop {
+            let first = forest.iter().rev().take(self.width);
+            match first.take_while(|subtree| !self.is_goal(subtree)).count() {
+                0 => return Ok(forest.pop()),
+                parents => count(self.expand(forest, parents))?,
+            }
+        }
+    }
+
+    /// Expands once each subtree whose f is at most `f`, and returns the counts that then precede
+    /// the forest.
+    pub fn expand_up_to(&mut self, forest: &mut Forest<S, E>, f: Cost) -> Counts {
+        let mut later = Counts::default();
+        for mut subtree in std::mem::replace(forest, Vec::with_capacity(forest.capacity())) {
+            subtree.after += take(&mut later);
+            forest.push(subtree);
+            if Self::f(&subtree) <= f && !self.is_goal(&subtree) {
+                later = self.expand(forest, 1);
+            }
+        }
+        later
+    }
+
+    /// Expands the first `parents` subtrees, and returns the counts that then precede the forest.
+    /// It works from the last child to the first, so that counts flow to the subtree before them.
+    #[inline]
+    fn expand(&mut self, forest: &mut Forest<S, E>, parents: usize) -> Counts {
+        let mut kept = forest.len() - parents;
+        self.children.clear();
+        self.arrivals.clear();
+        let mut after = Counts::default();
+        for parent in &forest[kept..] {
+            after += parent.after;
+            for &step in self.problem.steps(&parent.node).iter().rev() {
+                let (slide, direction) = (parent.node.slide(step), step.direction);
+                let state = parent.node.state.after(slide);
+                self.children.push(Child { state, slide, estimate: parent.estimate });
+                let path = parent.path_with(direction, self.origin);
+                self.arrivals.push(Arrival { direction, depth: parent.depth + 1, path, after });
+                after = Counts { expanded: 0, generated: 1 };
+            }
+            after.expanded += 1;
+        }
+        self.evaluation.step_all(&mut self.children);
+
+        // Every child is written and only some are kept, since pruning is too irregular to predict.
+        forest.resize(forest.len().max(kept + self.children.len()), forest[kept]);
+        let (mut later, mut next_bound) = (Counts::default(), self.next_bound);
+        for (child, arrival) in self.children.iter().zip(&self.arrivals) {
+            let Arrival { direction, depth, path, after } = *arrival;
+            let node =
+                Node { state: child.state, blank: child.slide.from, last_move: Some(direction) };
+            later += after;
+            forest[kept] = Subtree { node, estimate: child.estimate, depth, path, after: later };
+            let f = E::f(&child.estimate, depth);
+            let within = f <= self.bound;
+            kept += usize::from(within);
+            later.expanded = select_unpredictable(within, 0, later.expanded);
+            later.generated = select_unpredictable(within, 0, later.generated);
+            next_bound = next_bound.min(select_unpredictable(within, Cost::MAX, f));
+        }
+        forest.truncate(kept);
+        self.next_bound = next_bound;
+        later + after
+    }
+}
