@@ -108,5 +108,7 @@ pub mod store {
     //! The open and closed lists of the built-in searches. They charge their memory to the run's
     //! [`Budget`](crate::Budget), so a search that uses them obeys its memory limit.
 
-    pub use npuz_store::{Buckets, Buffer, Closed, End, Open, Priority, Rank, Table};
+    pub use npuz_store::{
+        Buckets, Buffer, Closed, End, Focal, IndexedHeap, Open, Priority, Rank, Table,
+    };
 }

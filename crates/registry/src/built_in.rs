@@ -7,24 +7,25 @@
 //! for tiles that is four times over, once for each size of state. So pair sparingly.
 
 use npuz_astar::{AStar, Dijkstra};
-use npuz_bae_star::BaeStar;
 use npuz_bfs::Bfs;
 use npuz_bidir_bfs::BidirBfs;
+use npuz_bidirectional::{BaeStar, Mm, Nbs};
 use npuz_core::graph::{self, Zero};
-use npuz_core::{About, Blind, Board, Heuristic, Informed, Listener, OptionDoc, Properties, Shape};
+use npuz_core::{
+    About, Blind, Board, Heuristic, Informed, Listener, OptionDoc, Options, Properties, Shape,
+};
 use npuz_domains::grid::{Grid, GridProblem, Octile};
 use npuz_domains::pancake::{Gap, MAX_PANCAKES, Pancake, PancakeProblem};
 use npuz_domains::tiles::{Costs, TileProblem, Tiles, WeightedHeuristic};
-use npuz_greedy::Greedy;
 use npuz_heuristics::{LinearConflict, PerTile, WalkingDistance};
 use npuz_ida_star::{Bts, IdaStar, Iddfs};
-use npuz_mm::Mm;
 use npuz_pdb::PatternDatabase;
+use npuz_suboptimal::{AnytimeAStar, Beam, Dfs, Dps, Ees, Greedy, RowByRow};
 
 use crate::entries::{AlgorithmEntry, HeuristicEntry, ZERO};
 use crate::families::{CostlyTiles, Grids, Pancakes, UnitTiles};
 use crate::graphs::Graphs;
-use crate::tiles::{AsTiles, Route};
+use crate::tiles::{AsGraph, AsTiles, Route};
 use crate::{Registry, graphs, tile_heuristic, tiles};
 
 /// Other names that specs may use, and the names that results give instead.
@@ -60,15 +61,19 @@ impl Registry {
             .with_tuned_blind::<BidirBfs>()
             .with_tuned_informed::<AStar>()
             .with_tuned_informed::<IdaStar>()
-            .with_algorithm(AlgorithmEntry::tile_informed::<BaeStar>())
-            .with_each_tile_heuristic::<AsTiles<BaeStar>>()
-            .with_algorithm(AlgorithmEntry::tile_informed::<Mm>())
-            .with_each_tile_heuristic::<AsTiles<Mm>>()
-            .with_algorithm(AlgorithmEntry::tile_informed::<Greedy>())
-            .with_each_tile_heuristic::<AsTiles<Greedy>>()
-            .with_graph_informed::<Bts>()
+            .with_main_informed::<BaeStar>()
+            .with_main_informed::<Mm>()
+            .with_main_informed::<Greedy>()
             .with_graph_blind::<Dijkstra>()
+            .with_graph_informed::<Nbs>()
+            .with_graph_informed::<Bts>()
+            .with_graph_informed::<Ees>()
+            .with_graph_informed::<Dps>()
+            .with_graph_informed::<AnytimeAStar>()
+            .with_graph_informed::<Beam>()
             .with_graph_blind::<Iddfs>()
+            .with_graph_blind::<Dfs>()
+            .with_tiles_only::<RowByRow>()
     }
 
     /// Compiles each blind search for a program's own family of domains.
@@ -77,13 +82,22 @@ impl Registry {
             .with_blind_in::<BidirBfs, F>()
             .with_blind_in::<Dijkstra, F>()
             .with_blind_in::<Iddfs, F>()
+            .with_blind_in::<Dfs, F>()
     }
 
     /// Compiles each informed search for a heuristic of such a family.
     pub(crate) fn with_informed_searches<F: Graphs<H>, H: 'static>(self) -> Self {
         self.with_informed_in::<AStar, F, H>()
             .with_informed_in::<IdaStar, F, H>()
+            .with_informed_in::<BaeStar, F, H>()
+            .with_informed_in::<Mm, F, H>()
+            .with_informed_in::<Greedy, F, H>()
+            .with_informed_in::<Nbs, F, H>()
             .with_informed_in::<Bts, F, H>()
+            .with_informed_in::<Ees, F, H>()
+            .with_informed_in::<Dps, F, H>()
+            .with_informed_in::<AnytimeAStar, F, H>()
+            .with_informed_in::<Beam, F, H>()
     }
 
     /// Compiles the searches whose speed is most often compared for a program's own heuristic of
@@ -91,9 +105,9 @@ impl Registry {
     pub(crate) fn with_main_searches<H: Heuristic>(self) -> Self {
         self.with_pair::<AStar, H>()
             .with_pair::<IdaStar, H>()
-            .with_pair::<BaeStar, H>()
-            .with_pair::<Mm, H>()
-            .with_pair::<Greedy, H>()
+            .with_tile_pair::<AsGraph<BaeStar>, H, ANY_SIZE>()
+            .with_tile_pair::<AsGraph<Mm>, H, ANY_SIZE>()
+            .with_tile_pair::<AsGraph<Greedy>, H, ANY_SIZE>()
     }
 
     /// Adds a search that has a path of its own for unit-cost tiles.
@@ -108,6 +122,20 @@ impl Registry {
         self.with_algorithm(AlgorithmEntry::graph_informed::<A>())
             .with_each_tile_heuristic::<AsTiles<A>>()
             .with_informed_in_other_domains::<A>()
+    }
+
+    /// Adds a search of any graph that takes no heuristic of tiles through a pointer.
+    fn with_main_informed<A: graph::Informed>(self) -> Self {
+        self.with_algorithm(AlgorithmEntry::graph_informed::<A>())
+            .with_each_tile_heuristic::<AsGraph<A>>()
+            .with_informed_in_other_domains::<A>()
+    }
+
+    /// Adds a search that serves tiles under any costs, and nothing else.
+    fn with_tiles_only<A: graph::Blind>(self) -> Self {
+        self.with_algorithm(AlgorithmEntry::graph_blind::<A>())
+            .with_compiled::<A, UnitTiles>(None, tiles::graph_blind::<A>())
+            .with_blind_in::<A, CostlyTiles>()
     }
 }
 
@@ -148,13 +176,29 @@ impl Registry {
                 move |it: &TileProblem| Ok(build(it.puzzle.goal(), it.costs)),
             )
         };
+        let computed = [
+            plain(ZERO, WeightedHeuristic::zero),
+            plain(MISPLACED, WeightedHeuristic::misplaced),
+            plain(MANHATTAN, WeightedHeuristic::manhattan),
+            plain(LINEAR_CONFLICT, WeightedHeuristic::linear_conflict),
+        ];
+        let databases = npuz_pdb::Spec::ALL.iter().map(|&about| {
+            let configure = move |options: &Options| {
+                let spec = npuz_pdb::Spec::new(about.name, options)?;
+                Ok(move |TileProblem { puzzle, costs }: &TileProblem, listener: &Listener| {
+                    let by_tile = costs.by_tile(puzzle.shape().area());
+                    let database = spec.weighted_database(puzzle.goal(), &by_tile, listener)?;
+                    Ok(WeightedHeuristic::databases(puzzle.goal(), *costs, database))
+                })
+            };
+            let entry =
+                graphs::entry::<CostlyTiles, _, _, _>(about, Properties::ADMISSIBLE, configure);
+            HeuristicEntry { one_way: true, ..entry }
+        });
         let domains = Costs::ALL.into_iter().filter(|&costs| costs != Costs::Unit).map(Tiles);
-        domains
-            .fold(self, |all, it| all.with_domain_of::<CostlyTiles>(it, false, MANHATTAN.name))
-            .with_heuristic_entry(plain(ZERO, WeightedHeuristic::zero))
-            .with_heuristic_entry(plain(MISPLACED, WeightedHeuristic::misplaced))
-            .with_heuristic_entry(plain(MANHATTAN, WeightedHeuristic::manhattan))
-            .with_heuristic_entry(plain(LINEAR_CONFLICT, WeightedHeuristic::linear_conflict))
+        let registry = domains
+            .fold(self, |all, it| all.with_domain_of::<CostlyTiles>(it, false, MANHATTAN.name));
+        computed.into_iter().chain(databases).fold(registry, Self::with_heuristic_entry)
     }
 
     fn with_pancakes(self) -> Self {

@@ -99,9 +99,12 @@ impl Registry {
         let own = heuristic.map(|it| self.heuristic_in(domain, it.about.name)).transpose()?;
         let compiled = self.compiled_for(algorithm, domain, own).ok_or_else(|| {
             let (name, domain) = (algorithm.about.name, domain.domain.spec());
-            let with = own.map_or(String::new(), |it| format!(" with {}", it.about.name));
-            let served = self.domains_served(algorithm, Scope::Any).join(", ");
-            format!("{name} is not compiled for {domain}{with}; it serves {served}")
+            match (self.domains_served(algorithm, Scope::Any), own) {
+                (served, Some(own)) if served.contains(&domain) => {
+                    format!("{name} is not paired with {} in {domain}", own.about.name)
+                }
+                (served, _) => format!("{name} serves {}, and not {domain}", served.join(", ")),
+            }
         })?;
         let build = own.map(|entry| {
             self.check_words(spec, &[], &[algorithm.about, entry.about])?;
