@@ -4,16 +4,17 @@
 
 use libfuzzer_sys::fuzz_target;
 use npuz_core::{NamedGoal, Shape};
-use npuz_corpus::{Goal, Layout, Lists, Notation, Reader, stored};
+use npuz_corpus::{Goal, Layout, Lists, Notation, Reader, posed};
 
 fuzz_target!(|data: &[u8]| {
-    let _ = stored::read("input", data);
     for (reader, bytes) in [(Reader::default(), data), with_flags(data)] {
         match reader.read_stream("input", bytes) {
             Ok(corpus) => {
                 let mut file = Vec::new();
-                stored::write(&mut file, &corpus.instances).unwrap();
-                assert_eq!(stored::read("stored", &file[..]).unwrap(), corpus.instances);
+                let instances = posed(corpus.instances.clone(), Default::default());
+                npuz_record::write_corpus(&mut file, &instances).unwrap();
+                let again = Reader::default().read_stream("stored", &file[..]).unwrap().instances;
+                assert!(again.iter().map(|one| &one.problem).eq(corpus.instances.iter().map(|one| &one.problem)));
                 assert!(!corpus.instances.is_empty());
                 assert!(!corpus.notes.concat().contains(char::is_control));
             }

@@ -189,14 +189,14 @@ fn outside_files_have_the_answers_of_their_manifest() {
         let mut reader = npuz_corpus::Reader::default();
         reader.goal = goal.map(|goal| goal.parse().unwrap());
         let instances = reader.read_paths(&[&path]).unwrap().instances;
-        let puzzles = instances.iter().map(|instance| &instance.puzzle);
+        let puzzles = instances.iter().map(|instance| &instance.problem);
         assert!(puzzles.clone().all(|puzzle| puzzle.shape().to_string() == row["shape"] || row["shape"].is_empty()));
         let lengths: Vec<&str> = expected.split(';').collect();
         if expected == "see korf100.csv" {
             let starts = puzzles.map(|puzzle| puzzle.start().to_string());
             assert!(starts.eq(korf.iter().map(|row| row["start"].clone())), "{file}");
         } else if expected == "solvable" {
-            assert!(instances.len() == 1 && instances[0].puzzle.is_solvable(), "{file}");
+            assert!(instances.len() == 1 && instances[0].problem.is_solvable(), "{file}");
         } else if expected.parse().is_ok_and(|moves: u32| moves > 60) {
             // These take hours. A quick solution shows that the board and the parity are right.
             let found: u32 = solve("-s astar:weight=3").exits(0).stdout.trim().parse().unwrap();

@@ -7,7 +7,8 @@ use npuz_core::{Board, NamedGoal, Shape, closest};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{either, quoted};
-use crate::read::lone_board;
+use crate::read::board::lone_board;
+use crate::text::plain_lines;
 
 /// A goal by name, or a board written in any way that a start may be.
 ///
@@ -52,7 +53,7 @@ impl Goal {
         // With a goal, two boards stay two.
         let reader = crate::Reader { goal: Some(Self::default()), ..Default::default() };
         match &reader.read_text(argument, &text).map_err(unread)?.instances[..] {
-            [only] => Ok(only.puzzle.start().clone().into()),
+            [only] => Ok(only.problem.start().clone().into()),
             many => {
                 Err(GoalError(format!("the file holds {} boards, and a goal is one", many.len())))
             }
@@ -105,8 +106,8 @@ impl FromStr for Goal {
     fn from_str(text: &str) -> Result<Self, GoalError> {
         let text = text.trim();
         if text.contains(|c: char| c.is_numeric()) {
-            let board =
-                lone_board(text).map_err(|cause| GoalError(format!("in the goal, {cause}")));
+            let board = lone_board(&plain_lines(text.to_owned()))
+                .map_err(|cause| GoalError(format!("in the goal, {cause}")));
             return board.map(Self::from);
         }
         let word = text.replace([' ', '_'], "-");

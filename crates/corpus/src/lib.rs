@@ -5,7 +5,7 @@
 //!
 //! ```
 //! let corpus = npuz_corpus::Reader::default().read_text("example", "8 6 7/2 5 4/3 0 1")?;
-//! assert_eq!(corpus.instances[0].puzzle.goal().to_string(), "1 2 3 4 5 6 7 8 0");
+//! assert_eq!(corpus.instances[0].problem.goal().to_string(), "1 2 3 4 5 6 7 8 0");
 //! assert!(corpus.notes[0].contains("blank-last"));
 //! # Ok::<(), npuz_corpus::ReadError>(())
 //! ```

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use crate::ReadError;
 
@@ -21,9 +21,9 @@ pub fn read_file(path: &Path) -> Result<String, ReadError> {
 
 /// The text of a stream, without a byte-order mark and with every line ending in `\n`.
 ///
-/// The stream may be UTF-8, UTF-16 or Windows-1252. Errors call it `name`.
+/// The stream may be UTF-8, UTF-16 with its byte-order mark, or Windows-1252. Errors call it `name`.
 pub fn read(name: &str, stream: impl Read) -> Result<String, ReadError> {
-    read_checked(name, stream, |_| Ok(()))
+    Ok(read_checked(name, stream, |_| Ok(()))?.0)
 }
 
 /// A file that is not too large to read.
@@ -38,11 +38,12 @@ pub(crate) fn open(path: &Path) -> Result<File, ReadError> {
 }
 
 /// As [`read`], but `check` may refuse a long input for its beginning, before it takes more memory.
+/// The text comes with a note if it was not UTF-8.
 pub(crate) fn read_checked(
     name: &str,
     mut stream: impl Read,
     check: impl FnOnce(&str) -> Result<(), ReadError>,
-) -> Result<String, ReadError> {
+) -> Result<(String, Option<String>), ReadError> {
     let mut bytes = Vec::new();
     // Says whether there may be more. A terminal that is read past its end waits for another.
     let mut fill = |bytes: &mut Vec<u8>, to: u64| {
@@ -50,14 +51,21 @@ pub(crate) fn read_checked(
         read.map(|_| bytes.len() as u64 == to).map_err(|error| ReadError::new(name, None, error))
     };
     let has_more = fill(&mut bytes, 4096)?;
-    let encoding = encoding(&bytes).map_err(|cause| ReadError::new(name, None, cause))?;
+    if decode(&bytes).0.contains('\0') {
+        let cause = "this is not text in UTF-8, or in UTF-16 with a byte-order mark; \
+                     unpack an archive, or save the sheet as CSV or the text as UTF-8";
+        return Err(ReadError::new(name, None, cause));
+    }
     if has_more && fill(&mut bytes, HEAD_BYTES)? {
-        check(&plain_lines(encoding.decode(&bytes).0.into_owned()))?;
+        check(&plain_lines(UTF_8.decode(&bytes).0.into_owned()))?;
         if fill(&mut bytes, MAX_BYTES + 1)? {
             return Err(too_large(name));
         }
     }
-    Ok(plain_lines(decode(bytes, encoding)))
+    let (text, encoding) = decode(&bytes);
+    let note = (encoding != UTF_8)
+        .then(|| format!("read the text as {}, since it is not UTF-8", encoding.name()));
+    Ok((plain_lines(text), note))
 }
 
 fn too_large(name: &str) -> ReadError {
@@ -65,27 +73,11 @@ fn too_large(name: &str) -> ReadError {
     ReadError::new(name, None, cause)
 }
 
-/// The encoding that the first bytes show, or why they are not text.
-fn encoding(head: &[u8]) -> Result<&'static Encoding, &'static str> {
-    match head {
-        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            Err("this is a workbook or an archive, not text; save the sheet as CSV")
-        }
-        [0x1f, 0x8b, ..] => Err("this is a gzip file, not text; unpack it first"),
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Err("this is UTF-32; save it as UTF-8"),
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Ok(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Ok(UTF_16BE),
-        _ if head.contains(&0) => Err("this is binary data, not text"),
-        _ => Ok(UTF_8),
-    }
-}
-
-fn decode(bytes: Vec<u8>, encoding: &'static Encoding) -> String {
-    if encoding != UTF_8 {
-        return encoding.decode(&bytes).0.into_owned();
-    }
-    // Excel's plain "CSV" is in the Windows code page. Digits are the same in all of them.
-    String::from_utf8(bytes).unwrap_or_else(|other| WINDOWS_1252.decode(other.as_bytes()).0.into())
+/// A byte-order mark names the encoding. Excel's plain "CSV" has none, and is in Windows-1252.
+fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
+    let unmarked = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let (text, encoding, _) = unmarked.decode(bytes);
+    (text.into_owned(), encoding)
 }
 
 /// `text` without byte-order marks before it, and with `\n` for every kind of line end.

@@ -6,7 +6,7 @@ use npuz_domains::tiles::Tiles;
 use serde::Deserialize;
 
 use super::{Kind, Recipe, RecipeError, drawn, refuse};
-use crate::{Goal, posed};
+use crate::Goal;
 
 /// A [`Recipe`] whose shape and goal are left for its domain to read.
 pub type AnyRecipe = Recipe<Text, Option<Text>>;
@@ -63,7 +63,8 @@ impl AnyRecipe {
             let goal = self.goal.as_ref().map(|goal| &*goal.0);
             return drawn::generate(&self.with(&*self.shape.0, goal), domain, listener);
         };
-        let mut instances = posed(self.for_boards()?.generate_with(listener)?, tiles);
+        let mut instances =
+            crate::posed::posed_from_recipe(self.for_boards()?.generate_with(listener)?, tiles);
         for instance in instances.iter_mut().filter(|it| !it.problem.has_unit_costs()) {
             instance.id = format!("{prefix}-{}", instance.id);
             instance.distance.take_if(|known| known.cost().is_some_and(|moves| moves > 0.0));

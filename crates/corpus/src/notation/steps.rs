@@ -147,6 +147,6 @@ pub(super) fn boards(start: &Board, text: &str) -> Option<Vec<Board>> {
     let reader =
         Reader { shape: Some(shape), goal: Some(start.clone().into()), ..Reader::default() };
     let instances = reader.read_text("", &rows.join("\n")).ok()?.instances;
-    let boards = instances.iter().map(|instance| instance.puzzle.start().clone());
-    Some(boards.skip(usize::from(instances[0].puzzle.start() == start)).collect())
+    let boards = instances.iter().map(|instance| instance.problem.start().clone());
+    Some(boards.skip(usize::from(instances[0].problem.start() == start)).collect())
 }

@@ -1,12 +1,13 @@
 //! Makes a board of some tokens, or says what is wrong with them.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use npuz_core::{Board, BoardError, Shape};
 
 use super::entry::Fault;
-use super::scan::{Line, Scanner};
-use super::token::{Break, Token, Value};
+use super::scan::Scanner;
+use super::token::{Break, Line, Token, Value};
 use crate::error::{counted, either, quoted};
 
 /// What is known of a board's shape before it is read.
@@ -19,8 +20,12 @@ pub(super) struct Shapes {
 }
 
 impl Shapes {
-    /// The board that `tokens` are. There is at least one token.
+    /// The board that `tokens` are.
     pub(super) fn board(self, tokens: &[Token]) -> Result<Board, Fault> {
+        self.arranged(tokens).map_err(|fault| Fault { nearness: nearness(tokens), ..fault })
+    }
+
+    fn arranged(self, tokens: &[Token]) -> Result<Board, Fault> {
         let tokens = self.cells(tokens)?;
         let line = tokens[0].line;
         let shape = match (written_shape(&tokens)?, self.required) {
@@ -35,13 +40,6 @@ impl Shapes {
         arrange(shape, &tokens)
     }
 
-    /// The board that `tokens` are, as one row if they do not show their rows.
-    pub(super) fn row_or_board(tokens: &[Token]) -> Result<Board, Fault> {
-        let tokens = Self::default().cells(tokens)?;
-        let row = || Shape::new(1, tokens.len()).map_err(|_| Fault::too_many_cells(tokens[0].line));
-        arrange(written_shape(&tokens)?.map_or_else(row, Ok)?, &tokens)
-    }
-
     /// The shape of a flat list of `cells`, if that settles it.
     pub(super) fn flat(self, cells: usize) -> Option<Shape> {
         let square = Shape::new(cells.isqrt(), cells.isqrt()).ok();
@@ -50,10 +48,12 @@ impl Shapes {
         shapes.into_iter().flatten().find(|shape| shape.area() == cells)
     }
 
-    /// One token for each cell: `tokens`, with an empty cell made the blank if there is no other.
+    /// One token for each cell. Where none of `tokens` is the blank, it is an empty cell or a gap,
+    /// or else the last tile of a square: 16 on a 4x4.
     fn cells<'t, 'a>(self, tokens: &'t [Token<'a>]) -> Result<Cow<'t, [Token<'a>]>, Fault> {
+        tokens.first().ok_or_else(|| Fault::new(1, "there are no tiles"))?;
         if let Some(word) = tokens.iter().find(|token| token.value == Value::Word) {
-            return Err(not_a_tile(word));
+            return Err(Fault::new(word.line, format!("{} is not a tile", quoted(word.text))));
         }
         if let Some(parted) = tokens[1..].iter().find(|token| token.before == Break::Colon) {
             let cause = format!("a colon or an arrow before {} cuts the board in two", parted.text);
@@ -75,45 +75,69 @@ impl Shapes {
                 blank.before = Break::Comma;
             }
             cells.insert(place, blank);
+        } else if tokens.len() >= 9 && tokens.len().isqrt().pow(2) == tokens.len() {
+            let last = cells.iter_mut().filter(|cell| cell.tile() == Some(tokens.len()));
+            last.for_each(|cell| cell.value = Value::Blank);
         }
         Ok(cells.into())
     }
 
-    /// The place of the empty cell that stands for the blank, and whether it begins a row.
+    /// The place of the empty cell or the gap that stands for the blank, and whether it begins a row.
     fn empty_cell(self, tokens: &[Token]) -> Option<(usize, bool)> {
-        let rows: Vec<&[Token]> = rows(tokens, Break::Row).collect();
+        let mut rows: Vec<&[Token]> = rows(tokens, Break::Row).collect();
         let short = (0..rows.len()).min_by_key(|&row| rows[row].len())?;
-        let (row, first) = (rows[short], rows[..short].iter().map(|row| row.len()).sum::<usize>());
-        if let Some(inner) = row[1..].iter().position(|token| token.empty_before > 0) {
-            return Some((first + 1 + inner, false));
-        }
-        // At the edges, separators may be only indentation or trailing ones.
+        let (row, first) = (rows.remove(short), rows[..short].iter().map(|row| row.len()).sum());
         let is_whole = match rows.len() {
-            1 => row.len() > 1 && self.flat(row.len()).is_some(),
+            0 => row.len() > 1 && self.flat(row.len()).is_some(),
             _ => rows.iter().all(|other| other.len() == row.len()),
         };
-        let others = rows.iter().enumerate().filter(|&(other, _)| other != short);
-        let indent = others.map(|(_, other)| other[0].empty_before).min().unwrap_or(0);
-        match () {
-            () if is_whole => None,
-            () if row[0].empty_before > indent => Some((first, true)),
-            () => row[row.len() - 1].empty_after.then_some((first + row.len(), false)),
+        // Padding varies by a space. A gap adds a cell and its separator to what other rows have.
+        let is_gap = |spaces: u8, usual: &dyn Fn(&[Token]) -> u8| {
+            let widest = rows.iter().map(|other| usual(other)).max();
+            !is_whole && widest.is_some_and(|widest| spaces.saturating_sub(widest) >= 2)
+        };
+        let inner =
+            |row: &[Token]| row[1..].iter().map(|t| t.room_before.spaces).max().unwrap_or(0);
+        let is_after_blank =
+            |t: &Token| t.room_before.cells > 0 || is_gap(t.room_before.spaces, &inner);
+        if let Some(place) = row[1..].iter().position(is_after_blank) {
+            return Some((first + 1 + place, false));
         }
+        // At the edges, separators may be only indentation or trailing ones.
+        let indent = rows.iter().map(|other| other[0].room_before.cells).min().unwrap_or(0);
+        let (left, right) = (row[0].room_before, row[row.len() - 1].room_after);
+        if left.cells > indent || is_gap(left.spaces, &|row| row[0].room_before.spaces) {
+            return (!is_whole).then_some((first, true));
+        }
+        let is_last =
+            right.cells > 0 || is_gap(right.spaces, &|row| row[row.len() - 1].room_after.spaces);
+        (is_last && !is_whole).then_some((first + row.len(), false))
     }
 }
 
-/// The tokens of a text that holds one board, such as a cell of a table. There is at least one.
+/// The one board in `text`, as one row if it is a flat list; or what is wrong with it.
+pub(crate) fn lone_board(text: &str) -> Result<Board, String> {
+    lone_tokens(text).and_then(|tokens| lone_board_of(&tokens)).map_err(|fault| fault.cause)
+}
+
+/// The board that `tokens` are, as one row if they do not show their rows.
+pub(super) fn lone_board_of(tokens: &[Token]) -> Result<Board, Fault> {
+    let tokens = Shapes::default().cells(tokens)?;
+    let row = || Shape::new(1, tokens.len()).map_err(|_| Fault::too_many_cells(tokens[0].line));
+    arrange(written_shape(&tokens)?.map_or_else(row, Ok)?, &tokens)
+}
+
+pub(super) fn is_board(text: &str) -> bool {
+    lone_board(text).is_ok_and(|board| board.tiles().len() > 1)
+}
+
+/// The tokens of a text that holds one board, such as a cell of a table.
 pub(super) fn lone_tokens(text: &str) -> Result<Vec<Token<'_>>, Fault> {
     let (mut scanner, mut first, mut line) = (Scanner::new(text), Line::default(), Line::default());
     first.tokens.reserve(text.len().min(Shape::MAX_CELLS) / 2 + 1);
-    if !scanner.next(&mut first)? {
-        return Err(Fault::new(1, "there are no tiles"));
-    }
-    while scanner.next(&mut line)? {
+    scanner.next(&mut first)?;
+    while first.tokens.len() <= Shape::MAX_CELLS && scanner.next(&mut line)? {
         first.tokens.append(&mut line.tokens);
-        if first.tokens.len() > Shape::MAX_CELLS {
-            return Err(Fault::too_many_cells(first.number()));
-        }
     }
     Ok(first.tokens)
 }
@@ -123,8 +147,10 @@ pub(super) fn flatten(tokens: &mut [Token]) {
     tokens.iter_mut().for_each(|token| (token.before, token.is_framed) = (Break::Space, false));
 }
 
-pub(super) fn not_a_tile(token: &Token) -> Fault {
-    Fault::new(token.line, format!("{} is not a tile", quoted(token.text)))
+/// The tokens that fit a board with a cell for each of them, or one cell more, less those that do not.
+pub(super) fn nearness(tokens: &[Token]) -> isize {
+    let tiles = tokens.iter().filter_map(Token::tile).filter(|&tile| tile <= tokens.len());
+    2 * tiles.collect::<BTreeSet<_>>().len() as isize - tokens.len() as isize
 }
 
 fn rows<'t, 'a>(
@@ -162,7 +188,8 @@ fn uneven(rows: &[&[Token]]) -> Fault {
     let tiles = format!("{tiles}{}", counted(rows[odd].len(), "tile"));
     let cause =
         format!("row {} is {kind}: it has {tiles}, where the board is {usual} wide", odd + 1);
-    Fault::new(rows[odd][0].line, cause)
+    let has_blank = rows.iter().copied().flatten().any(Token::is_blank);
+    Fault::new(rows[odd][0].line, cause + if has_blank { "" } else { "; write the blank as 0" })
 }
 
 fn arrange(shape: Shape, tokens: &[Token]) -> Result<Board, Fault> {

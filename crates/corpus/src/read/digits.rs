@@ -1,11 +1,58 @@
-//! Tiles of one digit, written with nothing between them: `283104765` and `283/104/765`.
+//! Tiles that share a word: `283104765`, `283/104/765`, `4-1-3` and `123456789ABCDEF0`.
 
-use super::scan::Line;
-use super::token::{Break, Token, Value, is_blank_mark, narrow};
+use std::mem::take;
+
+use super::token::{Break, Line, Room, Token, Value, is_blank_mark, narrow};
 
 /// The most tokens beside such a board: an id, a length, and a second board. On a longer line, a
 /// long number is an id.
 const MAX_TOKENS: usize = 4;
+/// The cells of the one board that is written in hexadecimal digits.
+const HEX_CELLS: usize = 16;
+
+/// Gives each number a token of its own where hyphens part them. Beside other tokens, three such
+/// numbers are a date.
+pub(super) fn split_hyphens(tokens: &mut Vec<Token>) {
+    let count = |token: &Token| {
+        let is_tile = |piece: &str| !piece.is_empty() && Value::of(piece) != Value::Word;
+        let is_list = token.value == Value::Word && hyphenated(token.text).all(is_tile);
+        if is_list { hyphenated(token.text).count() } else { 0 }
+    };
+    let least = if tokens.iter().all(|token| count(token) > 0) { 3 } else { 4 };
+    if tokens.iter().any(|token| count(token) >= least) {
+        for token in take(tokens) {
+            match count(&token) >= least {
+                true => tokens.extend(parts(token, hyphenated(token.text), Value::of)),
+                false => tokens.push(token),
+            }
+        }
+    }
+}
+
+fn hyphenated(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| narrow(c) == '-')
+}
+
+/// A token for each of the `pieces` of `whole`.
+fn parts<'a>(
+    whole: Token<'a>,
+    pieces: impl Iterator<Item = &'a str>,
+    value: impl Fn(&str) -> Value,
+) -> impl Iterator<Item = Token<'a>> {
+    let (room_before, room_after) = (Room::default(), Room::default());
+    pieces.enumerate().map(move |(at, text)| {
+        let before = if at == 0 { whole.before } else { Break::Space };
+        Token {
+            text,
+            value: value(text),
+            before,
+            room_before,
+            room_after,
+            is_framed: false,
+            ..whole
+        }
+    })
+}
 
 /// Gives each digit a token of its own in the boards of `line`, and in its rows of three digits if
 /// the text `has_triples`.
@@ -22,17 +69,14 @@ pub(super) fn spread(line: &mut Line, has_triples: bool) {
     if let [alone] = line.tokens[..] {
         line.run_together = Some(alone);
     }
-    for token in std::mem::take(&mut line.tokens) {
+    for token in take(&mut line.tokens) {
         if !is_run(&token) || width(&token) != Some(longest) {
             line.tokens.push(token);
             continue;
         }
-        line.tokens.extend(token.text.char_indices().map(|(at, c)| {
-            let text = &token.text[at..at + c.len_utf8()];
-            let before = if at == 0 { token.before } else { Break::Space };
-            let (value, is_framed) = (Value::of(text), false);
-            Token { text, value, before, empty_before: 0, empty_after: false, is_framed, ..token }
-        }));
+        let hex = |text: &str| u32::from_str_radix(text, 16).ok().filter(|_| longest == HEX_CELLS);
+        let value = |text: &str| hex(text).map_or(Value::of(text), Value::Number);
+        line.tokens.extend(parts(token, token.text.split_inclusive(|_| true), value));
     }
 }
 
@@ -58,14 +102,18 @@ fn is_board(token: &Token) -> bool {
     }
 }
 
-/// The number of characters, if they are at most ten digits and marks for the blank.
+/// The number of characters, if they are all digits and marks for the blank, of a board or less.
 fn width(token: &Token) -> Option<usize> {
-    let mut characters = token.text.chars().map(narrow).enumerate();
-    let is_tile = |(at, c): (usize, char)| at < 10 && (c.is_ascii_digit() || is_blank_mark(c));
-    characters.all(is_tile).then(|| token.text.chars().count())
+    let width = token.text.chars().take(HEX_CELLS + 1).count();
+    let is_tile = |c| narrow(c).is_digit(radix(token)) || is_blank_mark(c);
+    ((width <= 10 || width == HEX_CELLS) && token.text.chars().all(is_tile)).then_some(width)
+}
+
+fn radix(token: &Token) -> u32 {
+    if token.text.len() == HEX_CELLS { 16 } else { 10 }
 }
 
 /// One bit for each digit that is there; a mark for the blank is 0.
 fn digit_set(token: &Token) -> u16 {
-    token.text.chars().fold(0, |set, c| set | 1 << narrow(c).to_digit(10).unwrap_or(0))
+    token.text.chars().fold(0, |set, c| set | 1 << narrow(c).to_digit(radix(token)).unwrap_or(0))
 }

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
-use npuz_core::{Board, Distance, Shape};
+use npuz_core::domain::Distance;
+use npuz_core::{Board, Shape};
 
 use crate::error::quoted;
 use crate::{MAX_INSTANCES, ReadError};
@@ -15,15 +17,29 @@ pub(super) struct Fault {
     pub cause: String,
     /// Whether it is past a limit, which no text after it can make good.
     pub is_past_limit: bool,
+    /// How near the text is to boards: the tiles that fit, less those that do not. A fault that is
+    /// not in the tiles counts for more than any board.
+    pub nearness: isize,
 }
 
 impl Fault {
+    pub(super) const NEAR: isize = 1000;
+
     pub(super) fn new(line: usize, cause: impl ToString) -> Self {
-        Self { line, cause: cause.to_string(), is_past_limit: false }
+        Self { line, cause: cause.to_string(), is_past_limit: false, nearness: Self::NEAR }
     }
 
     pub(super) fn past_limit(line: usize, cause: impl ToString) -> Self {
         Self { is_past_limit: true, ..Self::new(line, cause) }
+    }
+
+    /// The same fault, with `more` said about it.
+    pub(super) fn and(self, more: &str) -> Self {
+        Self { cause: self.cause + more, ..self }
+    }
+
+    pub(super) fn nearer(self, by: isize) -> Self {
+        Self { nearness: self.nearness + by, ..self }
     }
 
     pub(super) fn in_file(self, name: &str) -> ReadError {
@@ -50,11 +66,17 @@ pub(super) struct Entry {
     pub start: Board,
     pub goal: Option<Board>,
     pub distance: Option<Distance>,
+    pub group: Option<Arc<str>>,
+    pub columns: Vec<(Arc<str>, String)>,
 }
 
 impl Entry {
     pub(super) fn new(line: usize, start: Board) -> Self {
-        Self { line, id: None, start, goal: None, distance: None }
+        Self { line, id: None, start, goal: None, distance: None, group: None, columns: Vec::new() }
+    }
+
+    pub(super) fn is_bare(&self) -> bool {
+        self.id.is_none() && self.distance.is_none() && self.goal.is_none()
     }
 }
 
@@ -63,6 +85,8 @@ impl Entry {
 pub(super) struct Entries {
     pub list: Vec<Entry>,
     pub notes: Vec<String>,
+    /// The tiles of all their boards.
+    pub tiles: usize,
     /// The hashes of the ids, which cost less than copies of them.
     ids: HashSet<u64>,
 }
@@ -79,17 +103,9 @@ impl Entries {
             let cause = format!("the id {} is repeated from line {}", quoted(id), first.line);
             return Err(Fault::new(entry.line, cause));
         }
+        self.tiles += entry.start.tiles().len() * (1 + usize::from(entry.goal.is_some()));
         self.list.push(entry);
         Ok(())
-    }
-
-    pub(super) fn append(&mut self, other: Self) -> Result<(), Fault> {
-        other.notes.into_iter().for_each(|note| self.note(note));
-        if self.list.is_empty() {
-            (self.list, self.ids) = (other.list, other.ids);
-            return Ok(());
-        }
-        other.list.into_iter().try_for_each(|entry| self.push(entry))
     }
 
     pub(super) fn note(&mut self, note: impl ToString) {
@@ -99,11 +115,17 @@ impl Entries {
         }
     }
 
-    /// Gives each entry without an id its place, from 1, unless that is another's id.
-    pub(super) fn fill_in_ids(&mut self) {
+    /// Gives each entry without an id its place, from 1, unless that is another's id. Where none has
+    /// one, they are called after their `file`.
+    pub(super) fn fill_in_ids(&mut self, file: Option<&str>) {
+        let (file, count) = (file.filter(|_| self.ids.is_empty()), self.list.len());
         for (entry, place) in self.list.iter_mut().zip(1_usize..) {
             entry.id.get_or_insert_with(|| {
-                let mut id = place.to_string();
+                let mut id = match file {
+                    Some(file) if count == 1 => file.to_owned(),
+                    Some(file) => format!("{file}:{place}"),
+                    None => place.to_string(),
+                };
                 while self.ids.contains(&self.ids.hasher().hash_one(&id)) {
                     id.push('+');
                 }

@@ -1,8 +1,8 @@
 //! The files that some paths stand for.
 
-use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
 
 use crate::ReadError;
 use crate::error::{counted, printable};
@@ -16,81 +16,58 @@ pub(crate) struct Source {
 
 /// The files and the folders' files, with a note on those that were left out.
 pub(crate) fn list(paths: &[&Path]) -> Result<(Vec<Source>, Option<String>), ReadError> {
-    let mut walk = Walk::default();
-    for &path in paths {
-        let before = walk.files.len();
-        if path.is_dir() {
-            walk.entered.clear();
-            walk.folder(path, "").map_err(|(path, error)| refused(&path, error))?;
-        } else {
-            let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-            walk.files.push(Source { path: path.to_owned(), name });
-        }
-        if walk.files.len() == before {
-            return Err(refused(path, "the folder has no files"));
-        }
-    }
-    let note = walk.left_out.first().map(|first| {
-        let (count, first) = (counted(walk.left_out.len(), "file"), first.display().to_string());
-        format!(
-            "left out {count} that are hidden or not plain files, such as {}",
-            printable(&first)
-        )
-    });
-    Ok((walk.files, note))
-}
-
-fn refused(path: &Path, cause: impl ToString) -> ReadError {
-    ReadError::new(&path.display().to_string(), None, cause)
-}
-
-#[derive(Default)]
-struct Walk {
-    files: Vec<Source>,
-    left_out: Vec<PathBuf>,
-    /// A link may lead back to a folder above it.
-    entered: HashSet<PathBuf>,
-}
-
-impl Walk {
-    fn folder(&mut self, folder: &Path, prefix: &str) -> Result<(), (PathBuf, std::io::Error)> {
-        let unreadable = |error| (folder.to_owned(), error);
-        if !self.entered.insert(folder.canonicalize().map_err(unreadable)?) {
-            return Ok(());
-        }
-        let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-        let mut entries = entries.map_err(unreadable)?;
-        entries.sort_by_cached_key(|entry| natural_order(&entry.file_name().to_string_lossy()));
-        for entry in entries {
-            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-            // Reading a pipe would wait for ever. A broken link is an error when it is read.
-            let is_special = path.exists() && !path.is_dir() && !path.is_file();
-            if is_hidden(&name) || is_special {
-                self.left_out.push(path);
-            } else if path.is_dir() {
-                self.folder(&path, &format!("{prefix}{name}/"))?;
-            } else {
-                self.files.push(Source { path, name: format!("{prefix}{name}") });
+    let (mut files, mut left_out) = (Vec::new(), Vec::new());
+    let refused = |path: &Path, cause: String| ReadError::new(&path.to_string_lossy(), None, cause);
+    for &root in paths {
+        let before = files.len();
+        let walk = WalkDir::new(root).follow_links(true).sort_by_key(natural_order).into_iter();
+        let is_wanted = |entry: &DirEntry| {
+            let is_wanted = entry.depth() == 0 || !is_left_out(entry);
+            left_out.extend((!is_wanted).then(|| printable(&entry.path().to_string_lossy())));
+            is_wanted
+        };
+        for entry in walk.filter_entry(is_wanted) {
+            match entry {
+                Ok(entry) if !entry.file_type().is_dir() => {
+                    let last = entry.path().iter().rev().take(entry.depth().max(1));
+                    let parts: Vec<_> = last.map(|part| part.to_string_lossy()).collect();
+                    let name = parts.into_iter().rev().collect::<Vec<_>>().join("/");
+                    files.push(Source { path: entry.into_path(), name });
+                }
+                // The other kind of error is a link back to a folder above, which is read already.
+                Err(ref error) if let Some(cause) = error.io_error() => {
+                    return Err(refused(error.path().unwrap_or(root), cause.to_string()));
+                }
+                _ => {}
             }
         }
-        Ok(())
+        if files.len() == before {
+            return Err(refused(root, "the folder has no files".to_owned()));
+        }
     }
+    let count = counted(left_out.len(), "file");
+    let note =
+        |first| format!("left out {count} that are hidden or not plain files, such as {first}");
+    Ok((files, left_out.first().map(note)))
 }
 
-/// Whether a file is one that systems and editors leave in folders.
-fn is_hidden(name: &str) -> bool {
+/// Whether systems and editors leave such a file in folders, or it is a pipe, which may never end.
+fn is_left_out(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
     name.starts_with('.')
         || name.starts_with("~$")
         || name.ends_with('~')
-        || ["Thumbs.db", "desktop.ini", "__MACOSX"].contains(&name)
+        || ["Thumbs.db", "desktop.ini", "__MACOSX"].contains(&&*name)
+        || !(entry.file_type().is_dir() || entry.file_type().is_file())
 }
 
 /// A key that puts `2.txt` before `10.txt`.
-fn natural_order(name: &str) -> (Vec<Vec<u8>>, String) {
+fn natural_order(entry: &DirEntry) -> (Vec<Vec<u8>>, String) {
+    let name = entry.file_name().to_string_lossy().into_owned();
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     let padded = |run: &[u8]| {
         let zeros = if run[0].is_ascii_digit() { 20_usize.saturating_sub(run.len()) } else { 0 };
         [&b"0".repeat(zeros), run].concat()
     };
-    (runs.map(padded).collect(), name.to_owned())
+    (runs.map(padded).collect(), name)
 }

@@ -1,21 +1,29 @@
 //! The size line or count line above boards.
 
-use npuz_core::Shape;
+use npuz_core::{Board, Shape};
 
-use super::board::Shapes;
-use super::entry::{Entry, Fault};
-use super::grids;
-use super::scan::{Line, Scanner};
-use super::token::{Token, Value, size};
+use super::entry::{Entries, Entry, Fault};
+use super::layout::Layout;
+use super::names::{Field, Name};
+use super::scan::Scanner;
+use super::token::{Line, Value, size};
+use crate::error::counted;
 
-/// A line such as `3`, `2 3` or `2x3`.
+/// A line such as `3`, `2 3`, `2x3` or `size: 3`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Heading {
-    pub line: usize,
+    line: usize,
     pub rows: usize,
     pub cols: usize,
-    /// Whether it is one number, which may count the boards.
+    /// Whether it is one number alone, which may count the boards.
     pub is_one_number: bool,
+}
+
+/// What the number on the first line counts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Count {
+    Boards,
+    Pairs,
 }
 
 impl Heading {
@@ -24,58 +32,20 @@ impl Heading {
         // No count is as long as the digits of an 8-puzzle.
         let digits = line.run_together.as_ref().filter(|_| line.tokens.len() < 8);
         let tokens = digits.map_or(&line.tokens[..], std::slice::from_ref);
-        let (rows, cols) = size(tokens).filter(|_| !tokens[0].is_framed && line.is_plain())?;
         let is_one_number = tokens.len() == 1 && tokens[0].value != Value::Word;
+        let (rows, cols) = match tokens.split_first()? {
+            (name, rest) if Name::of(name.text).is_some_and(|it| it.field == Field::Shape) => {
+                size(rest)?
+            }
+            (first, _) => size(tokens).filter(|_| !first.is_framed && line.is_plain())?,
+        };
         (rows > 0 && cols > 0).then_some(Self { line: line.number(), rows, cols, is_one_number })
     }
 
-    /// Takes the next line if it is a heading, and not a row or a board that looks like one.
+    /// Takes the next line, and gives the heading that it would be.
     pub(super) fn take(scanner: &mut Scanner) -> Option<Self> {
-        let (mut ahead, mut line) = (*scanner, Line::default());
-        ahead.next(&mut line).ok()?;
-        let heading = Self::of(&line).filter(|heading| heading.heads(&line, *scanner, ahead))?;
-        *scanner = ahead;
-        Some(heading)
-    }
-
-    pub(super) fn is_next(mut scanner: Scanner) -> bool {
-        Self::take(&mut scanner).is_some()
-    }
-
-    fn heads(self, line: &Line, here: Scanner, below: Scanner) -> bool {
-        let next = below.peek(2);
-        let Some(first) = next.first() else { return line.tokens.len() == 1 };
-        let width = first.tokens.len();
-        match &line.tokens[..] {
-            [word] if word.value == Value::Word => true,
-            // This line or the next may be a row with an empty cell.
-            cells @ ([_] | [_, _]) if width.abs_diff(cells.len()) == 1 && grids::is_next(here) => {
-                false
-            }
-            // Or it is the top of a column of tiles.
-            [_] => next.iter().any(|line| line.tokens.len() > 1 || line.tokens[0].is_framed),
-            // No row holds a tile twice.
-            [_, _] if self.rows == self.cols => true,
-            [_, _] if width == 2 => self.heads_two_columns(below),
-            [_, _] if width == 1 => next.len() == 2 && next[1].tokens.len() == 1,
-            // Or it is a first row that has lost a tile.
-            [_, _] => {
-                let cells = self.rows.saturating_mul(self.cols);
-                let tiles = next.iter().flat_map(|line| &line.tokens).filter_map(Token::tile);
-                width > cells.max(3) || tiles.filter(|&tile| tile >= cells).count() <= 1
-            }
-            // A count such as 1023 has the digits of a board.
-            digits => first.run_together.is_none() || width != digits.len(),
-        }
-    }
-
-    /// `3 2` may be the size of the rows below it, or the first of them. As a size, it has a whole
-    /// board below it, and then a gap or the end.
-    fn heads_two_columns(self, below: Scanner) -> bool {
-        let height = if self.cols == 2 { self.rows } else { self.cols };
-        let lines = below.peek(height.min(Shape::MAX_CELLS) + 1);
-        lines.get(..height).is_some_and(is_board)
-            && lines.get(height).is_none_or(|after| after.follows_gap)
+        let mut line = Line::default();
+        scanner.next(&mut line).ok().and_then(|_| Self::of(&line))
     }
 
     /// The shape that it states, unless that is past the limit.
@@ -83,35 +53,83 @@ impl Heading {
         Shape::new(self.rows, self.cols).map_err(|error| Fault::new(self.line, error))
     }
 
-    /// Whether it is the size of `entry`. Some programs put the width first; the rows show which.
-    pub(super) fn fits(self, entry: &Entry) -> bool {
-        let sides = (entry.start.shape().rows(), entry.start.shape().cols());
-        sides == (self.rows, self.cols) || sides == (self.cols, self.rows)
-    }
-
-    /// Checks that it is the size of all of `entries`.
-    pub(super) fn check_size(self, entries: &[Entry]) -> Result<(), Fault> {
-        if entries.is_empty() {
-            return Err(self.has_no_board());
+    /// Checks that it is the size of the board on `line`. Some programs put the width first.
+    pub(super) fn check_size(self, board: &Board, line: usize) -> Result<(), Fault> {
+        let (size, found) = (self.shape()?, board.shape());
+        if found == size || (found.cols(), found.rows()) == (self.rows, self.cols) {
+            return Ok(());
         }
-        let shape = self.shape()?;
-        match entries.iter().find(|entry| !self.fits(entry)) {
-            None => Ok(()),
-            Some(other) => {
-                let (line, found) = (self.line, other.start.shape());
-                let cause =
-                    format!("this board is {found}, but line {line} gives the size {shape}");
-                Err(Fault::new(other.line, cause))
-            }
-        }
+        let cause = format!("this board is {found}, but line {} gives the size {size}", self.line);
+        Err(Fault::new(line, cause))
     }
 
     pub(super) fn has_no_board(self) -> Fault {
-        Fault::new(self.line, "this is no board, and as a size or a count it has no board below it")
+        let cause = "this is no board, and as a size or a count it has no board below it";
+        Fault { nearness: 0, ..Fault::new(self.line, cause) }
+    }
+
+    /// What a number on the first line counts; `None` if it is the size of the boards.
+    fn count(
+        self,
+        is_size: bool,
+        layout: Option<Layout>,
+        has_goal: bool,
+        entries: &mut Entries,
+    ) -> Result<Option<Count>, Fault> {
+        let (number, line, boards) = (self.rows, self.line, entries.list.len());
+        let may_pair =
+            number.checked_mul(2) == Some(boards) && entries.list.iter().all(Entry::is_bare);
+        let found = format!("{} of {}", counted(boards, "board"), entries.list[0].start.shape());
+        let took = format!("took the {number} on line {line} for");
+        let cause = match (layout, is_size) {
+            _ if number == boards => return Ok(Some(Count::Boards)),
+            (Some(Layout::Counted), _) => {
+                format!("the count is {number}, but the file has {found}")
+            }
+            (Some(Layout::StartGoal), _) | (_, false) if may_pair => {
+                entries.note(format!("{took} a count of starts, each with its goal"));
+                return Ok(Some(Count::Pairs));
+            }
+            (_, false) => {
+                format!("{number} is neither the size nor the count of what follows: {found}")
+            }
+            (_, true) if may_pair && !has_goal => format!(
+                "{number} may be the size, or count pairs of a start and its goal; \
+                 choose with --layout sized or --layout start-goal"
+            ),
+            (_, true) => {
+                entries
+                    .notes
+                    .extend((boards > 1).then(|| format!("{took} the size, not for a count")));
+                return Ok(None);
+            }
+        };
+        Err(Fault::new(line, cause))
     }
 }
 
-fn is_board(lines: &[Line]) -> bool {
-    let tokens: Vec<Token> = lines.iter().flat_map(|line| &line.tokens).copied().collect();
-    !tokens.is_empty() && Shapes::default().board(&tokens).is_ok()
+/// Checks the headings, each with the number of boards before it, and says what the first counts.
+pub(super) fn check(
+    headings: &[(Heading, usize)],
+    layout: Option<Layout>,
+    has_goal: bool,
+    entries: &mut Entries,
+) -> Result<Option<Count>, Fault> {
+    let (boards, mut count) = (entries.list.len(), None);
+    let ends = headings.iter().skip(1).map(|&(_, before)| before).chain([boards]);
+    for (place, (&(heading, before), end)) in headings.iter().zip(ends).enumerate() {
+        let as_size = match &entries.list[before..end] {
+            [] => Err(heading.has_no_board()),
+            below => below.iter().try_for_each(|one| heading.check_size(&one.start, one.line)),
+        };
+        let may_count = place == 0 && before == 0 && heading.is_one_number && boards > 0;
+        // Where each board has a size line, the first is one of those.
+        let is_one_of_many = as_size.is_ok() && headings.len() > 1 && layout.is_none();
+        if may_count && !is_one_of_many && layout != Some(Layout::Sized) {
+            count = heading.count(as_size.is_ok(), layout, has_goal, entries)?;
+        } else {
+            as_size?;
+        }
+    }
+    Ok(count)
 }

@@ -1,16 +1,13 @@
 //! JSON objects, one a line or in an array.
+//!
+//! An object is only cut into its members here, and their values are read like the cells of a
+//! table. So what Python writes will do too: `NaN`, `None`, tuples and single quotes.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
-
-use super::board::Shapes;
 use super::entry::{Entries, Fault};
-use super::record::{self, Field, Records};
-use super::scan::{is_comment, is_fence};
-use super::table::{MAX_RECORD_BYTES, too_long};
+use super::record::{MAX_RECORD_BYTES, Records};
+use super::scan::{MAX_NESTING, is_comment, is_fence};
 use crate::error::quoted;
 
 /// Whether the text begins with an object. C writes lists of tiles in braces too.
@@ -20,22 +17,22 @@ pub(super) fn is_next(text: &str) -> bool {
     cursor.take('{') && cursor.rest.matches([':', ',', '}']).next() == Some(":")
 }
 
-pub(super) fn read(text: &str, shapes: Shapes) -> Result<Entries, Fault> {
-    let (mut cursor, mut records) = (Cursor { rest: text, line: 1 }, Records::new(shapes));
+pub(super) fn read(text: &str, mut records: Records) -> Result<Entries, Fault> {
+    let mut cursor = Cursor { rest: text, line: 1 };
     let is_array = cursor.take('[');
     while cursor.skip_filler().starts_with('{') {
-        let line = cursor.line;
-        let Object(members) = cursor.object()?;
-        let places = record::places(members.iter().map(|(name, _)| &**name));
-        let places = places.map_err(|cause| Fault::new(line, format!("the key {cause}")))?;
-        if places[Field::Start as usize].is_none() {
-            return Err(Fault::new(line, "this object has no \"start\""));
-        }
-        let others =
-            members.iter().enumerate().filter(|(place, _)| !places.contains(&Some(*place)));
-        others.for_each(|(_, (name, _))| records.ignore(name));
-        let fields = places.map(|place| place.map_or("".into(), |place| content(members[place].1)));
-        records.push(line, fields.each_ref().map(|field| &**field))?;
+        let (line, mut members) = (cursor.line, Vec::new());
+        let window = &cursor.rest[..cursor.rest.floor_char_boundary(MAX_RECORD_BYTES)];
+        let mut object = Cursor { rest: window, line };
+        object.members(&mut Vec::new(), &mut members).map_err(|cause| match object.rest {
+            "" if window.len() < cursor.rest.len() => Records::too_long(line),
+            "" => Fault::new(line, "this object is never closed"),
+            _ => Fault::new(object.line, cause),
+        })?;
+        cursor.advance(window.len() - object.rest.len());
+        let named = records.set_names(members.iter().map(|(key, _)| &**key));
+        named.map_err(|cause| Fault::new(line, format!("the key {cause}")))?;
+        records.push(line, members.iter().map(|(_, value)| &**value).collect())?;
         cursor.take(',');
     }
     if is_array && !cursor.take(']') && cursor.rest.is_empty() {
@@ -49,25 +46,17 @@ pub(super) fn read(text: &str, shapes: Shapes) -> Result<Entries, Fault> {
     }
 }
 
-/// What a string holds, or any other value as it is written: a list is read like any other list.
-fn content(value: &RawValue) -> Cow<'_, str> {
-    match value.get() {
-        "null" => "".into(),
-        text if text.starts_with('"') => serde_json::from_str(text).map_or(text.into(), Cow::Owned),
-        text => text.into(),
-    }
-}
-
 struct Cursor<'a> {
     rest: &'a str,
     line: usize,
 }
 
 impl<'a> Cursor<'a> {
-    fn advance(&mut self, bytes: usize) {
-        let (passed, rest) = self.rest.split_at(bytes);
+    fn advance(&mut self, bytes: usize) -> &'a str {
+        let passed;
+        (passed, self.rest) = self.rest.split_at(bytes);
         self.line += passed.bytes().filter(|&byte| byte == b'\n').count();
-        self.rest = rest;
+        passed
     }
 
     /// Passes spaces, comments and code fences, and gives the text after them.
@@ -88,49 +77,57 @@ impl<'a> Cursor<'a> {
         is_there
     }
 
-    fn object(&mut self) -> Result<Object<'a>, Fault> {
-        let window = &self.rest[..self.rest.floor_char_boundary(MAX_RECORD_BYTES)];
-        let mut objects = serde_json::Deserializer::from_str(window).into_iter();
-        match objects.next() {
-            Some(Ok(object)) => {
-                self.advance(objects.byte_offset());
-                Ok(object)
+    /// Adds the members of the next object, which is at `path`. Those of an object within it get
+    /// keys such as `meta.goal`.
+    fn members(
+        &mut self,
+        path: &mut Vec<Cow<'a, str>>,
+        members: &mut Vec<(String, Cow<'a, str>)>,
+    ) -> Result<(), String> {
+        self.take('{');
+        while !self.take('}') {
+            path.push(self.value()?);
+            if !self.take(':') {
+                return Err("not JSON: a colon is missing after a key".to_owned());
+            } else if self.skip_filler().starts_with('{') && path.len() < MAX_NESTING {
+                self.members(path, members)?;
+            } else {
+                let key = path.join(".");
+                // Keys are copied, so long ones above many members would outgrow the text.
+                let key = key[..key.floor_char_boundary(256)].to_owned();
+                members.push((key, self.value()?));
             }
-            Some(Err(error)) if !error.is_eof() => {
-                // The library's own line is counted from the object.
-                let message = error.to_string();
-                let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-                Err(Fault::new(
-                    self.line + error.line().saturating_sub(1),
-                    format!("not JSON: {cause}"),
-                ))
+            path.pop();
+            if !self.take(',') && !self.rest.starts_with('}') {
+                return Err("not JSON: a comma is missing between two members".to_owned());
             }
-            _ if window.len() < self.rest.len() => Err(too_long(self.line)),
-            _ => Err(Fault::new(self.line, "this object is never closed")),
         }
-    }
-}
-
-/// The members of an object in their order; a map would drop one whose key is there twice.
-struct Object<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'de> Deserialize<'de> for Object<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Object(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Object<'de> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
+        Ok(())
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
-        while let Some(member) = members.next_entry()? {
-            self.0.push(member);
+    /// What the next string holds, or any other key or value as it is written.
+    fn value(&mut self) -> Result<Cow<'a, str>, String> {
+        let (mut depth, mut quote, mut is_escaped) = (0_usize, None, false);
+        let end = self.skip_filler().bytes().position(|byte| {
+            match (quote, byte) {
+                (Some(_), _) if is_escaped || byte == b'\\' => is_escaped = !is_escaped,
+                (Some(open), _) => quote = quote.filter(|_| byte != open),
+                (None, b'"' | b'\'') => quote = Some(byte),
+                (None, b'[' | b'(' | b'{') => depth += 1,
+                (None, b']' | b')' | b'}' | b',' | b':') if depth == 0 => return true,
+                (None, b']' | b')' | b'}') => depth -= 1,
+                (None, _) => {}
+            }
+            false
+        });
+        let text = self.advance(end.unwrap_or(self.rest.len())).trim_end();
+        match text.as_bytes() {
+            b"null" => Ok("".into()),
+            [b'"', ..] => {
+                serde_json::from_str(text).map_err(|_| format!("not JSON: {}", quoted(text)))
+            }
+            [b'\'', .., b'\''] => Ok(text[1..text.len() - 1].into()),
+            _ => Ok(text.into()),
         }
-        Ok(self)
     }
 }

@@ -1,11 +1,12 @@
 //! Reads puzzles as people keep them.
 //!
-//! Text with named fields goes to `json`, `table` or `labelled`, and the rest to `plain`, which tells
-//! `grids` from a `listing` and a `stream`. All of them have `scan` cut text into tokens and `board`
-//! make boards of those, so a way of writing a board that works in one layout works in all. `goals`
-//! then turns their entries into instances.
+//! A text goes to `json` or `table`, whose fields `record` reads, or else to `plain`, which tells
+//! `grids` from a `listing` and a `stream`, and from its first label on to `labelled`. All of them
+//! look names up in `names`, and have `scan` cut text into tokens and `board` make boards of those.
+//! So a name, or a way of writing a board, that works in one layout works in all. `goals` then turns
+//! their entries into instances.
 
-mod board;
+pub(crate) mod board;
 mod digits;
 mod entry;
 pub(crate) mod files;
@@ -16,6 +17,8 @@ mod json;
 mod labelled;
 mod layout;
 mod listing;
+mod names;
+mod pairs;
 mod plain;
 mod record;
 mod scan;
@@ -26,14 +29,16 @@ mod token;
 use std::io::Read;
 use std::path::Path;
 
-use npuz_core::{Board, Instance, Shape};
+use npuz_core::domain::Instance;
+use npuz_core::{Puzzle, Shape};
 
 use self::board::Shapes;
-use self::entry::{Entries, Fault};
-use self::goals::Goalless;
+use self::entry::{Entries, Entry, Fault};
 pub use self::layout::{Layout, Lists};
-use self::scan::{Line, Scanner};
+use self::record::Records;
+use self::scan::Scanner;
 use self::table::Header;
+use self::token::Line;
 use crate::error::{counted, printable};
 use crate::{Goal, MAX_INSTANCES, ReadError, join, text};
 
@@ -52,21 +57,13 @@ pub struct Reader {
 }
 
 /// What was read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Corpus {
     /// At least one instance, in the order of the input, with unique ids.
-    pub instances: Vec<Instance>,
+    pub instances: Vec<Instance<Puzzle>>,
     /// All that was assumed or left out, one sentence each. Show them to the user.
     pub notes: Vec<String>,
-}
-
-/// What one text holds.
-struct Part {
-    instances: Vec<Instance>,
-    notes: Vec<String>,
-    goalless: Goalless,
-    has_own_ids: bool,
 }
 
 impl Reader {
@@ -83,122 +80,124 @@ impl Reader {
             _ => {}
         }
         let (sources, left_out) = files::list(&paths)?;
-        let (mut parts, mut goalless, mut count) = (Vec::new(), Goalless::default(), 0);
+        let (mut parts, mut is_goalless) = (Vec::new(), Vec::new());
         // A hundred files of one kind get one note: its text, its first file, and how many more.
         let mut notes: Vec<(String, String, usize)> = Vec::new();
         for files::Source { path, name } in sources {
             let place = path.display().to_string();
-            let mut part = self.part(&place, &self.decode(&place, text::open(&path)?)?)?;
-            count += part.instances.len();
-            if count > MAX_INSTANCES {
+            let mut entries = self.decode(&place, text::open(&path)?)?;
+            entries.fill_in_ids(Some(&name));
+            let (instances, _) = self.settle(&place, entries.list, &mut is_goalless)?;
+            parts.push((name, instances));
+            if is_goalless.len() > MAX_INSTANCES {
                 return Err(ReadError::new(&all, None, Fault::too_many_instances(0).cause));
             }
-            match &mut part.instances[..] {
-                _ if part.has_own_ids => {}
-                [only] => only.id.clone_from(&name),
-                many => many.iter_mut().for_each(|one| one.id = format!("{name}:{}", one.id)),
-            }
-            for note in part.notes {
+            for note in entries.notes {
                 match notes.iter_mut().find(|(text, ..)| *text == note) {
                     Some((.., more)) => *more += 1,
                     None => notes.push((note, printable(&place), 0)),
                 }
             }
-            goalless.absorb(part.goalless, &name);
-            parts.push((name, part.instances));
         }
-        self.check_assumption(&all, &goalless)?;
+        let instances = join(parts);
+        let on_goals = goals::review(&instances, &is_goalless, self.goal.as_ref());
+        let on_goals = on_goals.map_err(|cause| ReadError::new(&all, None, cause))?;
         let notes = notes.into_iter().map(|(text, first, more)| match more {
             0 => format!("{first}: {text}"),
             _ => format!("{first} and {}: {text}", counted(more, "other file")),
         });
-        let notes =
-            left_out.into_iter().chain(notes).chain(goalless.notes(self.goal.as_ref(), count));
-        Ok(Corpus { instances: join(parts), notes: notes.collect() })
+        Ok(Corpus { instances, notes: left_out.into_iter().chain(notes).chain(on_goals).collect() })
     }
 
     /// Reads a stream of bytes to its end. Errors call it `name`.
     pub fn read_stream(&self, name: &str, stream: impl Read) -> Result<Corpus, ReadError> {
-        self.read_decoded(name, &self.decode(name, stream)?)
+        self.corpus(name, self.decode(name, stream)?)
     }
 
     /// Reads a text. Errors call it `name`.
     pub fn read_text(&self, name: &str, text: &str) -> Result<Corpus, ReadError> {
-        self.read_decoded(name, &text::plain_lines(text.to_owned()))
+        self.corpus(name, self.entries(name, &text::plain_lines(text.to_owned()))?)
     }
 
-    fn decode(&self, name: &str, stream: impl Read) -> Result<String, ReadError> {
-        text::read_checked(name, stream, |head| match self.entries(head) {
+    fn corpus(&self, name: &str, mut entries: Entries) -> Result<Corpus, ReadError> {
+        entries.fill_in_ids(None);
+        let (instances, on_goals) = self.settle(name, entries.list, &mut Vec::new())?;
+        Ok(Corpus { instances, notes: [entries.notes, on_goals].concat() })
+    }
+
+    /// The instances of one text, and the notes on their goals. Adds to `is_goalless` for each.
+    fn settle(
+        &self,
+        name: &str,
+        entries: Vec<Entry>,
+        is_goalless: &mut Vec<bool>,
+    ) -> Result<(Vec<Instance<Puzzle>>, Vec<String>), ReadError> {
+        let (given, before) = (self.goal.as_ref(), is_goalless.len());
+        is_goalless.extend(entries.iter().map(|entry| entry.goal.is_none()));
+        let settled = entries.into_iter().map(|entry| {
+            let line = entry.line;
+            goals::settle(entry, given).map_err(|cause| ReadError::new(name, Some(line), cause))
+        });
+        let instances = settled.collect::<Result<Vec<_>, _>>()?;
+        let notes = goals::review(&instances, &is_goalless[before..], given);
+        Ok((instances, notes.map_err(|cause| ReadError::new(name, None, cause))?))
+    }
+
+    fn decode(&self, name: &str, stream: impl Read) -> Result<Entries, ReadError> {
+        let (text, note) = text::read_checked(name, stream, |head| match self.parse(head) {
             Err(fault) if fault.is_past_limit => Err(fault.in_file(name)),
             _ => Ok(()),
-        })
+        })?;
+        let mut entries = self.entries(name, &text)?;
+        entries.notes.splice(..0, note);
+        Ok(entries)
     }
 
-    fn read_decoded(&self, name: &str, text: &str) -> Result<Corpus, ReadError> {
-        let Part { instances, mut notes, goalless, .. } = self.part(name, text)?;
-        notes.extend(goalless.notes(self.goal.as_ref(), instances.len()));
-        Ok(Corpus { instances, notes })
+    /// At least one entry.
+    fn entries(&self, name: &str, text: &str) -> Result<Entries, ReadError> {
+        let cause = match self.parse(text) {
+            Ok(entries) if !entries.list.is_empty() => return Ok(entries),
+            Err(_) if text.contains("(define") => {
+                "PDDL is not read; write the start and the goal as rows"
+            }
+            Err(fault) => return Err(fault.in_file(name)),
+            Ok(_) if text.trim().is_empty() => "the input is empty",
+            Ok(_) => "there is no board",
+        };
+        Err(ReadError::new(name, None, cause))
     }
 
-    fn part(&self, name: &str, text: &str) -> Result<Part, ReadError> {
-        let placed = |fault: Fault| fault.in_file(name);
-        let mut entries = self.entries(text).map_err(placed)?;
-        if entries.list.is_empty() {
-            let cause =
-                if text.trim().is_empty() { "the input is empty" } else { "there is no board" };
-            return Err(ReadError::new(name, None, cause));
-        }
-        let has_own_ids = entries.list.iter().any(|entry| entry.id.is_some());
-        entries.fill_in_ids();
-        let Entries { list, notes, .. } = entries;
-        let mut goalless = Goalless::default();
-        let instances = list.into_iter().map(|entry| goalless.settle(entry, self.goal.as_ref()));
-        let instances = instances.collect::<Result<_, _>>().map_err(placed)?;
-        self.check_assumption(name, &goalless)?;
-        Ok(Part { instances, notes, goalless, has_own_ids })
-    }
-
-    fn entries(&self, text: &str) -> Result<Entries, Fault> {
-        let (scanner, shapes) = (Scanner::new(text), self.shapes());
-        let may_be = |layout| self.layout.is_none_or(|forced| forced == layout);
-        let entries =
-            if self.layout.map_or_else(|| json::is_next(text), |only| only == Layout::Json) {
-                json::read(text, shapes)?
-            } else if let Some(header) = may_be(Layout::Csv).then(|| Header::find(text)).flatten() {
-                header.read(shapes)?
-            } else if !{ scanner }.next(&mut Line::default())? {
-                return Ok(Entries::default());
-            } else if self.layout == Some(Layout::Csv) {
-                return Err(Fault::new(1, "--layout csv needs a header with a column named start"));
-            } else if may_be(Layout::Labelled)
-                && (self.layout.is_some() || labelled::is_next(scanner))
-            {
-                return labelled::read(scanner, shapes, self.lists);
-            } else {
-                plain::read(scanner, self)?
-            };
+    fn parse(&self, text: &str) -> Result<Entries, Fault> {
+        let likely = self.goal.as_ref().and_then(Goal::shape);
+        let (shapes, has_goal) = (Shapes { required: self.shape, likely }, self.goal.is_some());
+        let (mut scanner, records) = (Scanner::new(text), Records::new(shapes, has_goal));
+        let under_labels = |scanner, starts| labelled::read(scanner, shapes, self.lists, starts);
+        let is = |layout, looks_so: &dyn Fn() -> bool| {
+            self.layout.map_or_else(looks_so, |forced| forced == layout)
+        };
+        let entries = if is(Layout::Json, &|| json::is_next(text)) {
+            json::read(text, records)?
+        } else if is(Layout::Csv, &|| true)
+            && let Some(header) = Header::find(text)
+        {
+            header.read(records)?
+        } else if !{ scanner }.next(&mut Line::default())? {
+            Entries::default()
+        } else if self.layout == Some(Layout::Csv) {
+            return Err(Fault::new(1, "--layout csv needs a header with a column named start"));
+        } else if is(Layout::Labelled, &|| labelled::is_next(scanner)) {
+            return under_labels(scanner, Entries::default());
+        } else {
+            scanner = scanner.until(self.layout.is_none().then_some(labelled::is_label));
+            plain::read(&mut scanner, shapes, self.layout, has_goal)?
+        };
         match (self.lists, entries.list.first()) {
-            (Some(Lists::Cells), Some(first)) => Err(Fault::new(
-                first.line,
+            (Some(Lists::Cells), Some(Entry { line, .. })) => Err(Fault::new(
+                *line,
                 "--lists cells is for boards under labels, and this has none",
             )),
+            _ if scanner.is_stopped() => under_labels(scanner.until(None), entries),
             _ => Ok(entries),
         }
     }
-
-    fn check_assumption(&self, name: &str, goalless: &Goalless) -> Result<(), ReadError> {
-        let verdict = if self.goal.is_none() { goalless.check_assumption() } else { Ok(()) };
-        verdict.map_err(|cause| ReadError::new(name, None, cause))
-    }
-
-    fn shapes(&self) -> Shapes {
-        Shapes { required: self.shape, likely: self.goal.as_ref().and_then(Goal::shape) }
-    }
-}
-
-/// The one board in `text`, as one row if it is a flat list; or what is wrong with it.
-pub(crate) fn lone_board(text: &str) -> Result<Board, String> {
-    let text = text::plain_lines(text.to_owned());
-    let board = board::lone_tokens(&text).and_then(|tokens| Shapes::row_or_board(&tokens));
-    board.map_err(|fault| fault.cause)
 }

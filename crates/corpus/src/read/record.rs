@@ -1,161 +1,228 @@
 //! An instance as named fields: a row of a table, or a JSON object.
+//!
+//! A field's own name, such as `goal`, settles what it is. Other names are common for other things
+//! too, as `end` is for a time, so those fields are known by what they hold. One that holds a board
+//! or a shape is used or refused, and the rest go with the instance as its columns.
 
-use npuz_core::{Board, Distance, Shape};
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::mem::take;
+use std::sync::Arc;
+
+use npuz_core::domain::Distance;
+use npuz_core::{Board, Shape, ShapeError};
 
 use super::board::{Shapes, lone_tokens};
 use super::entry::{Entries, Entry, Fault};
-use super::token::{distance, size};
-use crate::Goal;
+use super::names::{Field, Name};
+use super::token::{Break, Token, distance, size};
 use crate::error::quoted;
+use crate::{Goal, unescape};
 
-/// A field that means something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Field {
-    Id,
-    Shape,
-    Start,
-    Goal,
-    Distance,
-}
+/// The longest row of a table, and the longest JSON object.
+pub(super) const MAX_RECORD_BYTES: usize = 1 << 20;
 
-/// The text of each [`Field`], in their order; empty for one that is not there.
-pub(super) type Record<'a> = [&'a str; 5];
-
-/// The names of each [`Field`], in their order. Where several are there, the first wins.
-const NAMES: [&[&str]; 5] = [
-    &["id"],
-    &["shape"],
-    &[
-        "start",
-        "startstate",
-        "startboard",
-        "initial",
-        "initialstate",
-        "board",
-        "tiles",
-        "state",
-        "scramble",
-        "puzzle",
-    ],
-    &["goal", "goalstate", "goalboard"],
-    &["distance"],
-];
-
-/// For each [`Field`], the place among `names` of the one that holds it; or the name that is there twice.
-pub(super) fn places<'a>(
-    names: impl IntoIterator<Item = &'a str>,
-) -> Result<[Option<usize>; 5], String> {
-    let mut best: [Option<(usize, usize)>; 5] = [None; 5];
-    for (place, name) in names.into_iter().enumerate() {
-        let letters =
-            || name.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase());
-        for (field, known) in NAMES.iter().enumerate() {
-            let Some(rank) = known.iter().position(|known| letters().eq(known.chars())) else {
-                continue;
-            };
-            match best[field] {
-                Some((old, _)) if old == rank => {
-                    return Err(format!("{} is there twice", quoted(name)));
-                }
-                Some((old, _)) if old < rank => {}
-                _ => best[field] = Some((rank, place)),
-            }
-        }
-    }
-    Ok(best.map(|found| found.map(|(_, place)| place)))
+/// The name that `text` is, if that settles what its field holds.
+pub(super) fn binding(text: &str) -> Option<Name> {
+    Name::of(text).filter(|name| {
+        name.rank.0 == 0 || matches!(name.field, Field::Start | Field::Rows | Field::Cols)
+    })
 }
 
 /// Turns records into entries.
 #[derive(Default)]
 pub(super) struct Records {
-    shapes: Shapes,
+    pub shapes: Shapes,
+    /// Whether the user gave a goal.
+    has_goal: bool,
+    /// The name of each field, and what it mentions.
+    names: Vec<(Arc<str>, Option<Field>)>,
+    /// For each [`Field`], the place of the name that is bound to it.
+    places: [Option<usize>; 8],
     /// The text of the last goal, and its board: it is the same in nearly every record.
     last_goal: (String, Option<Board>),
-    ignored: Vec<String>,
+    /// Whether a record has had no two numbers side by side whose product is its cells.
+    has_no_sides: bool,
+    unused: BTreeSet<Arc<str>>,
     entries: Entries,
 }
 
 impl Records {
-    pub(super) fn new(shapes: Shapes) -> Self {
-        Self { shapes, ..Self::default() }
+    pub(super) fn new(shapes: Shapes, has_goal: bool) -> Self {
+        Self { shapes, has_goal, ..Self::default() }
     }
 
-    pub(super) fn push(&mut self, line: usize, record: Record) -> Result<(), Fault> {
-        let fields = [Field::Id, Field::Shape, Field::Start, Field::Goal, Field::Distance];
-        let [id, shape, start, goal, known] = fields.map(|field| record[field as usize].trim());
-        let within =
-            |field: &'static str| move |cause| Fault::new(line, format!("{field}: {cause}"));
-        let shapes = self.shapes(shape).map_err(within("shape"))?;
-        let start = self.start(start, goal, shapes).map_err(within("start"))?;
-        let goal = self.goal(goal, start.shape()).map_err(|cause| Fault::new(line, cause))?;
-        let distance = known_distance(known).map_err(within("distance"))?;
-        // Results have one line a row, so that a file that was cut short can be mended.
-        let id = (!id.is_empty()).then(|| crate::unescape(id).replace(['\n', '\r'], " "));
-        self.entries.push(Entry { line, id, start, goal, distance })
+    pub(super) fn too_long(line: usize) -> Fault {
+        let limit = MAX_RECORD_BYTES >> 20;
+        Fault::past_limit(line, format!("this record is past the limit of {limit} MiB"))
     }
 
-    /// Remembers a field that means nothing here, which may be a misspelt one that does.
-    pub(super) fn ignore(&mut self, name: &str) {
-        const MOST_NAMED: usize = 8;
-        if !name.is_empty()
-            && self.ignored.len() < MOST_NAMED
-            && !self.ignored.iter().any(|old| old == name)
-        {
-            self.ignored.push(name.to_owned());
+    /// Names the fields of the records that follow.
+    pub(super) fn set_names<'n>(
+        &mut self,
+        names: impl Iterator<Item = &'n str> + Clone,
+    ) -> Result<(), String> {
+        if names.clone().eq(self.names.iter().map(|(name, _)| &**name)) {
+            return Ok(());
         }
+        self.names = names.clone().map(|name| (name.into(), Field::mentioned_in(name))).collect();
+        let mut best = [None; 8];
+        for (place, text) in names.enumerate() {
+            let Some(Name { field, rank, .. }) = binding(text) else { continue };
+            match best[field as usize] {
+                Some((old, _)) if old == rank => {
+                    return Err(format!("{} is there twice", quoted(text)));
+                }
+                Some((old, _)) if old < rank => {}
+                _ => best[field as usize] = Some((rank, place)),
+            }
+        }
+        self.places = best.map(|found| found.map(|(_, place)| place));
+        Ok(())
+    }
+
+    /// Adds the record that has one of `cells` for each name.
+    pub(super) fn push(&mut self, line: usize, mut cells: Vec<&str>) -> Result<(), Fault> {
+        cells.iter_mut().for_each(|cell| *cell = cell.trim());
+        let entry = self.entry(line, &mut cells).map_err(|cause| Fault::new(line, cause))?;
+        self.entries.push(entry)
     }
 
     pub(super) fn finish(mut self) -> Entries {
-        if !self.ignored.is_empty() {
-            let names: Vec<String> = self.ignored.iter().map(|name| quoted(name)).collect();
-            self.entries.note(format!("ignored fields such as {}", names.join(", ")));
+        let names: Vec<String> = self.unused.iter().take(8).map(|name| quoted(name)).collect();
+        if !names.is_empty() {
+            let names = names.join(", ");
+            self.entries.note(format!("ignored fields such as {names}; they go only into reports"));
         }
         self.entries
     }
 
-    fn shapes(&self, text: &str) -> Result<Shapes, String> {
-        if is_absent(text) {
-            return Ok(self.shapes);
+    /// Each cell that is used is taken out of `cells`, so that the unused ones are left.
+    fn entry(&mut self, line: usize, cells: &mut [&str]) -> Result<Entry, String> {
+        self.places[Field::Start as usize].ok_or("this object has no \"start\"")?;
+        let [id, shape, start, goal, known, group] =
+            [Field::Id, Field::Shape, Field::Start, Field::Goal, Field::Distance, Field::Group]
+                .map(|field| self.places[field as usize].map_or("", |at| take(&mut cells[at])));
+        let start = self.start([start, shape, goal], cells)?;
+        let goal = (!is_absent(goal)).then(|| self.goal(goal, start.shape())).transpose()?;
+        let mut entry = Entry { goal, distance: known_distance(known)?, ..Entry::new(line, start) };
+        // Results have one line a row, so that a file that was cut short can be mended.
+        let text = |cell| unescape(cell).replace(['\n', '\r'], " ");
+        entry.id = (!id.is_empty()).then(|| text(id));
+        entry.group = (!group.is_empty()).then(|| text(group).into());
+        for (at, &cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            if is_absent(cell) || !self.is_goal(at, cell, &mut entry)? {
+                entry.columns.push((self.names[at].0.clone(), text(cell)));
+            }
         }
-        let shape =
-            text.parse().or_else(|error| match lone_tokens(text).ok().and_then(|t| size(&t)) {
-                Some((rows, cols)) => Shape::new(rows, cols).map_err(|error| error.to_string()),
-                None if matches!(error, npuz_core::ShapeError::Malformed(_)) => {
-                    Err(format!("{} is not rows by columns, as in 3x4", quoted(text)))
-                }
-                None => Err(error.to_string()),
-            })?;
-        match self.shapes.required {
-            Some(given) if given != shape => Err(format!("{shape} contradicts --shape {given}")),
-            _ => Ok(Shapes { required: Some(shape), ..self.shapes }),
+        entry.columns.retain(|(name, _)| !name.is_empty());
+        Ok(entry)
+    }
+
+    /// Makes a further cell the goal of `entry`, if it holds a board under such a name as `target`.
+    fn is_goal(&mut self, at: usize, cell: &str, entry: &mut Entry) -> Result<bool, String> {
+        let ((name, field), shape) = (self.names[at].clone(), entry.start.shape());
+        let is_goal = |text: &str| {
+            let text = if lacks_leading_zero(text) { &format!("0{text}") } else { text };
+            text.parse::<Goal>().is_ok_and(|goal| goal.board(shape).is_ok())
+        };
+        // A goal with a mistake in it is to be refused, and not taken for a remark.
+        let has_tiles = |tokens: Vec<Token>| {
+            tokens.iter().filter_map(Token::tile).count() >= 4
+                && tokens.iter().all(|token| token.before != Break::Colon)
+        };
+        if field == Some(Field::Goal)
+            && (is_goal(cell)
+                || (Name::of(&name).is_some() && lone_tokens(cell).is_ok_and(has_tiles)))
+        {
+            let goal = self.goal(cell, shape)?;
+            if *entry.goal.get_or_insert_with(|| goal.clone()) != goal {
+                return Err(format!(
+                    "{} holds a second goal; leave out one of them",
+                    quoted(&name)
+                ));
+            }
+            return Ok(true);
+        }
+        // One value of a column is tried: among many, a number may have the digits of a board.
+        let has_goal = self.has_goal || entry.goal.is_some();
+        let is_shape = cell.parse() == Ok(shape);
+        if !is_shape && self.unused.insert(name.clone()) && !has_goal && is_goal(cell) {
+            let remedy = "name it goal if it is one, or else give --goal";
+            return Err(format!("the field {} holds a board; {remedy}", quoted(&name)));
+        }
+        Ok(false)
+    }
+
+    fn start(
+        &mut self,
+        [start, shape, goal]: [&str; 3],
+        cells: &mut [&str],
+    ) -> Result<Board, String> {
+        let mut shapes = self.shapes;
+        let mut take_side = |field: Field| {
+            let cell = &mut cells[self.places[field as usize]?];
+            let (side, _) = size(&lone_tokens(cell).ok().filter(|tokens| tokens.len() == 1)?)?;
+            *cell = "";
+            Some(side)
+        };
+        let (rows, cols) = (take_side(Field::Rows), take_side(Field::Cols));
+        let sides = rows.zip(cols).map(|(rows, cols)| format!("{rows}x{cols}"));
+        for text in [shape, &sides.unwrap_or_default()].into_iter().filter(|text| !is_absent(text))
+        {
+            let stated = shape_of(text).map_err(|cause| format!("shape: {cause}"))?;
+            if let Some(other) = shapes.required.replace(stated).filter(|&other| other != stated) {
+                let flag = if self.shapes.required.is_some() { "--shape " } else { "" };
+                return Err(format!("shape: {stated} contradicts {flag}{other}"));
+            }
+        }
+        let within = |fault: Fault| format!("start: {}", fault.cause);
+        let start = self.with_leading_zero(start);
+        let tokens = lone_tokens(&start).map_err(within)?;
+        if shapes.required.is_some() {
+            return shapes.board(&tokens).map_err(within);
+        }
+        // A flat list takes its shape from a goal in rows, or from any cell such as `2x8`.
+        let of_goal =
+            goal.contains(['/', '[', '\n', ';']).then(|| goal.parse::<Goal>().ok()?.shape());
+        let of_cells = cells.iter().zip(&self.names).filter_map(|(cell, (_, field))| match field {
+            Some(Field::Shape) => shape_of(cell).ok(),
+            _ => cell.parse().ok(),
+        });
+        let mut stated = of_goal.flatten().into_iter().chain(of_cells);
+        let stated = stated.find(|shape| shape.area().abs_diff(tokens.len()) <= 1);
+        shapes.likely = stated.or(shapes.likely);
+        let board = shapes.board(&tokens).map_err(within)?;
+        // One side alone, or two under unknown names, state no shape. But they may speak against one.
+        let shape = board.shape();
+        let pair = cells.windows(2).find_map(|two| {
+            let pair = Shape::new(two[0].parse().ok()?, two[1].parse().ok()?).ok()?;
+            (pair.area() == shape.area() && !pair.is_line()).then_some(pair.rows())
+        });
+        self.has_no_sides |= pair.is_none();
+        match rows.or(cols).or(pair.filter(|_| !self.has_no_sides)) {
+            Some(side) if side != shape.rows() && side != shape.cols() => Err(format!(
+                "the board looks {shape}, but a field may give it a side of {side}; \
+                 name its sides rows and cols, or give --shape"
+            )),
+            _ => Ok(board),
         }
     }
 
-    fn start(&mut self, text: &str, goal: &str, mut shapes: Shapes) -> Result<Board, String> {
-        if shapes.required.is_none() && goal.contains(['/', '[', '\n', ';']) {
-            shapes.likely =
-                goal.parse::<Goal>().ok().and_then(|goal| goal.shape()).or(shapes.likely);
+    fn goal(&mut self, text: &str, shape: Shape) -> Result<Board, String> {
+        match &self.last_goal {
+            (last, Some(goal)) if last == text && goal.shape() == shape => Ok(goal.clone()),
+            _ => {
+                let goal = self.with_leading_zero(text).parse().and_then(|g: Goal| g.board(shape));
+                self.last_goal = (text.to_owned(), goal.clone().ok());
+                goal.map_err(|error| error.to_string())
+            }
         }
-        let text = self.with_leading_zero(text);
-        lone_tokens(&text).and_then(|tokens| shapes.board(&tokens)).map_err(|fault| fault.cause)
-    }
-
-    fn goal(&mut self, text: &str, shape: Shape) -> Result<Option<Board>, String> {
-        if is_absent(text) {
-            return Ok(None);
-        }
-        let (last_text, last) = &self.last_goal;
-        if last_text != text || last.as_ref().is_none_or(|last| last.shape() != shape) {
-            let goal =
-                self.with_leading_zero(text).parse().and_then(|goal: Goal| goal.board(shape));
-            self.last_goal = (text.to_owned(), Some(goal.map_err(|error| error.to_string())?));
-        }
-        Ok(self.last_goal.1.clone())
     }
 
     /// A spreadsheet takes `012345678` for a number, and saves it without its first tile.
-    fn with_leading_zero<'t>(&mut self, text: &'t str) -> std::borrow::Cow<'t, str> {
-        if text.len() != 8 || !('1'..='8').all(|tile| text.contains(tile)) {
+    fn with_leading_zero<'t>(&mut self, text: &'t str) -> Cow<'t, str> {
+        if !lacks_leading_zero(text) {
             return text.into();
         }
         self.entries
@@ -164,15 +231,27 @@ impl Records {
     }
 }
 
+fn lacks_leading_zero(text: &str) -> bool {
+    text.len() == 8 && ('1'..='8').all(|tile| text.contains(tile))
+}
+
+/// The shape that `text` states: `2x3`, `[2, 3]` or `3`.
+fn shape_of(text: &str) -> Result<Shape, String> {
+    let sides = || size(&lone_tokens(text).ok()?);
+    let shape = text.parse().or_else(|error| sides().map_or(Err(error), |(r, c)| Shape::new(r, c)));
+    shape.map_err(|error| match error {
+        ShapeError::Malformed(_) => format!("{} is not rows by columns, as in 3x4", quoted(text)),
+        _ => error.to_string(),
+    })
+}
+
 /// Whether `text` is how some program writes that there is no value.
 fn is_absent(text: &str) -> bool {
     ["", "-", "na", "n/a", "nan", "null", "none"].iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 fn known_distance(text: &str) -> Result<Option<Distance>, String> {
-    if is_absent(text) {
-        return Ok(None);
-    }
-    let cause = || format!("{} is not a number of moves, or -1 for unsolvable", quoted(text));
-    distance(crate::unescape(text)).map(Some).ok_or_else(cause)
+    let known = || distance(unescape(text)).or_else(|| text.parse().ok());
+    let cause = || format!("distance: {} is not a cost, or -1 for unsolvable", quoted(text));
+    (!is_absent(text)).then(|| known().ok_or_else(cause)).transpose()
 }

@@ -6,35 +6,12 @@ use npuz_core::Shape;
 
 use super::digits;
 use super::entry::Fault;
-use super::token::{Break, Token, Value, narrow, repeats};
+use super::token::{Break, Line, Room, Token, Value, narrow, repeats};
 
 /// The most brackets that may be open at once.
-const MAX_NESTING: usize = 16;
+pub(super) const MAX_NESTING: usize = 16;
 /// A start and a goal of the largest shape, with room for an id and a length.
 const MAX_TOKENS: usize = 2 * Shape::MAX_CELLS + 32;
-
-/// A line with something on it. A list runs on over line ends, and in a list of boards each board
-/// is a line.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Line<'a> {
-    pub tokens: Vec<Token<'a>>,
-    /// Whether an empty line or the edge of a box comes before it.
-    pub follows_gap: bool,
-    /// The digits as they were written, if the line is one board with its digits run together.
-    pub run_together: Option<Token<'a>>,
-}
-
-impl Line<'_> {
-    /// The line of the text that this begins on.
-    pub(super) fn number(&self) -> usize {
-        self.tokens.first().map_or(1, |token| token.line)
-    }
-
-    /// Whether the line is one row or one flat list, with no rows or parts inside it.
-    pub(super) fn is_plain(&self) -> bool {
-        self.tokens.iter().skip(1).all(|token| token.before < Break::Row)
-    }
-}
 
 /// A place in a text. A copy is a way to look ahead.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +22,8 @@ pub(super) struct Scanner<'a> {
     depth: usize,
     /// Whether the text has rows like `283`, once that has come into question.
     has_triples: Option<bool>,
+    /// Says which line to take for the end of the text.
+    stop: Option<fn(&Line) -> bool>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,6 +41,7 @@ struct Gap {
     commas: u8,
     bars: u8,
     tabs: u8,
+    spaces: u8,
     opened: usize,
     closed: usize,
     /// Whether a token of the same row is before it.
@@ -69,19 +49,20 @@ struct Gap {
 }
 
 impl Gap {
-    /// The empty cells that the separators enclose, at the edge of a row or between two tokens.
-    fn empty_cells(self, is_at_edge: bool) -> u8 {
+    /// The room that the separators leave, at the edge of a row or between two tokens.
+    fn room(self, is_at_edge: bool) -> Room {
         let between = u8::from(!is_at_edge);
-        match (self.commas, self.bars) {
+        let cells = match (self.commas, self.bars) {
             (0, 0) => self.tabs.saturating_sub(between),
             (0, bars) => bars - 1,
             (commas, _) => commas - between,
-        }
+        };
+        Room { cells, spaces: self.spaces }
     }
 
     fn end_row(&mut self, tokens: &mut [Token], with: Break) {
         if let (true, Some(last)) = (self.is_in_row, tokens.last_mut()) {
-            last.empty_after = self.empty_cells(true) > 0;
+            last.room_after = self.room(true);
         }
         let Self { strongest, opened, closed, .. } = *self;
         *self = Self { strongest: strongest.max(with), opened, closed, ..Self::default() };
@@ -92,6 +73,7 @@ impl Gap {
             ',' => (&mut self.commas, Break::Comma),
             ';' => (&mut self.commas, Break::Bar),
             '|' => (&mut self.bars, Break::Bar),
+            ' ' => (&mut self.spaces, Break::Space),
             _ => (&mut self.tabs, Break::Space),
         };
         *count = count.saturating_add(1);
@@ -101,11 +83,29 @@ impl Gap {
 
 impl<'a> Scanner<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 1, open: Default::default(), depth: 0, has_triples: None }
+        Self {
+            rest: text,
+            line: 1,
+            open: Default::default(),
+            depth: 0,
+            has_triples: None,
+            stop: None,
+        }
+    }
+
+    /// The same place, in a text that ends before the first line for which `stop` holds.
+    pub(super) fn until(self, stop: Option<fn(&Line) -> bool>) -> Self {
+        Self { stop, ..self }
+    }
+
+    /// Whether it has come to such a line.
+    pub(super) fn is_stopped(self) -> bool {
+        self.stop.is_some() && self.peek(1).is_empty() && !self.until(None).peek(1).is_empty()
     }
 
     /// Puts the next line into `line`, unless the text is at its end.
     pub(super) fn next(&mut self, line: &mut Line<'a>) -> Result<bool, Fault> {
+        let before = *self;
         line.tokens.clear();
         line.follows_gap = self.depth > 0;
         while line.tokens.is_empty() && !self.rest.is_empty() {
@@ -120,11 +120,16 @@ impl<'a> Scanner<'a> {
             let opened = self.open[self.depth - 1].line as usize;
             return Err(Fault::new(opened, "a bracket that opens here is never closed"));
         }
+        digits::split_hyphens(&mut line.tokens);
         if self.has_triples.is_none() && digits::may_be_triples(&line.tokens) {
             self.has_triples = Some(false);
             self.has_triples = Some(digits::are_triples(line, &self.peek(2)));
         }
         digits::spread(line, self.has_triples == Some(true));
+        if !line.tokens.is_empty() && self.stop.is_some_and(|is_end| is_end(line)) {
+            *self = before;
+            line.tokens.clear();
+        }
         Ok(!line.tokens.is_empty())
     }
 
@@ -145,8 +150,8 @@ impl<'a> Scanner<'a> {
         let mut ends_within_list = false;
         while let Some(written) = self.rest.chars().next() {
             match narrow(written) {
-                ' ' | '"' | '\'' | '\x0b' | '\x0c' | '\x1a' => {}
-                c @ (',' | ';' | '|' | '\t') => gap.separate(c),
+                '"' | '\'' | '\x0b' | '\x0c' | '\x1a' => {}
+                c @ (' ' | ',' | ';' | '|' | '\t') => gap.separate(c),
                 '\n' if self.depth > 0 => (self.line, gap.tabs) = (self.line + 1, 0),
                 '\n' => {
                     (self.line, self.rest) = (self.line + 1, &self.rest[1..]);
@@ -223,8 +228,8 @@ impl<'a> Scanner<'a> {
             value,
             line: self.line,
             before: gap.strongest,
-            empty_before: gap.empty_cells(!gap.is_in_row),
-            empty_after: false,
+            room_before: gap.room(!gap.is_in_row),
+            room_after: Room::default(),
             is_framed: gap.opened > 1 || (tokens.is_empty() && gap.bars > 0),
         });
         *gap = Gap { is_in_row: true, ..Gap::default() };

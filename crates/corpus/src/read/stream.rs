@@ -2,10 +2,10 @@
 
 use npuz_core::Shape;
 
-use super::board::{Shapes, flatten, not_a_tile};
+use super::board::{Shapes, flatten};
 use super::entry::{Entries, Entry, Fault};
-use super::scan::{Line, Scanner};
-use super::token::{Token, Value};
+use super::scan::Scanner;
+use super::token::{Line, Token};
 
 /// The input of the classic 8-puzzle programs: a start and a goal, in any layout.
 const CLASSIC_NUMBERS: usize = 18;
@@ -20,6 +20,11 @@ pub(super) fn is_classic(scanner: Scanner, shapes: Shapes) -> bool {
         && lines.iter().all(|line| line.is_plain() && !line.tokens[0].is_framed)
 }
 
+/// Whether the next lines have one tile each.
+pub(super) fn is_column(scanner: Scanner) -> bool {
+    scanner.peek(3).iter().all(|line| matches!(line.tokens[..], [cell] if !cell.is_framed))
+}
+
 /// Reads the rest of the text as boards of one shape.
 pub(super) fn read(
     scanner: &mut Scanner,
@@ -29,9 +34,6 @@ pub(super) fn read(
     let (mut line, mut tokens, mut cells) = (Line::default(), Vec::new(), None);
     loop {
         let has_more = scanner.next(&mut line)?;
-        if let Some(word) = line.tokens.iter().find(|token| token.value == Value::Word) {
-            return Err(not_a_tile(word));
-        }
         tokens.append(&mut line.tokens);
         if has_more && tokens.len() <= 2 * Shape::MAX_CELLS + 1 {
             continue;
@@ -39,10 +41,10 @@ pub(super) fn read(
         flatten(&mut tokens);
         let cells = *cells.get_or_insert_with(|| measure(&mut tokens, shapes));
         let whole = if has_more { tokens.len() - tokens.len() % cells } else { tokens.len() };
-        for (board, before) in tokens[..whole].chunks(cells).zip(0..) {
-            if board.len() < cells && before + entries.list.len() > 0 {
+        for board in tokens[..whole].chunks(cells) {
+            if board.len() < cells && !entries.list.is_empty() {
                 let cause = format!("the last board has {} of its {cells} tiles", board.len());
-                return Err(Fault::new(board[0].line, cause));
+                return Err(Fault { nearness: 0, ..Fault::new(board[0].line, cause) });
             }
             entries.push(Entry::new(board[0].line, shapes.board(board)?))?;
         }
@@ -56,7 +58,8 @@ pub(super) fn read(
 /// The cells of each board, going by the first tokens. A size before them is taken away.
 fn measure(tokens: &mut Vec<Token>, shapes: Shapes) -> usize {
     let largest = tokens.iter().filter_map(Token::tile).max().unwrap_or(0);
-    let cells = shapes.required.or(shapes.likely).map_or(largest.saturating_add(1), Shape::area);
+    let cells = largest.saturating_add(tokens.iter().any(Token::is_blank).into()).max(1);
+    let cells = shapes.required.or(shapes.likely).map_or(cells, Shape::area);
     let side = tokens.first().and_then(Token::number).unwrap_or(0);
     if side.checked_mul(side) == Some(cells) && [cells + 1, 2 * cells + 1].contains(&tokens.len()) {
         tokens.remove(0);

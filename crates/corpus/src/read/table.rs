@@ -1,31 +1,32 @@
 //! CSV and TSV with a header, as spreadsheets save them.
 
 use std::borrow::Cow;
+use std::mem::take;
 use std::ops::Range;
 
 use csv::StringRecord;
 
-use super::board::{Shapes, lone_tokens};
+use super::board::{is_board, lone_board_of, lone_tokens};
 use super::entry::{Entries, Fault};
-use super::labelled::Label;
-use super::record::{self, Field, Records};
+use super::labelled;
+use super::names::{Field, Name};
+use super::record::{MAX_RECORD_BYTES, Records, binding};
 use super::scan::{Scanner, is_comment, is_decoration};
-
-use super::token::is_blank_mark;
+use super::token::{Value, is_blank_mark};
 use crate::error::{counted, quoted};
 
 /// The most lines that may stand above the header.
 const MAX_TITLE_LINES: usize = 50;
-/// The longest row of a table, and the longest JSON object.
-pub(super) const MAX_RECORD_BYTES: usize = 1 << 20;
+/// More than any board takes, however it is written.
+const MAX_BOARD_BYTES: usize = 8 << 10;
 
 /// A line that names the columns.
 pub(super) struct Header<'a> {
     line: usize,
     delimiter: u8,
     names: Vec<String>,
-    /// For each [`Field`], its column, or its columns if each tile has one.
-    columns: Result<[Option<Range<usize>>; 5], String>,
+    /// The name of each field, and its column, or its columns if each tile has one.
+    fields: Vec<(String, Range<usize>)>,
     above: &'a str,
     below: &'a str,
 }
@@ -49,9 +50,8 @@ impl<'a> Header<'a> {
             };
             for delimiter in b",;\t|".iter().copied().filter(is_used) {
                 let names = split(line, delimiter);
-                let columns = columns(&names);
-                let header =
-                    Self { line: number, delimiter, names, columns, above, below: &text[end..] };
+                let (fields, below) = (fields(&names), &text[end..]);
+                let header = Self { line: number, delimiter, names, fields, above, below };
                 if header.is_credible()
                     && best.as_ref().is_none_or(|old| old.score() < header.score())
                 {
@@ -62,20 +62,20 @@ impl<'a> Header<'a> {
         best
     }
 
-    fn score(&self) -> (usize, usize, usize) {
-        let fields = self.columns.as_ref().map_or(2, |columns| columns.iter().flatten().count());
+    fn score(&self) -> (u32, bool, usize) {
+        let fields = self.fields.iter().filter_map(|(name, _)| binding(name));
+        let fields = fields.fold(0_u8, |set, name| set | 1 << name.field as u8);
         // A title such as "Puzzle" may be a start's name too; the header comes after it.
-        (fields, self.named_columns().min(2), self.line)
+        (fields.count_ones(), self.has_many_names(), self.line)
     }
 
-    fn named_columns(&self) -> usize {
-        self.names.iter().filter(|name| !name.is_empty()).count()
+    fn has_many_names(&self) -> bool {
+        self.names.iter().filter(|name| !name.is_empty()).count() > 1
     }
 
     /// Whether this is a header, and not a label, a comment or a row with the word "start" in it.
     fn is_credible(&self) -> bool {
-        let has_start =
-            self.columns.as_ref().map_or(true, |at| at[Field::Start as usize].is_some());
+        let has_start = self.fields.iter().any(|(name, _)| is_bound(name, Field::Start));
         let is_data = |name: &&String| !name.is_empty() && !name.contains(char::is_alphabetic);
         if !has_start || self.names.iter().filter(is_data).any(|name| is_board(name)) {
             return false;
@@ -91,28 +91,21 @@ impl<'a> Header<'a> {
                 .is_some_and(|row| split(row, self.delimiter).len() == self.names.len());
             return fits && self.score().0 > 1;
         }
-        if self.named_columns() > 1 {
+        if self.has_many_names() {
             return numbers < 3;
         }
         // One word is the header of a column of boards, or else a label above one board.
         let boards = rows.iter().filter(|row| is_board(row)).count();
         let lines = Scanner::new(self.below).peek(2 * MAX_TITLE_LINES);
-        (2 * boards > rows.len() || rows.is_empty())
-            && lines.iter().all(|line| Label::of(&line.tokens).is_none())
+        (2 * boards > rows.len() || rows.is_empty()) && !lines.iter().any(labelled::is_label)
     }
 
-    pub(super) fn read(self, shapes: Shapes) -> Result<Entries, Fault> {
-        let columns = (self.columns.clone())
-            .map_err(|cause| Fault::new(self.line, format!("the column {cause}")))?;
-        let mut records = Records::new(shapes);
-        for (place, name) in self.names.iter().enumerate() {
-            if !columns.iter().flatten().any(|columns| columns.contains(&place)) {
-                records.ignore(name);
-            }
-        }
-        let title = self.title()?;
+    pub(super) fn read(self, mut records: Records) -> Result<Entries, Fault> {
+        let named = records.set_names(self.fields.iter().map(|(name, _)| &**name));
+        named.map_err(|cause| Fault::new(self.line, format!("the column {cause}")))?;
+        let title = self.title(&mut records)?;
         if let Some(long) = self.below.split('\n').position(|row| row.len() > MAX_RECORD_BYTES) {
-            return Err(too_long(self.line + 1 + long));
+            return Err(Records::too_long(self.line + 1 + long));
         }
         let (mut table, mut row) = (reader(self.below, self.delimiter), StringRecord::new());
         let (mut line, mut done) = (self.line + 1, 0);
@@ -120,7 +113,7 @@ impl<'a> Header<'a> {
             let end = table.position().byte() as usize;
             let written = self.below[done..end].trim_start_matches('\n');
             line += end - done - written.len();
-            self.read_row(line, written, &row, &columns, &mut records)?;
+            self.read_row(line, written, &row, &mut records)?;
             (line, done) = (line + written.bytes().filter(|&byte| byte == b'\n').count(), end);
         }
         let mut entries = records.finish();
@@ -131,17 +124,28 @@ impl<'a> Header<'a> {
         Ok(entries)
     }
 
-    /// A note on the lines above the header, which must not be boards.
-    fn title(&self) -> Result<Option<String>, Fault> {
+    /// A note on the lines above the header. They may give a shape, but no board.
+    fn title(&self, records: &mut Records) -> Result<Option<String>, Fault> {
         let mut titles = 0;
         for (line, number) in self.above.lines().zip(1..).filter(|(line, _)| !is_comment(line)) {
-            if is_board(line) || split(line, self.delimiter).iter().any(|cell| is_board(cell)) {
-                return Err(Fault::new(
-                    number,
-                    format!("this board is above the header on line {}", self.line),
-                ));
-            }
-            titles += usize::from(line.contains(char::is_alphanumeric) && !is_decoration(line));
+            let mut tokens = lone_tokens(line).unwrap_or_default();
+            let label = Name::of(&labelled::words(&tokens[..tokens.len().min(1)]));
+            let shape = tokens.iter().find_map(|token| token.text.parse().ok());
+            records.shapes.likely = shape.or(records.shapes.likely);
+            tokens.retain(|token| token.value != Value::Word);
+            let holds = match label.map(|name| name.field) {
+                Some(Field::Goal) => "goal",
+                Some(Field::Cols) => "shape",
+                _ if tokens.len() >= 4 && lone_board_of(&tokens).is_ok() => "board",
+                _ if split(line, self.delimiter).iter().any(|cell| is_board(cell)) => "board",
+                _ => {
+                    titles +=
+                        usize::from(line.contains(char::is_alphanumeric) && !is_decoration(line));
+                    continue;
+                }
+            };
+            let cause = format!("this {holds} is above the header on line {}", self.line);
+            return Err(Fault::new(number, format!("{cause}; give it a column")));
         }
         let lines = counted(titles, "line");
         Ok((titles > 0)
@@ -153,7 +157,6 @@ impl<'a> Header<'a> {
         line: usize,
         written: &str,
         row: &StringRecord,
-        columns: &[Option<Range<usize>>; 5],
         records: &mut Records,
     ) -> Result<(), Fault> {
         if row.iter().all(|cell| cell.trim().is_empty()) || is_decoration(written) {
@@ -166,14 +169,16 @@ impl<'a> Header<'a> {
             1 if row.len() > 1 => vec![written.into()],
             columns => mend(row, self.delimiter, row.len() > columns),
         };
-        let fields = columns.clone().map(|columns| match cells.get(columns.unwrap_or(0..0)) {
+        let field = |columns: &Range<usize>| match cells.get(columns.clone()) {
             Some([cell]) => Cow::from(&**cell),
-            Some(tiles) => tiles.join(",").into(),
-            None => "".into(),
-        });
+            tiles => tiles.unwrap_or_default().join(",").into(),
+        };
         // An id may begin with # too.
-        let start = &fields[Field::Start as usize];
-        if is_comment(written) && (is_comment(start) || !start.contains(char::is_numeric)) {
+        let has_tiles = |(name, columns): &(String, Range<usize>)| {
+            let start = field(columns);
+            is_bound(name, Field::Start) && !is_comment(&start) && start.contains(char::is_numeric)
+        };
+        if is_comment(written) && !self.fields.iter().any(has_tiles) {
             return Ok(());
         }
         if let Some(extra) =
@@ -185,29 +190,26 @@ impl<'a> Header<'a> {
             return Err(Fault::new(line, cause));
         }
         // Without one of these, the row would ask another question.
-        let needed =
-            [Field::Shape, Field::Start, Field::Goal].map(|field| &columns[field as usize]);
-        if needed.into_iter().flatten().any(|columns| columns.end > cells.len()) {
+        let is_needed = |name| {
+            !matches!(
+                Name::of(name).map(|n| n.field),
+                None | Some(Field::Id | Field::Distance | Field::Group)
+            )
+        };
+        if self.fields.iter().any(|(name, columns)| columns.end > cells.len() && is_needed(name)) {
             let (has, header) = (counted(cells.len(), "cell"), self.names.len());
             return Err(Fault::new(
                 line,
                 format!("this row is short: it has {has}, and the header {header}"),
             ));
         }
-        records.push(line, fields.each_ref().map(|field| &**field))
+        let fields: Vec<_> = self.fields.iter().map(|(_, columns)| field(columns)).collect();
+        records.push(line, fields.iter().map(|field| &**field).collect())
     }
 }
 
-pub(super) fn too_long(line: usize) -> Fault {
-    Fault::past_limit(
-        line,
-        format!("this record is past the limit of {} MiB", MAX_RECORD_BYTES >> 20),
-    )
-}
-
-fn is_board(text: &str) -> bool {
-    let board = lone_tokens(text).and_then(|tokens| Shapes::row_or_board(&tokens));
-    board.is_ok_and(|board| board.tiles().len() > 1)
+fn is_bound(name: &str, field: Field) -> bool {
+    binding(name).is_some_and(|name| name.field == field)
 }
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
@@ -225,63 +227,54 @@ fn split(line: &str, delimiter: u8) -> Vec<String> {
 /// The cells of a row, made whole where CSV cuts what a person would not: at the separators in an
 /// unquoted list, and in a quoted cell with a space before its quote.
 fn mend(row: &StringRecord, delimiter: u8, has_too_many: bool) -> Vec<Cow<'_, str>> {
-    let depth = |text: &str| {
-        text.bytes()
-            .map(|byte| {
-                isize::from(matches!(byte, b'[' | b'(')) - isize::from(matches!(byte, b']' | b')'))
-            })
-            .sum::<isize>()
+    let is_quoted = |cell: &str| cell.starts_with(' ') && cell.trim_start().starts_with('"');
+    let is_open = |cell: &str| match cell.trim_start().starts_with(['[', '(']) {
+        true => has_too_many && cell.matches(['[', '(']).count() > cell.matches([']', ')']).count(),
+        false => is_quoted(cell) && cell.matches('"').count() == 1,
     };
-    let mut cells = Vec::with_capacity(row.len());
-    let mut pieces = row.iter();
-    while let Some(piece) = pieces.next() {
-        let text = piece.trim_start();
-        let is_quoted = text.starts_with('"') && text.len() < piece.len();
-        let is_list = has_too_many && text.starts_with(['[', '(']);
-        if !is_quoted && !is_list {
-            cells.push(piece.into());
-            continue;
+    let mut cells: Vec<Cow<str>> = Vec::with_capacity(row.len());
+    for piece in row {
+        match cells.last_mut().filter(|last| last.len() < MAX_BOARD_BYTES && is_open(last)) {
+            Some(last) => *last = format!("{last}{}{piece}", char::from(delimiter)).into(),
+            None => cells.push(piece.into()),
         }
-        let (mut cell, mut open) = (text.to_owned(), depth(text));
-        let is_closed = |cell: &str| cell.len() > 1 && cell.trim_end().ends_with('"');
-        while if is_quoted { !is_closed(&cell) } else { open > 0 } {
-            let Some(piece) = pieces.next() else { break };
-            cell.push(delimiter.into());
-            cell.push_str(piece);
-            open += depth(piece);
-        }
-        cells.push(
-            if is_quoted { cell.trim_end().trim_matches('"').to_owned() } else { cell }.into(),
-        );
+    }
+    for cell in cells.iter_mut().filter(|cell| is_quoted(cell)) {
+        *cell = cell.trim().trim_matches('"').to_owned().into();
     }
     cells
 }
 
-fn columns(names: &[String]) -> Result<[Option<Range<usize>>; 5], String> {
-    let places = record::places(names.iter().map(String::as_str));
-    let mut columns = match places {
-        Ok(places) => places.map(|place| place.map(|place| place..place + 1)),
-        // Any line may say a word twice; it is a header's fault only if there is a start.
-        Err(_) if !names.iter().any(|name| name.eq_ignore_ascii_case("start")) => {
-            Default::default()
-        }
-        Err(cause) => return Err(cause),
-    };
-    let mut first = 0;
+/// The fields of a header. Numbered columns, such as `t0` to `t8`, are one field if they can be the
+/// tiles of a board: the goal if they begin with `g`, or else the start, or else a further board.
+fn fields(names: &[String]) -> Vec<(String, Range<usize>)> {
+    let lacks = |field| !names.iter().any(|name| is_bound(name, field));
+    let (mut lacks_start, mut lacks_goal) = (lacks(Field::Start), lacks(Field::Goal));
+    let (mut fields, mut first, mut cells) = (Vec::new(), 0, 0);
     for run in names.chunk_by(|a, b| is_next_tile(a, b)) {
-        let field = if run[0].starts_with(['g', 'G']) { Field::Goal } else { Field::Start };
-        if run.len() >= 4 {
-            columns[field as usize].get_or_insert(first..first + run.len());
+        let (columns, stem) = (first..first + run.len(), stem(&run[0]));
+        let is_goal =
+            stem.starts_with(['g', 'G']) || Field::mentioned_in(stem) == Some(Field::Goal);
+        first = columns.end;
+        if run.len() >= 4 && take(if is_goal { &mut lacks_goal } else { &mut lacks_start }) {
+            cells = run.len();
+            fields.push((if is_goal { "goal" } else { "start" }.to_owned(), columns));
+        } else if [cells, 9, 16, 25].contains(&run.len()) {
+            fields.push((format!("{}…", run[0]), columns));
+        } else {
+            fields.extend(columns.map(|at| (names[at].clone(), at..at + 1)));
         }
-        first += run.len();
     }
-    Ok(columns)
+    fields
+}
+
+fn stem(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 
 /// Whether two names are those of neighbouring tiles' columns: `t8` and `t9`.
 fn is_next_tile(name: &str, next: &str) -> bool {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    let number = |name: &str| name.strip_prefix(stem)?.parse::<u16>().ok().map(u32::from);
-    stem.starts_with(char::is_alphabetic)
+    let number = |other: &str| other.strip_prefix(stem(name))?.parse::<u16>().ok().map(u32::from);
+    name.starts_with(char::is_alphabetic)
         && number(name).is_some_and(|at| number(next) == Some(at + 1))
 }

@@ -1,6 +1,7 @@
 //! The pieces that a line of text is cut into.
 
-use npuz_core::{Distance, Shape};
+use npuz_core::Shape;
+use npuz_core::domain::Distance;
 
 /// What a token stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,12 +35,43 @@ pub(super) struct Token<'a> {
     pub value: Value,
     pub line: usize,
     pub before: Break,
-    /// The empty cells since the token before, or since the beginning of the row.
-    pub empty_before: u8,
-    /// Whether the row ends in a separator after this token.
-    pub empty_after: bool,
+    /// The room since the token before, or since the beginning of the row.
+    pub room_before: Room,
+    /// The room up to the end of the row, after its last token.
+    pub room_after: Room,
     /// Whether this begins a row of a box or of a list of lists, which is no flat list even alone.
     pub is_framed: bool,
+}
+
+/// What lies between two tokens, where a blank may have been left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Room {
+    /// The empty cells that separators enclose.
+    pub cells: u8,
+    pub spaces: u8,
+}
+
+/// A line with something on it. A list runs on over line ends, and in a list of boards each board
+/// is a line.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Line<'a> {
+    pub tokens: Vec<Token<'a>>,
+    /// Whether an empty line or the edge of a box comes before it.
+    pub follows_gap: bool,
+    /// The digits as they were written, if the line is one board with its digits run together.
+    pub run_together: Option<Token<'a>>,
+}
+
+impl Line<'_> {
+    /// The line of the text that this begins on.
+    pub(super) fn number(&self) -> usize {
+        self.tokens.first().map_or(1, |token| token.line)
+    }
+
+    /// Whether the line is one row or one flat list, with no rows or parts inside it.
+    pub(super) fn is_plain(&self) -> bool {
+        self.tokens.iter().skip(1).all(|token| token.before < Break::Row)
+    }
 }
 
 impl Value {
@@ -64,7 +96,7 @@ impl Value {
 }
 
 pub(super) fn is_blank_mark(c: char) -> bool {
-    matches!(narrow(c), 'x' | 'X' | '_' | '.' | '-' | '*' | '·' | '□' | '×')
+    matches!(narrow(c), 'x' | 'X' | 'b' | 'B' | '_' | '.' | '-' | '*' | '·' | '□' | '×')
 }
 
 /// The ASCII character that a typographic or full-width one stands for.
@@ -110,7 +142,7 @@ impl Token<'_> {
 pub(super) fn distance(text: &str) -> Option<Distance> {
     match (Value::of(text), text.strip_prefix(|c| narrow(c) == '-')) {
         _ if text.is_empty() => None,
-        (Value::Number(moves), _) if moves < u32::MAX => Some(Distance::Moves(moves)),
+        (Value::Number(moves), _) if moves < u32::MAX => Some(Distance::of(moves)),
         (_, Some(rest)) if Value::of(rest) == Value::Number(1) => Some(Distance::Unsolvable),
         _ => text.eq_ignore_ascii_case("unsolvable").then_some(Distance::Unsolvable),
     }

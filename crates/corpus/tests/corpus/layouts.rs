@@ -28,6 +28,10 @@ fn one_board_reads_the_same_however_it_is_written() {
             "3\n413\n7_6\n528",
             "413/706/528",
             "413 706 528",
+            "4-1-3-7-0-6-5-2-8",
+            "4-1-3\n7-0-6\n5-2-8",
+            "413-706-528",
+            "413 7b6 528",
             "4 1 3/7 0 6/5 2 8",
             "4 1 3 / 7 0 6 / 5 2 8 /",
             "4 1 3 | 7 0 6 | 5 2 8",
@@ -81,7 +85,8 @@ fn boxes_are_only_decoration() {
 
 #[test]
 fn the_blank_has_many_marks() {
-    for mark in ["0", "00", "x", "X", "_", "__", ".", "-", "*", "", " ", "–", "null"] {
+    for mark in ["0", "00", "x", "X", "_", "__", ".", "-", "*", "", " ", "–", "null", "b", "B", "9"]
+    {
         let texts = [format!("4,1,3\n7,{mark},6\n5,2,8"), format!("4,1,3,7,{mark},6,5,2,8")];
         all_read_as("", EIGHT, &[&texts[0], &texts[1]]);
     }
@@ -100,6 +105,36 @@ fn an_empty_cell_at_an_edge_is_the_blank_only_where_there_is_no_other() {
     ];
     all_read_as("", &["1: 3x3 0 1 2 3 4 5 6 7 8"], &first);
     all_read_as("", &["1: 2x2 1 0 3 2"], &["1,\n3,2", "2,\n1,0\n3,2", "2,\n1,\n3,2"]);
+}
+
+#[test]
+fn a_gap_in_aligned_rows_is_the_blank_in_every_cell() {
+    for (blank, width) in (0..16).flat_map(|blank| [(blank, 2), (blank, 4)]) {
+        let mut tiles: Vec<String> = (1..16).map(|tile| tile.to_string()).collect();
+        tiles.insert(blank, "0".to_owned());
+        let row = |row: &[String]| {
+            let cells = row.iter().map(|tile| if tile == "0" { "" } else { tile });
+            cells.map(|cell| format!("{cell:>width$}")).collect::<Vec<_>>().join(" ") + "\n"
+        };
+        let grid: String = tiles.chunks(4).map(row).collect();
+        let expected = format!("1: 4x4 {}", tiles.join(" "));
+        all_read_as("--goal blank-last", &[&expected], &[&grid, &format!("4\n{grid}")]);
+    }
+}
+
+#[test]
+fn a_fifteen_puzzle_may_have_16_or_b_for_its_blank_or_be_in_hexadecimal() {
+    all_read_as(
+        "",
+        &["1: 4x4 1 2 3 4 5 6 7 8 9 10 0 11 13 14 15 12"],
+        &[
+            "1 2 3 4\n5 6 7 8\n9 10 16 11\n13 14 15 12",
+            "1 2 3 4 5 6 7 8 9 10 16 11 13 14 15 12",
+            "1 2 3 4 5 6 7 8 9 10 B 11 13 14 15 12 ",
+            "123456789A0BDEFC",
+            "123456789a_bdefc",
+        ],
+    );
 }
 
 #[test]
@@ -186,6 +221,8 @@ fn eighteen_numbers_are_start_and_goal_wherever_the_lines_break() {
             "2 6 4 1 3 7 0 5 8\n\n8 1 5\n7 3 6\n4 0 2",
             "3\n2 6 4\n1 3 7\n0 5 8\n\n8 1 5\n7 3 6\n4 0 2",
             "Start:\n2 6 4\n1 3 7\n0 5 8\nGoal state:\n8 1 5\n7 3 6\n4 0 2",
+            "2 6 4     8 1 5\n1 3 7     7 3 6\n0 5 8     4 0 2",
+            "1\n264137058\n815736402",
             "START\n264137058\nGOAL\n815736402",
             "goal = [[8,1,5],[7,3,6],[4,0,2]]\ninitial_state = [[2,6,4],[1,3,7],[0,5,8]]",
             "start,2,6,4,1,3,7,0,5,8\ngoal,8,1,5,7,3,6,4,0,2",
@@ -203,6 +240,7 @@ fn a_line_may_have_an_id_and_a_known_length() {
             "7 2 1 2 3 4 5 6 0 7 8\n8 -1 2 1 3 4 5 6 7 8 0",
             "  7  2 : 1 2 3 4 5 6 0 7 8\n  8 -1 : 2 1 3 4 5 6 7 8 0",
             "7. 1 2 3 4 5 6 0 7 8 2\n8. 2 1 3 4 5 6 7 8 0 unsolvable",
+            "7 1,2,3,4,5,6,0,7,8  2  3\n8 2,1,3,4,5,6,7,8,0 -1 181,440 0.25",
             "7) 123456078 (2)\n8) 213456780 (-1)",
             "7,\"1 2 3/4 5 6/0 7 8\",2\n8,\"2 1 3/4 5 6/7 8 0\",-1",
         ],
@@ -262,10 +300,10 @@ fn a_table_of_two_starts_is_not_a_start_and_a_goal() {
 
 #[test]
 fn what_a_table_leaves_out_or_restores_is_said() {
-    let corpus = read("", "My boards\nstart,gaol\n12345678,spiral");
+    let corpus = read("", "My boards\nstart,distnace\n12345678,22");
     assert_eq!(spelt(&corpus.instances[0]), "1: 3x3 0 1 2 3 4 5 6 7 8");
     for words in
-        ["1 line above the header", "\"gaol\"", "leading 0", "assuming the goal blank-last"]
+        ["1 line above the header", "\"distnace\"", "leading 0", "assuming the goal blank-last"]
     {
         assert_notes(&corpus, words);
     }
@@ -274,7 +312,7 @@ fn what_a_table_leaves_out_or_restores_is_said() {
 #[test]
 fn json_objects_may_stand_one_a_line_or_in_an_array() {
     let a = r#"{"id":"a","start":[[1,2,3],[4,null,5]],"distance":1,"goal":null,"tags":{"x":[1]}}"#;
-    let b = "{\n \"Goal\": \"blank-first\",\n \"shape\": [2, 3],\n \"start\": \"1 0 2 3 4 5\",\n \"id\": \"#b\"\n}";
+    let b = "{\n \"Goal\": \"blank-first\",\n \"shape\": [2, 3],\n \"start\": \"1 0 2 3 4 5\",\n \"id\": \"#b\", \"distance\": NaN\n}";
     all_read_as("", TWO, &[&format!("{a}\n\n{b}\n"), &format!("// mine\n[{a},\n{b},\n]")]);
 }
 
@@ -286,16 +324,17 @@ fn encodings_and_line_ends_make_no_difference() {
         let marked = format!("\u{feff}{text}");
         let utf16 =
             |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-        let files: [Vec<u8>; 6] = [
+        let files: [Vec<u8>; 4] = [
             marked.clone().into(),
             text.chars().map(|c| c as u8).collect(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(&text, u16::to_le_bytes),
-            utf16(&text, u16::to_be_bytes),
         ];
-        for file in files {
-            assert_eq!(spelt(&try_read("", file).unwrap().instances[0]), expected);
+        for (file, other) in files.iter().zip(["", "windows-1252", "UTF-16LE", "UTF-16BE"]) {
+            let corpus = try_read("--goal blank-last", file).unwrap();
+            assert_eq!(spelt(&corpus.instances[0]), expected);
+            let note = format!("read the text as {other}, since it is not UTF-8");
+            assert_eq!(corpus.notes, Vec::from_iter((!other.is_empty()).then_some(note)));
         }
     }
 }

@@ -3,6 +3,7 @@
 mod ambiguity;
 mod files;
 mod layouts;
+mod names;
 mod notations;
 mod outside;
 mod properties;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use npuz_core::{Distance, Instance};
+use npuz_core::domain::{Distance, Instance};
 use npuz_corpus::Reader;
 
 fn outside(name: &str) -> PathBuf {
@@ -21,11 +21,11 @@ fn outside_reference_tables_load_as_corpora() {
         assert_eq!(instances.len(), count, "{name}");
         let mut table = csv::Reader::from_path(&path).unwrap();
         for (row, instance) in table.records().map(Result::unwrap).zip(&instances) {
-            assert_eq!([&row[0], &row[2]], [&instance.id, &instance.puzzle.start().to_string()]);
-            assert_eq!(row[3], instance.puzzle.goal().to_string());
+            assert_eq!([&row[0], &row[2]], [&instance.id, &instance.problem.start().to_string()]);
+            assert_eq!(row[3], instance.problem.goal().to_string());
             assert_eq!(row[4], instance.distance.unwrap().to_string());
         }
-        for Instance { id, puzzle, distance, .. } in instances {
+        for Instance { id, problem: puzzle, distance, .. } in instances {
             assert_eq!(
                 puzzle.is_solvable(),
                 distance.unwrap() != Distance::Unsolvable,

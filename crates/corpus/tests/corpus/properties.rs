@@ -1,7 +1,8 @@
 //! Any board, written in any layout, reads back the same.
 
+use npuz_core::domain::{Distance, Instance};
 use npuz_core::spreadsheet::{escape, unescape};
-use npuz_core::{Board, Distance, Instance, NamedGoal, Puzzle, Shape};
+use npuz_core::{Board, NamedGoal, Puzzle, Shape};
 use npuz_corpus::{Goal, Grid, Reader};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -157,7 +158,7 @@ fn with_goal() -> Reader {
 
 fn starts(reader: &Reader, text: &str) -> Result<Vec<Board>, String> {
     let corpus = reader.read_text("f", text).map_err(|error| error.to_string())?;
-    Ok(corpus.instances.iter().map(|instance| instance.puzzle.start().clone()).collect())
+    Ok(corpus.instances.iter().map(|instance| instance.problem.start().clone()).collect())
 }
 
 proptest! {
@@ -198,7 +199,9 @@ proptest! {
         let cols = boards[0].shape().cols();
         let mut cells: Vec<String> = boards.iter().flat_map(Board::tiles).map(ToString::to_string).collect();
         let (at, other) = (victim.index(cells.len()), other.map_or(String::new(), |tile| tile.to_string()));
-        prop_assume!(cells[at] != other);
+        // A gap, and the number after the last tile, are ways to write the blank.
+        let area = boards[0].tiles().len().to_string();
+        prop_assume!(cells[at] != other && (cells[at] != "0" || !["", &area].contains(&&*other)));
         cells[at] = other;
         let text = cells.chunks(cols).map(|row| row.join(" ") + "\n").collect::<String>();
         prop_assert!(starts(&with_goal(), &text).is_err(), "{}", text);
@@ -222,7 +225,7 @@ proptest! {
     fn a_written_corpus_reads_back(
         boards in boards(1, 2..5),
         id in select(&["a", "=1+1", "'=x", "-", "#", "x,\"y\"", "[", "(1", "é;|", "start", "```", "//"]),
-        distance in select(&[None, Some(Distance::Unsolvable), Some(Distance::Moves(7))]),
+        distance in select(&[None, Some(Distance::Unsolvable), Some(Distance::of(7))]),
     ) {
         let instance = |(place, pair): (usize, &[Board])| {
             let puzzle = Puzzle::new(pair[0].clone(), pair[1].clone()).unwrap();

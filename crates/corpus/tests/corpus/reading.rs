@@ -1,6 +1,7 @@
 //! Short ways to read a text, and to spell out what was read.
 
-use npuz_core::{Instance, NamedGoal};
+use npuz_core::domain::Instance;
+use npuz_core::{NamedGoal, Puzzle};
 use npuz_corpus::{Corpus, ReadError, Reader};
 
 /// A reader with flags as the command line has them: `--shape 2x3 --goal spiral`.
@@ -28,7 +29,7 @@ pub fn read(flags: &str, text: &str) -> Corpus {
 }
 
 /// `id: 2x2 1 2 0 3 > goal = distance`, without a goal that is `blank-last`.
-pub fn spelt(Instance { id, puzzle, distance, .. }: &Instance) -> String {
+pub fn spelt(Instance { id, problem: puzzle, distance, .. }: &Instance<Puzzle>) -> String {
     let goal = match NamedGoal::of(puzzle.goal()) {
         Some(NamedGoal::BlankLast) => String::new(),
         Some(name) => format!(" > {name}"),

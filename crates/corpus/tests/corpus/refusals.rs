@@ -18,10 +18,11 @@ fn a_wrong_tile_is_named_with_its_line() {
             ("1 2 3\n4 5 6\n4 5 0", "f:3: tile 4 appears twice"),
             ("1 0 3\n4 0 6\n7 8 2", "f:2: the blank appears twice and tile 5 is missing"),
             (
-                "[[1,2,3],\n[4,5,6],\n[7,8,9]]",
-                "f:3: tile 9 is out of range (a 3x3 board has tiles 0 to 8), and the blank (0) is missing",
+                "[[1,2,3],\n[4,5,6],\n[7,8,10]]",
+                "f:3: tile 10 is out of range (a 3x3 board has tiles 0 to 8), and the blank (0) is missing",
             ),
             ("1 2\n0 99999999999999999999", "f:2: tile \"99999999999999999999\" is out of range"),
+            ("0 1 2 3 4 5 6 7 8 9 10 10", "f:1: 12 numbers make no board: tile 10 appears twice"),
             ("1 2 3 4 5 6 7 8", "f:1: 8 numbers make no board: the blank (0) is missing"),
             ("1 2 3 4 6 7 8 0", "f:1: 8 numbers make no board: tile 5 is missing"),
             ("1 2 3\n4 -5 6\n7 8 0", "f:2: \"-5\" is not a tile"),
@@ -48,6 +49,10 @@ fn a_row_of_the_wrong_length_is_named() {
             ("6 4 3 9\n8 1 5\n2 7 0", "f:1: row 1 is long"),
             ("0 1 2\n3 4 5\n6 7", "f:3: row 3 is short"),
             ("1 2 3\n4 5 6\n7 8", "f:3: row 3 is short"),
+            (
+                "1 2 3\n4 6\n7 5 8",
+                "f:2: row 2 is short: it has only 2 tiles, where the board is 3 wide; write the blank as 0",
+            ),
             ("1,,3\n4,5,6\n7,8,0", "f:1: row 1 is short"),
             ("[[1,2,3],[4,5],[6,7,0]]", "f:1: row 2 is short"),
             ("1 2 3/4 5/6 7 0", "f:1: row 2 is short"),
@@ -66,7 +71,7 @@ fn no_line_is_passed_over() {
     all_refused(
         "",
         &[
-            ("1 2 3\n4 5 6\n7 8 0\nthe end", "f:4: \"the\" is not a tile"),
+            ("1 2 3\n4 5 6\n7 8 0\nthe end", "f:4: no tiles follow this label, \"the end\""),
             ("1 2 3\n4 5 6\n7 8 0\n31", "f:4: this is no board"),
             ("1 2 3\n4 5 6\n7 8 0\n1 2 3", "f:4: 3 numbers make no board"),
             ("1 2 3 4 5 6 7 8 0 end", "f:1: \"end\" is not a tile"),
@@ -77,7 +82,11 @@ fn no_line_is_passed_over() {
             ),
             ("#REF!,2,3\n0,1,2\n3,4,5", "f:1: \"#REF!\" is not a tile"),
             ("start,id\n1203,a\n#VALUE!,b", "f:3: start: \"#VALUE!\" is not a tile"),
-            ("My boards\n1 2\n3 0", "f:1: \"My\" is not a tile; a comment begins with #"),
+            (
+                "My boards\n1 2\n3 0",
+                "f:1: \"My\" is not a tile, a size or a count; a comment begins with #",
+            ),
+            ("8\n-1\n4 1 3\n7 2 6\n0 5 8", "f:2: \"-1\" is not a tile, a size or a count"),
             (
                 "1 2 0 3\nstart,goal\n1 2 0 3,1 2 3 0",
                 "f:1: this board is above the header on line 2",
@@ -136,13 +145,13 @@ fn fields_are_checked() {
                 "5 1203\n6 1230\n5 1230",
                 "f:3: the id \"5\" is repeated from line 1; if these are known lengths",
             ),
-            ("start,distance\n1203,1.5", "f:2: distance: \"1.5\" is not a number of moves"),
+            ("start,distance\n1203,few", "f:2: distance: \"few\" is not a cost"),
             ("start,distance\n1203,-2", "f:2: distance: \"-2\" is not"),
             ("start,goal\n1203,spirl", "f:2: \"spirl\" is not a goal; did you mean spiral?"),
             ("start,id,Start\n1203,a,1230", "f:1: the column \"Start\" is there twice"),
             ("{\"start\":[1,2,0,3],\"start\":[1,2,3,0]}", "f:1: the key \"start\" is there twice"),
             ("{\"start\":1203}\n{\"id\":1}", "f:2: this object has no \"start\""),
-            ("{\"start\":1203}\n{\n'start':1203}", "f:3: not JSON: key must be a string"),
+            ("{\"start\":1203}\n{\n\"start\",1203}", "f:3: not JSON: a colon is missing"),
             ("[{\"start\":1203},\n", "f:2: the array is never closed"),
             ("{\"start\":[1,2", "f:1: this object is never closed"),
         ],
@@ -162,6 +171,7 @@ fn an_input_with_no_board_is_refused() {
     );
     let cause = |bytes: &[u8]| try_read("", bytes).unwrap_err().to_string();
     assert!(cause(b"PK\x03\x04\x14\0").contains("save the sheet as CSV"));
+    assert!(cause(b"1\0 \x000\0").contains("UTF-16 with a byte-order mark"));
     assert!(cause(b"\x7fELF\x02\x01\x01\0\0\0").contains("not text"));
 }
 

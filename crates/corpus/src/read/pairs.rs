@@ -1,0 +1,59 @@
+//! Boards that are the goals of those before them, though no label says so.
+
+use npuz_core::NamedGoal;
+
+use super::entry::{Entries, Entry, Fault};
+use super::names::Field;
+use crate::error::quoted;
+
+/// Takes exactly two bare boards for start and goal, unless there is a goal. Refuses ids that look
+/// like labels for the two, as in `start1` and `goal1`, or in another language.
+pub(super) fn two(mut entries: Entries, is_forced: bool, has_goal: bool) -> Result<Entries, Fault> {
+    if let [Entry { id: None, distance: None, goal, line, .. }] = &mut entries.list[..]
+        && let Some(second) = goal.take().map(|goal| Entry::new(*line, goal))
+    {
+        // Two boards are the same question on one line as on two.
+        entries.list.push(second);
+        entries.notes.clear();
+    }
+    let is_two = entries.list.len() == 2 && !has_goal;
+    if is_two && entries.list.iter().all(Entry::is_bare) {
+        entries.note("took the two boards for start and goal; with --goal, both are starts");
+        return all(entries).map_err(|fault| fault.and("; if both are starts, give --goal"));
+    }
+    let ends_in_goal = |two: &[Entry]| {
+        let [_, Entry { id: Some(id), start, distance: None, goal: None, .. }] = two else {
+            return false;
+        };
+        Field::mentioned_in(id) == Some(Field::Goal)
+            || (is_two && !id.contains(char::is_numeric) && NamedGoal::of(start).is_some())
+    };
+    match &entries.list[..] {
+        list @ [_, second, ..] if !is_forced && list.chunks(2).all(ends_in_goal) => {
+            let id = quoted(second.id.as_deref().unwrap_or_default());
+            let remedy = "choose with --layout start-goal or --layout id-board";
+            Err(Fault::new(second.line, format!("{id} may label a goal, or be an id; {remedy}")))
+        }
+        _ => Ok(entries),
+    }
+}
+
+/// Makes every second board the goal of the one before it, unless lines hold both.
+pub(super) fn all(mut entries: Entries) -> Result<Entries, Fault> {
+    if entries.list.iter().any(|entry| entry.goal.is_some()) {
+        return Ok(entries);
+    }
+    let mut boards = std::mem::take(&mut entries.list).into_iter();
+    while let Some(start) = boards.next() {
+        let goal = boards.next().ok_or(Fault::new(start.line, "no goal follows this start"))?;
+        let (own, other) = (start.start.shape(), goal.start.shape());
+        if own != other {
+            return Err(Fault::new(
+                goal.line,
+                format!("the board is {own} but the goal is {other}"),
+            ));
+        }
+        entries.list.push(Entry { goal: Some(goal.start), ..start });
+    }
+    Ok(entries)
+}
