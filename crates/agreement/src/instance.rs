@@ -1,34 +1,21 @@
 //! The check of one instance.
 
-use npuz_core::Guarantee;
-use npuz_core::domain::{Distance, Instance, is_same_cost, replay, rounded};
+use npuz_core::domain::Instance;
+use npuz_core::{Guarantee, Limits};
 use npuz_record::{Manifest, Row, Status};
 
+use crate::claim::Claim;
+use crate::evidence::{Answer, Evidence, Refutation, Witness};
 use crate::reproduce::solve_line;
-use crate::{Failure, Verdict};
+use crate::verdict::{Failure, Judgement, Verdict};
 
 /// One instance with its rows.
 pub struct Case<'a> {
     manifest: &'a Manifest,
     position: usize,
     instance: &'a Instance,
-    /// By solver and repeat.
-    rows: Vec<&'a Row>,
-    failures: Vec<Failure>,
-}
-
-/// A path that was replayed and reached the goal.
-#[derive(Clone, Copy)]
-struct Path<'a> {
-    solver: &'a str,
-    cost: f64,
-    /// Whether it is the answer of a finished run, and not the best so far of one that was stopped.
-    is_final: bool,
-}
-
-/// Whether `cost` is above `bound` by more than rounding explains.
-fn exceeds(cost: f64, bound: f64) -> bool {
-    cost > bound && !is_same_cost(cost, bound)
+    /// Each with its place among the folder's rows, by solver and repeat.
+    rows: Vec<(usize, &'a Row)>,
 }
 
 impl<'a> Case<'a> {
@@ -36,188 +23,140 @@ impl<'a> Case<'a> {
         manifest: &'a Manifest,
         position: usize,
         instance: &'a Instance,
-        mut rows: Vec<&'a Row>,
+        mut rows: Vec<(usize, &'a Row)>,
     ) -> Self {
         // The verdict must not depend on the order in which runs ended.
-        rows.sort_unstable_by_key(|row| (&row.solver, row.repeat));
-        Self { manifest, position, instance, rows, failures: Vec::new() }
+        rows.sort_unstable_by_key(|(_, row)| (&row.solver, row.repeat));
+        Self { manifest, position, instance, rows }
     }
 
-    /// Adds this instance to `verdict`, and returns the failure for its missing runs, if any.
-    pub fn judge(mut self, verdict: &mut Verdict) -> Option<Failure> {
-        let paths = self.check_rows();
-        self.check_costs(&paths);
+    /// Adds this instance to `verdict`, but for its missing runs.
+    pub fn judge(&self, verdict: &mut Verdict) {
+        let first_failure = verdict.failures.len();
+        let mut answers = self.sound_answers(verdict);
+        let evidence = Evidence::new(self.instance, &answers);
+        verdict.failures.extend(evidence.against_corpus.map(|it| self.wrong_corpus(it, &evidence)));
+        answers.retain(|answer| {
+            let refutation = evidence.refute(answer);
+            verdict.not_replayed += u64::from(matches!(answer.claim, Claim::Cost { .. }));
+            if answer.row.status.is_finished() {
+                verdict.judgements[answer.place] = Judgement::Ok;
+            }
+            refutation.map(|it| self.convict(answer.place, answer.row, it, verdict)).is_none()
+        });
+        verdict.distances.push(evidence.distance(&answers));
 
-        let sound = self.failures.is_empty();
-        let found = if sound { self.found_distance(&paths) } else { None };
-        let distance = self.instance.distance.or(found);
-        let finished = |runs: &&[&Row]| runs.iter().any(|row| row.status.is_finished());
-        let finishers = self.rows.chunk_by(|a, b| a.solver == b.solver).filter(finished).count();
-        *match finishers {
-            _ if !sound => &mut verdict.failed,
-            0 => &mut verdict.unfinished,
-            1 if self.instance.distance.is_some() => &mut verdict.matched_known,
-            2.. if distance.is_some() => &mut verdict.agreed,
-            _ => &mut verdict.unconfirmed,
+        let by_solver = answers.chunk_by(|a, b| a.row.solver == b.row.solver);
+        let optima = by_solver.filter(|own| own.iter().any(|it| evidence.is_optimum(it))).count();
+        *match (optima, evidence.known) {
+            _ if verdict.failures.len() > first_failure => &mut verdict.failed,
+            _ if !answers.iter().any(|it| it.row.status.is_finished()) => &mut verdict.unfinished,
+            (2.., _) => &mut verdict.agreed,
+            (1, Some(_)) => &mut verdict.matched_known,
+            (0, Some(_)) => &mut verdict.above_known,
+            (_, None) => &mut verdict.unconfirmed,
         } += 1;
-        verdict.distances.push(distance);
-        verdict.failures.append(&mut self.failures);
-        verdict.missing_runs += self.check_plan();
-        self.failures.pop()
     }
 
-    /// Checks each row on its own, and returns the paths that hold.
-    fn check_rows(&mut self) -> Vec<Path<'a>> {
-        let mut paths = Vec::new();
-        for row in self.rows.clone() {
-            let (solver, is_final) = (row.solver.as_str(), row.status.is_finished());
-            match self.path_cost(row) {
-                Ok(cost) => paths.extend(cost.map(|cost| Path { solver, cost, is_final })),
-                Err(fault) => self.fail(format!("{solver} {fault}"), &[solver]),
-            }
-        }
-        paths
-    }
-
-    fn path_cost(&self, row: &Row) -> Result<Option<f64>, String> {
-        let may_have_path =
-            matches!(row.status, Status::Solved | Status::GaveUp) || row.status.is_limit();
-        match (row.status, &row.moves, row.length) {
-            (_, Some(moves), Some(length)) if may_have_path => {
-                let path = replay(&*self.instance.problem, moves)
-                    .map_err(|fault| format!("gave a path that does not replay: {fault}"))?;
-                if path.length != length as usize {
-                    return Err(format!(
-                        "has length {length}, but a path of {} moves",
-                        path.length
-                    ));
-                }
-                match row.cost {
-                    Some(cost) if is_same_cost(cost, path.cost) => Ok(Some(path.cost)),
-                    Some(cost) => Err(format!(
-                        "has cost {cost}, but a path that costs {}",
-                        rounded(path.cost)
-                    )),
-                    None => Err("has a path, but no cost".to_owned()),
-                }
-            }
-            (Status::Solved, ..) => Err("is marked solved, but has no solution".to_owned()),
-            (Status::Error, ..) => Err(format!("crashed: {}", row.note.as_deref().unwrap_or("?"))),
-            (status, Some(_), _) | (status, _, Some(_)) => {
-                Err(format!("is marked {status}, but has a solution"))
-            }
-            _ => Ok(None),
-        }
-    }
-
-    /// Holds each answer to the known distance, and to the cheapest path that anyone found.
-    fn check_costs(&mut self, paths: &[Path<'a>]) {
-        let problem = &*self.instance.problem;
-        let size = |cost: f64| match problem.has_unit_costs() {
-            true => format!("{cost} moves"),
-            false => format!("cost {}", rounded(cost)),
-        };
-        let cheapest = paths.iter().copied().min_by(|a, b| a.cost.total_cmp(&b.cost));
-        let known = self.instance.distance;
-        let range = known.and_then(|known| known.range(problem));
-        if let (Some(Path { solver, cost, .. }), Some(known)) = (cheapest, known)
-            && range.is_none_or(|(least, _)| exceeds(least, cost))
-        {
-            let message = format!(
-                "{solver} found a path of {}, but the corpus gives the distance as {known}",
-                size(cost)
-            );
-            self.fail(message, &[solver]);
-        }
-
-        // What the optimum is at most, and the solver that shows it if the corpus does not.
-        let by_corpus = range.map(|(_, most)| (most, None));
-        let by_path = cheapest.map(|path| (path.cost, Some(path.solver)));
-        let bound = by_path.into_iter().chain(by_corpus).min_by(|a, b| a.0.total_cmp(&b.0));
-        let against = |solver: &'a str| match (bound, known) {
-            (Some((cost, Some(rival))), _) => {
-                (format!("{rival} found {}", rounded(cost)), vec![solver, rival])
-            }
-            (Some(_), Some(known)) => (format!("the known distance is {known}"), vec![solver]),
-            _ => ("the referee shows that the goal can be reached".to_owned(), vec![solver]),
-        };
-
-        for &Path { solver, cost, .. } in paths.iter().filter(|path| path.is_final) {
-            let guarantee = self.guarantee(solver);
-            let factor = match guarantee {
-                Guarantee::Optimal => 1.0,
-                Guarantee::Within(factor) => factor,
-                _ => continue,
+    /// Checks each row on its own, and returns those that hold.
+    fn sound_answers(&self, verdict: &mut Verdict) -> Vec<Answer<'a>> {
+        let mut answers = Vec::with_capacity(self.rows.len());
+        for &(place, row) in &self.rows {
+            let listed = self.manifest.solver(&row.solver);
+            let guarantee = match row.status.is_finished() {
+                true => listed.map_or(Guarantee::Optimal, |solver| solver.guarantee),
+                false => Guarantee::Valid,
             };
-            if bound.is_some_and(|(optimum, _)| exceeds(cost, factor * optimum)) {
-                let (evidence, solvers) = against(solver);
-                let took = size(cost);
-                let message =
-                    format!("{solver} took {took} and should be {guarantee}, but {evidence}");
-                self.fail(message, &solvers);
+            let may_omit_moves = listed.is_some_and(|solver| solver.may_omit_moves);
+            match Claim::of(row, &*self.instance.problem, may_omit_moves) {
+                Ok(claim) => answers.push(Answer { place, row, claim, guarantee }),
+                Err(fault) => {
+                    let is_crash = row.status == Status::Error;
+                    let judgement = if is_crash { Judgement::Crashed } else { Judgement::Invalid };
+                    let message = format!("{} {fault}", row.solver);
+                    let refutation = Refutation { judgement, message, rival: None };
+                    self.convict(place, row, refutation, verdict);
+                }
             }
         }
-        let deniers = self.rows.iter().filter(|row| row.status == Status::Unsolvable);
-        let deniers: Vec<&str> = deniers.map(|&row| row.solver.as_str()).collect();
-        if !deniers.is_empty()
-            && (bound.is_some() || problem.referee().can_reach_goal() == Some(true))
-        {
-            for solver in deniers {
-                let (evidence, solvers) = against(solver);
-                self.fail(
-                    format!("{solver} says that there is no solution, but {evidence}"),
-                    &solvers,
-                );
-            }
-        }
+        answers
     }
 
-    /// The distance that the rows establish, given that they agree.
-    fn found_distance(&self, paths: &[Path]) -> Option<Distance> {
-        if self.rows.iter().any(|row| row.status == Status::Unsolvable) {
-            return Some(Distance::Unsolvable);
+    fn convict(&self, place: usize, row: &Row, refutation: Refutation, verdict: &mut Verdict) {
+        let Refutation { judgement, message, rival } = refutation;
+        verdict.judgements[place] = judgement;
+        // The repeats of a run that go wrong in one way are one failure.
+        let here = verdict.failures.iter().rev().take_while(|it| it.instance == self.instance.id);
+        let mut own = here.filter(|it| it.solver.as_ref() == Some(&row.solver));
+        if own.clone().any(|it| it.judgement == judgement) {
+            return;
         }
-        let is_optimal =
-            |path: &&Path| path.is_final && self.guarantee(path.solver) == Guarantee::Optimal;
-        paths.iter().find(is_optimal).map(|path| Distance::of(path.cost))
+        let faults = verdict.faults.entry(row.solver.clone()).or_default();
+        if judgement == Judgement::Crashed {
+            faults.crashed += 1;
+        } else if !own.any(|it| it.judgement.is_refuted()) {
+            faults.wrong += 1;
+        }
+        let rows: Vec<&Row> = [row].into_iter().chain(rival).collect();
+        let solver = Some(row.solver.clone());
+        verdict.failures.push(Failure { solver, judgement, ..self.shown_by(&rows, message) });
     }
 
-    /// Returns how many planned runs have no row.
-    fn check_plan(&mut self) -> u64 {
+    fn wrong_corpus(&self, Witness { row, cost }: Witness, evidence: &Evidence) -> Failure {
+        let known = self.instance.distance.expect("only a distance can be refuted");
+        let is_shorter = known.cost().is_none_or(|known| cost < known);
+        let message = format!(
+            "{} found a path of {}, but the corpus gives the distance as {known}{}",
+            row.solver,
+            evidence.size(cost),
+            if is_shorter { "" } else { ", which parity forbids" }
+        );
+        Failure { judgement: Judgement::Invalid, ..self.shown_by(&[row], message) }
+    }
+
+    /// A failure whose command runs the solvers of `rows`, with the room that each of them had.
+    fn shown_by(&self, rows: &[&Row], message: String) -> Failure {
+        let limits = rows.iter().map(|row| row.limits().unwrap_or(self.planned_limits(&row.solver)));
+        let limits = limits.reduce(widest).unwrap_or_default();
+        self.failure(rows.iter().map(|row| &*row.solver).collect(), limits, message)
+    }
+
+    fn failure(&self, mut solvers: Vec<&str>, limits: Limits, message: String) -> Failure {
+        solvers.dedup();
+        let reproduce = solve_line(self.instance, &solvers, self.manifest, limits);
+        Failure { instance: self.instance.id.clone(), message, reproduce, ..Failure::default() }
+    }
+
+    fn planned_limits(&self, solver: &str) -> Limits {
+        let mut batches = self.manifest.batches_for(self.position);
+        let batch = batches.rfind(|batch| batch.solvers.iter().any(|name| name == solver));
+        batch.map(|batch| batch.limits).unwrap_or_default()
+    }
+
+    /// How many planned runs have no row, if any, and the failure that says so.
+    pub fn missing_runs(&self) -> Option<(u64, Failure)> {
         let (mut missing, mut solvers) = (0, Vec::new());
         for solver in self.manifest.solvers.iter().map(|solver| solver.name.as_str()) {
             let planned = self.manifest.planned_repeats(self.position, solver);
-            let made = |row: &&&Row| row.solver == solver && (1..=planned).contains(&row.repeat);
-            let lacking =
-                u64::from(planned).saturating_sub(self.rows.iter().filter(made).count() as u64);
+            let rows = self.rows.iter();
+            let made = rows.filter(|(_, row)| row.solver == solver && row.repeat <= planned);
+            let lacking = u64::from(planned).saturating_sub(made.count() as u64);
             if lacking > 0 {
                 missing += lacking;
                 solvers.push(solver);
             }
         }
-        if missing > 0 {
-            let runs =
-                if missing == 1 { "1 run is".to_owned() } else { format!("{missing} runs are") };
-            self.fail(format!("{runs} missing, of {}", solvers.join(", ")), &solvers);
-        }
-        missing
+        let limits = self.planned_limits(solvers.first()?);
+        let runs = if missing == 1 { "1 run is".to_owned() } else { format!("{missing} runs are") };
+        let message = format!("{runs} missing, of {}", solvers.join(", "));
+        Some((missing, self.failure(solvers, limits, message)))
     }
+}
 
-    fn guarantee(&self, solver: &str) -> Guarantee {
-        self.manifest.solver(solver).map_or(Guarantee::Optimal, |solver| solver.guarantee)
-    }
-
-    fn fail(&mut self, message: String, solvers: &[&str]) {
-        // Repeats of a wrong run are one failure.
-        if self.failures.last().is_some_and(|last| last.message == message) {
-            return;
-        }
-        let mut solvers = solvers.to_vec();
-        solvers.dedup();
-        let mut batches = self.manifest.batches_for(self.position);
-        let batch = batches.rfind(|batch| batch.solvers.iter().any(|name| name == solvers[0]));
-        let limits = batch.map(|batch| batch.limits).unwrap_or_default();
-        let reproduce = solve_line(self.instance, &solvers, self.manifest, limits);
-        self.failures.push(Failure { instance: self.instance.id.clone(), message, reproduce });
-    }
+/// The tightest limits that allow whatever `a` or `b` does.
+fn widest(mut a: Limits, b: Limits) -> Limits {
+    a.time = a.time.zip(b.time).map(|(a, b)| a.max(b));
+    a.memory = a.memory.zip(b.memory).map(|(a, b)| a.max(b));
+    a.nodes = a.nodes.zip(b.nodes).map(|(a, b)| a.max(b));
+    a
 }

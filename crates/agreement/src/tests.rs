@@ -91,7 +91,7 @@ fn each_solver_is_held_to_its_own_guarantee() {
     );
     let verdict = beside_a(solved("b", DETOUR));
     assert_eq!(messages(&verdict), ["b took 4 moves and should be optimal, but a found 2"]);
-    assert_eq!((tallies(&verdict), verdict.distances), ([0, 0, 0, 0, 1], vec![None]));
+    assert_eq!((tallies(&verdict), verdict.distances), ([0, 0, 0, 0, 1], vec![Some(Distance::of(2))]));
     assert!(!beside_a(solved("unlisted", DETOUR)).passed());
 }
 

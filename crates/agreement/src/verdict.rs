@@ -1,33 +1,91 @@
 //! What the check found.
 
+use std::collections::{BTreeMap, HashMap};
+
 use npuz_core::domain::Distance;
 
-/// What the check of a run found.
+/// What the check of a folder found.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Verdict {
-    /// Instances that at least two solvers finished, with no failure and a distance to hold them to.
+    /// Instances on which two solvers gave the optimum: the known one, or both as optimal solvers.
     pub agreed: usize,
-    /// Instances that one solver finished, matching the corpus's known distance.
+    /// Instances on which one solver gave the corpus's known distance.
     pub matched_known: usize,
-    /// Instances that were finished, but with nothing to compare a length with.
+    /// Instances whose answers all cost more than the known distance, as their guarantees allow.
+    pub above_known: usize,
+    /// Instances that were finished, but with nothing to confirm an optimum.
     pub unconfirmed: usize,
     /// Instances that no solver finished.
     pub unfinished: usize,
-    /// Instances with a wrong answer or a crash.
+    /// Instances with a wrong answer, a crash, or a distance in the corpus that a path refutes.
     pub failed: usize,
     /// Planned runs that have no row.
     pub missing_runs: u64,
+    /// Answers that are a length or a cost alone, and so could not be replayed.
+    pub not_replayed: u64,
     /// Everything that is wrong, in corpus order, with missing runs after all the rest.
     pub failures: Vec<Failure>,
-    /// Each instance's distance, in corpus order: known beforehand, or found by an optimal solver.
+    /// How often each solver that has any failure went wrong, by its name.
+    pub faults: BTreeMap<String, Faults>,
+    /// What each row is worth, in the order of the rows.
+    pub judgements: Vec<Judgement>,
+    /// Each instance's distance, in corpus order: known beforehand, or replayed from an optimal
+    /// solver, and in either case refuted by no path.
     pub distances: Vec<Option<Distance>>,
 }
 
-/// One thing that is wrong with a run.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What one row is worth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Judgement {
+    /// It has an answer, and nothing speaks against it.
+    Ok,
+    /// Its solution costs more than its solver's guarantee allows.
+    TooLong,
+    /// Its path does not replay, or what it claims cannot be true.
+    Invalid,
+    /// The solver broke.
+    Crashed,
+    /// It has no answer, by no fault: a limit, an incomplete search or an unsupported problem.
+    #[default]
+    Unanswered,
+}
+
+impl Judgement {
+    /// The word in the `verdict` column.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::TooLong => "too-long",
+            Self::Invalid => "invalid",
+            Self::Crashed => "crashed",
+            Self::Unanswered => "unanswered",
+        }
+    }
+
+    /// Whether the row has an answer that is wrong.
+    pub const fn is_refuted(self) -> bool {
+        matches!(self, Self::TooLong | Self::Invalid)
+    }
+}
+
+/// The instances on which one solver went wrong, in any repeat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Faults {
+    /// Those with a refuted answer.
+    pub wrong: usize,
+    /// Those with a crash.
+    pub crashed: usize,
+}
+
+/// One thing that is wrong with a folder.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Failure {
     /// The instance's id.
     pub instance: String,
+    /// The solver at fault; none where runs are missing, or the corpus is wrong.
+    pub solver: Option<String>,
+    /// What kind of failure it is. Missing runs are unanswered, and a wrong corpus is invalid.
+    pub judgement: Judgement,
     /// What is wrong, naming the solvers.
     pub message: String,
     /// The `npuz solve` command that shows it again.
@@ -40,12 +98,31 @@ impl Verdict {
         self.failures.is_empty()
     }
 
+    /// About `count` of the failures, in their order. The solvers and their kinds of failure take
+    /// turns, and each has at least one, so that the many of one cannot hide the few of another.
+    pub fn sample(&self, count: usize) -> Vec<&Failure> {
+        let mut seen = HashMap::new();
+        let mut turns = Vec::new();
+        for (place, failure) in self.failures.iter().enumerate() {
+            let turn = seen.entry((&failure.solver, failure.judgement)).or_insert(0);
+            if *turn < count {
+                turns.push((*turn, place));
+            }
+            *turn += 1;
+        }
+        turns.sort_unstable();
+        turns.truncate(count.max(seen.len()));
+        turns.sort_unstable_by_key(|&(_, place)| place);
+        turns.into_iter().map(|(_, place)| &self.failures[place]).collect()
+    }
+
     /// The verdict in one sentence.
     pub fn headline(&self) -> String {
         let tallies = [
             (self.failed, "with a wrong answer or a crash"),
             (self.agreed, "agreed"),
-            (self.matched_known, "finished by one solver and true to the known distance"),
+            (self.matched_known, "true to the known distance"),
+            (self.above_known, "answered above the known distance, as the guarantees allow"),
             (self.unconfirmed, "answered with no second opinion"),
             (self.unfinished, "finished by no solver"),
         ];
@@ -58,10 +135,16 @@ impl Verdict {
             1 => "1 run is missing; ".to_owned(),
             runs => format!("{runs} runs are missing; "),
         };
-        match total {
-            0 => format!("{outcome}: {missing}no instances."),
-            1 => format!("{outcome}: {missing}of 1 instance, {}.", told.join(", ")),
-            _ => format!("{outcome}: {missing}of {total} instances, {}.", told.join(", ")),
-        }
+        let instances = match total {
+            0 => "no instances".to_owned(),
+            1 => format!("of 1 instance, {}", told.join(", ")),
+            _ => format!("of {total} instances, {}", told.join(", ")),
+        };
+        let not_replayed = match self.not_replayed {
+            0 => String::new(),
+            1 => "; 1 answer has no moves, and was not replayed".to_owned(),
+            answers => format!("; {answers} answers have no moves, and were not replayed"),
+        };
+        format!("{outcome}: {missing}{instances}{not_replayed}.")
     }
 }

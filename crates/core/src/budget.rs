@@ -1,7 +1,7 @@
 //! A run's memory, asked for before it is taken.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use crate::Stop;
 
@@ -14,13 +14,14 @@ struct Account {
     limit: usize,
     held: AtomicUsize,
     peak: AtomicUsize,
+    has_refused: AtomicBool,
 }
 
 impl Budget {
     /// A budget of `limit` bytes, or an endless one.
     pub fn new(limit: Option<u64>) -> Self {
         let limit = limit.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX);
-        Self(Arc::new(Account { limit, held: 0.into(), peak: 0.into() }))
+        Self(Arc::new(Account { limit, held: 0.into(), peak: 0.into(), has_refused: false.into() }))
     }
 
     /// Takes `bytes` from the budget until the claim is dropped.
@@ -44,6 +45,11 @@ impl Budget {
     pub fn peak(&self) -> u64 {
         self.0.peak.load(Relaxed) as u64
     }
+
+    /// Whether it has ever refused a claim. If not, a run that lacked memory was refused by the system.
+    pub(crate) fn has_refused(&self) -> bool {
+        self.0.has_refused.load(Relaxed)
+    }
 }
 
 /// A share of a [`Budget`], given back when dropped.
@@ -60,6 +66,7 @@ impl Claim {
         let resized = |held: usize| (held - self.bytes).checked_add(bytes);
         let allowed = |held| resized(held).filter(|&total| total <= account.limit);
         let before = account.held.fetch_update(Relaxed, Relaxed, allowed);
+        let before = before.inspect_err(|_| account.has_refused.store(true, Relaxed));
         let total = before.map_err(|_| Stop::MemoryLimit)? - self.bytes + bytes;
         account.peak.fetch_max(total, Relaxed);
         self.bytes = bytes;

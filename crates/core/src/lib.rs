@@ -28,6 +28,7 @@ mod shape;
 mod solver;
 pub mod spreadsheet;
 mod state;
+mod text;
 mod trace;
 mod watch;
 
@@ -47,6 +48,7 @@ pub use search::{About, Algorithm, Answer, Blind, Guarantee, Informed, Stop};
 pub use shape::{Cell, Shape, ShapeError};
 pub use solver::{Parity, Prepared, Solver};
 pub use state::{Bytes, Packed16, Packed25, State, Tagged};
+pub use text::one_line;
 pub use trace::{Direction, Expansion, ListSizes, Visit};
 pub use watch::{Pulse, Watch};
 

@@ -97,8 +97,12 @@ pub struct Measurement {
     pub kernel: Option<&'static str>,
     /// Wall time.
     pub elapsed: Duration,
+    /// Processor time, where it was measured.
+    pub cpu_time: Option<Duration>,
     /// The most memory claimed at once.
     pub peak_bytes: u64,
+    /// Whether a claim was refused for passing the memory limit.
+    pub budget_refused: bool,
     pub(crate) unknown: Unknown,
 }
 

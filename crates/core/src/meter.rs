@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::domain::Solution;
 use crate::graph::{self, Graph};
@@ -38,6 +38,7 @@ pub struct Meter {
     improvements: Vec<Improvement>,
     best: Option<Solution>,
     kernel: Option<&'static str>,
+    cpu_time: Option<Duration>,
     tracer: Option<Tracer>,
     unknown: Unknown,
 }
@@ -62,6 +63,7 @@ impl Meter {
             improvements: Vec::new(),
             best: None,
             kernel: None,
+            cpu_time: None,
             tracer: None,
             unknown: Unknown::default(),
         }
@@ -129,6 +131,11 @@ impl Meter {
         self.counts = Counts { expanded: expanded.unwrap_or(0), generated: generated.unwrap_or(0) };
         let allowed = self.limits.nodes.unwrap_or(u64::MAX);
         if self.counts.expanded > allowed { Err(Stop::NodeLimit) } else { Ok(()) }
+    }
+
+    /// Takes the processor time that an outside program used.
+    pub fn report_cpu_time(&mut self, time: Duration) {
+        self.cpu_time = Some(time);
     }
 
     /// Begins a depth, f-value or iteration. What came before is `expanded_before_last` so far.
@@ -286,7 +293,9 @@ impl Meter {
             best: self.best,
             kernel: self.kernel,
             elapsed,
+            cpu_time: self.cpu_time,
             peak_bytes: self.budget.peak(),
+            budget_refused: self.budget.has_refused(),
             unknown: self.unknown,
         }
     }

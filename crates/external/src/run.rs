@@ -18,12 +18,15 @@ const GRACE: Duration = Duration::from_millis(250);
 
 /// Gives `request` to the program, and returns its output if it ends well and within the limits.
 /// However it ends, none of its processes is left.
-pub fn run(program: &Program, request: &str, guard: &Guard, meter: &Meter) -> Result<Output, Stop> {
+pub fn run(program: &Program, request: &str, guard: &Guard, meter: &mut Meter) -> Result<Output, Stop> {
     let (mut processes, mut output) = start(program, request, guard).map_err(|error| {
         Stop::Failed(format!("cannot start {:?}: {error}{}", program.path(), advice(&error)))
     })?;
     let watched = watch(&mut processes, &mut output, meter);
     let ended = processes.end();
+    if let Some(time) = processes.cpu_time() {
+        meter.report_cpu_time(time);
+    }
     watched?;
     let status = ended.map_err(lost)?;
     hold(processes.peak_bytes(), meter)?;
@@ -93,7 +96,7 @@ fn watch(processes: &mut ProcessTree, output: &mut Output, meter: &Meter) -> Res
 fn hold(bytes: u64, meter: &Meter) -> Result<(), Stop> {
     let (bytes, room) = (bytes.try_into().unwrap_or(usize::MAX), meter.budget().remaining());
     meter.budget().claim(room.min(bytes))?;
-    if bytes > room { Err(Stop::MemoryLimit) } else { Ok(()) }
+    meter.budget().claim(bytes).map(drop)
 }
 
 fn lost(error: io::Error) -> Stop {

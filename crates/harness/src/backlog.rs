@@ -25,6 +25,8 @@ pub struct Conditions {
     pub retry: bool,
     /// Whether rows may join those of another build.
     pub mix_builds: bool,
+    /// The bytes that all jobs together can get, if the runs are for another machine than this.
+    pub memory: Option<u64>,
     /// This program.
     pub build: Build,
     /// This computer.
@@ -60,7 +62,8 @@ impl Backlog {
         };
         forget_absent_solvers(&mut manifest);
 
-        let memory = default_memory(conditions.jobs);
+        let share = |bytes| bytes / conditions.jobs.max(1) as u64;
+        let memory = conditions.memory.map(share).or_else(|| default_memory(conditions.jobs));
         let (mut kept, mut stale) = (HashSet::new(), HashSet::new());
         let index = RunIndex::new(&manifest, &experiment.instances);
         let extent = load_rows(folder, &index, |key, row| {
@@ -72,10 +75,6 @@ impl Backlog {
             if is_stale { &mut stale } else { &mut kept }.insert(key);
             Ok(())
         })?;
-        if extent.other_columns {
-            let cause = "has a results.csv whose columns were changed; restore them to add rows";
-            return Err(Error::mismatch(folder, cause));
-        }
         let tasks = tasks_without(experiment, &manifest, &kept);
         Ok(Self { manifest, tasks, stale, kept: kept.len(), extent })
     }

@@ -46,7 +46,7 @@ impl ListedSolver {
             .map_err(|error| SpecError::new(error.to_string()))?;
         let folder = (folder != Path::new("")).then(|| folder.display().to_string());
         let record =
-            SolverRecord { name: name.into(), guarantee, command: Some(command.into()), folder };
+            SolverRecord { command: Some(command.into()), folder, ..SolverRecord::new(name, guarantee) };
         Ok(Self { solver: Box::new(solver), record })
     }
 }

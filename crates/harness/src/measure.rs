@@ -133,6 +133,9 @@ impl<'a> Runner<'a> {
             cost: solution.and_then(cost).map(rounded),
             counters: measurement.counters.clone(),
             improvements: measurement.improvements.iter().map(milestone).collect(),
+            provenance: None,
+            cpu_seconds: measurement.cpu_time.map(seconds),
+            own_columns: Box::default(),
         })
     }
 }

@@ -63,10 +63,10 @@ impl<'a> Session<'a> {
                 rows.extend((!stale.contains(&key)).then_some(row));
                 Ok(())
             })?;
-            folder.write_rows(&rows)?;
+            folder.write_rows(&rows, &extent.own_columns)?;
             extent.cut_bytes = 0;
         }
-        let journal = folder.journal(extent)?;
+        let journal = folder.journal(&extent)?;
         Execution::new(experiment, &journal, jobs, observer, cancelled).run(tasks)?;
         Ok(folder)
     }

@@ -3,6 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use npuz_core::domain::Instance;
 
@@ -57,7 +58,7 @@ impl Folder {
     /// Writes a whole run in place of what the folder holds.
     pub fn write_run(&mut self, run: &Results) -> Result<(), Error> {
         self.write_plan(&run.manifest, &run.instances)?;
-        self.write_rows(&run.rows)
+        self.write_rows(&run.rows, &[])
     }
 
     /// Writes the manifest, which marks the folder as a run's, and the corpus unless it is there.
@@ -81,31 +82,28 @@ impl Folder {
         self.replace(CORPUS, |file| Ok(corpus::write_corpus(file, instances)?))
     }
 
-    /// Writes `rows` in place of the results.
-    pub fn write_rows(&mut self, rows: &[Row]) -> Result<(), Error> {
+    /// Writes `rows` in place of the results, with the user's `own_columns` last.
+    pub fn write_rows(&mut self, rows: &[Row], own_columns: &[Arc<str>]) -> Result<(), Error> {
         self.replace(RESULTS, |file| {
-            let mut line = results::header();
-            for row in rows {
-                file.write_all(line.as_bytes())?;
-                line.clear();
-                results::format(row, &mut line);
-            }
-            file.write_all(line.as_bytes())
+            let mut table = results::Writer::new(file, own_columns);
+            table.header()?;
+            rows.iter().try_for_each(|row| table.row(row))?;
+            table.flush()
         })
     }
 
     /// Opens the results for more rows. `found` is what reading them has just found; a line that
     /// was cut short is removed.
-    pub fn journal(&mut self, found: Extent) -> Result<Journal, Error> {
+    pub fn journal(&mut self, found: &Extent) -> Result<Journal, Error> {
         let path = self.path.join(RESULTS);
         if found.whole_bytes == 0 {
-            self.write_rows(&[])?;
+            self.write_rows(&[], &[])?;
         }
         let file = File::options().append(true).open(&path).map_err(Error::writing(&path))?;
         if found.cut_bytes > 0 && found.whole_bytes > 0 {
             file.set_len(found.whole_bytes).map_err(Error::writing(&path))?;
         }
-        Ok(Journal::new(file, path))
+        Ok(Journal::new(file, path, &found.own_columns))
     }
 
     /// Gives the file `name` its new content all at once, or not at all.

@@ -2,6 +2,7 @@
 //!
 //! [`Results::load`] reads a folder, and a [`Folder`] writes one.
 
+mod columns;
 mod corpus;
 mod error;
 mod folder;
@@ -16,6 +17,7 @@ mod results;
 mod row;
 mod text;
 
+pub use columns::COLUMNS;
 pub use corpus::write_corpus;
 pub use error::Error;
 pub use folder::Folder;
@@ -26,8 +28,9 @@ pub use manifest::{Build, FORMAT_VERSION, Machine, Manifest, SolverRecord};
 pub use plan::{Batch, Shard, ShardError};
 pub use report_settings::{FigureSize, ImageFormat, ReportSettings};
 pub use results::{Extent, read_results};
-pub use row::{Milestone, Row, Status};
-pub use text::{one_line, shell_line};
+pub use row::{Milestone, Provenance, Row, Status};
+pub use npuz_core::one_line;
+pub use text::shell_line;
 
 use npuz_core::domain::Instance;
 

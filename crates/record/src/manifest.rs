@@ -183,11 +183,20 @@ pub struct SolverRecord {
     /// The folder that the command runs in, unless it is the current one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
+    /// The SHA-256 of the file that the command runs, if it names one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program_hash: Option<String>,
+    /// Whether it may answer with a length or a cost, and no moves.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_omit_moves: bool,
+    /// The keys that this build does not know.
+    #[serde(flatten)]
+    pub other_keys: serde_json::Map<String, serde_json::Value>,
 }
 
 impl SolverRecord {
     /// A solver inside the program.
     pub fn new(name: impl Into<String>, guarantee: Guarantee) -> Self {
-        Self { name: name.into(), guarantee, command: None, folder: None }
+        Self { name: name.into(), guarantee, command: None, folder: None, program_hash: None, may_omit_moves: false, other_keys: Default::default() }
     }
 }

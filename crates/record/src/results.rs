@@ -1,98 +1,61 @@
-//! `results.csv` as text.
+//! `results.csv` as a file: its lines, and what kills and editors do to them.
 
-use std::fmt::{Display, Write as _};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::str::FromStr;
+use std::sync::Arc;
 
-use csv::StringRecord;
-use npuz_core::domain;
-use npuz_core::spreadsheet::{escape, unescape};
+use csv::{ByteRecord, StringRecord};
 
-use crate::{Error, Milestone, Row, Status};
+use crate::columns::{COLUMNS, FIRST_COLUMNS, Header};
+use crate::{Error, Row};
 
-const COLUMNS: [&str; 20] = [
-    "instance",
-    "solver",
-    "repeat",
-    "status",
-    "length",
-    "moves",
-    "h_start",
-    "expanded",
-    "generated",
-    "expanded_before_last",
-    "seconds",
-    "setup_seconds",
-    "peak_bytes",
-    "kernel",
-    "limit",
-    "note",
-    "domain",
-    "cost",
-    "counters",
-    "improvements",
-];
-/// How many of those the first format has.
-const FIRST_COLUMNS: usize = 16;
-
-pub(crate) fn header() -> String {
-    COLUMNS.join(",") + "\n"
+/// Writes rows, with the user's own columns last. A line's break shows that it was written whole.
+#[derive(Debug)]
+pub(crate) struct Writer<W: Write> {
+    table: csv::Writer<W>,
+    own_columns: Vec<Arc<str>>,
+    record: ByteRecord,
 }
 
-/// Adds the line of `row` to `line`. The line break at its end shows that it was written whole.
-pub(crate) fn format(row: &Row, line: &mut String) {
-    fn plain(line: &mut String, value: Option<impl Display>) {
-        if let Some(value) = value {
-            write!(line, "{value}").expect("a string takes any text");
-        }
-        line.push(',');
+impl<W: Write> Writer<W> {
+    pub fn new(out: W, own_columns: &[Arc<str>]) -> Self {
+        let (table, own_columns) = (csv::Writer::from_writer(out), own_columns.to_vec());
+        Self { table, own_columns, record: ByteRecord::new() }
     }
-    fn text(line: &mut String, value: &str) {
-        let value = escape(value);
-        if value.contains([',', '"', '\n', '\r']) {
-            plain(line, Some(format_args!("\"{}\"", value.replace('"', "\"\""))));
-        } else {
-            plain(line, Some(value));
-        }
+
+    pub fn header(&mut self) -> io::Result<()> {
+        let titles = COLUMNS.into_iter().chain(self.own_columns.iter().map(|title| &**title));
+        Ok(self.table.write_record(titles)?)
     }
-    text(line, &row.instance);
-    text(line, &row.solver);
-    plain(line, Some(row.repeat));
-    plain(line, Some(row.status));
-    plain(line, row.length);
-    text(line, row.moves.as_deref().unwrap_or_default());
-    plain(line, row.h_start);
-    plain(line, row.expanded);
-    plain(line, row.generated);
-    plain(line, row.expanded_before_last);
-    plain(line, Some(row.seconds));
-    plain(line, Some(row.setup_seconds));
-    plain(line, Some(row.peak_bytes));
-    text(line, row.kernel.as_deref().unwrap_or_default());
-    plain(line, row.limit);
-    text(line, row.note.as_deref().unwrap_or_default());
-    text(line, &row.domain);
-    plain(line, row.cost);
-    let counters = row.counters.iter().map(|(name, count)| format!("{name}={count}"));
-    text(line, &counters.collect::<Vec<_>>().join(";"));
-    let step = |it: &Milestone| format!("{} {} {}", it.cost, it.seconds, it.expanded);
-    text(line, &row.improvements.iter().map(step).collect::<Vec<_>>().join(";"));
-    line.pop();
-    line.push('\n');
+
+    pub fn row(&mut self, row: &Row) -> io::Result<()> {
+        self.record.clear();
+        row.fields(|text| self.record.push_field(text.as_bytes()));
+        // These go back as they came, since a formula there is the user's own.
+        for title in &self.own_columns {
+            let filled = row.own_columns.iter().find(|(name, _)| name == title);
+            self.record.push_field(filled.map_or("", |(_, text)| text).as_bytes());
+        }
+        Ok(self.table.write_byte_record(&self.record)?)
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.table.flush()
+    }
 }
 
 /// What reading found out about a results file besides its rows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Extent {
     /// The length of its whole lines.
     pub whole_bytes: u64,
     /// The length of the part of a line after them, which a kill or a full disk can leave.
     pub cut_bytes: u64,
-    /// Whether its columns differ from those that this build writes.
-    pub other_columns: bool,
-    /// Whether it has the columns of the first format, and must be written again before it grows.
+    /// The columns that the user, or a later npuz, has added.
+    pub own_columns: Vec<Arc<str>>,
+    /// Whether it must be written again before it grows, as when it has the columns of an earlier
+    /// release.
     pub is_outdated: bool,
 }
 
@@ -105,45 +68,54 @@ pub fn read_results(
 ) -> Result<Extent, Error> {
     let mut extent = whole_lines(&mut file).map_err(Error::reading(path))?;
     // With other line ends, the whole file would pass for one cut line, and be dropped.
-    if extent.whole_bytes == 0 && extent.cut_bytes > header().len() as u64 {
+    if extent.whole_bytes == 0 && extent.cut_bytes > COLUMNS.join(",").len() as u64 {
         return Err(Error::damaged(path, "no line ends in a line feed; save it as CSV in UTF-8"));
     }
-    let mut reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(file.take(extent.whole_bytes));
-    let mut record = StringRecord::new();
-    let mut layout = None;
+    // A quote that is still open at the end takes this mark in. Otherwise it is a line of its own.
+    const END: &str = "\0";
+    let lines = file.take(extent.whole_bytes).chain(END.as_bytes());
+    let mut reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(lines);
+    let (mut record, mut header) = (StringRecord::new(), None::<Header>);
     loop {
         let (line, start) = (reader.position().line(), reader.position().byte());
-        let at_line = |cause| Error::Damaged { place: format!("{}:{line}", path.display()), cause };
-        match (reader.read_record(&mut record).map_err(csv::Error::into_kind), &layout) {
-            (Err(csv::ErrorKind::Io(error)), _) => return Err(Error::reading(path)(error)),
-            (Err(_), _) => return Err(at_line("this line is not UTF-8".to_owned())),
-            (Ok(false), _) => return Ok(extent),
-            (Ok(true), None) => {
-                extent.is_outdated = record.iter().eq(COLUMNS[..FIRST_COLUMNS].iter().copied());
-                extent.other_columns = !extent.is_outdated && !record.iter().eq(COLUMNS);
-                layout = Some(Layout::of(&record).map_err(at_line)?);
-            }
-            (Ok(true), Some(_))
-                if is_cut_inside_its_id(&record)
-                    && reader.position().byte() == extent.whole_bytes =>
-            {
-                extent.cut_bytes += extent.whole_bytes - start;
-                extent.whole_bytes = start;
-            }
-            (Ok(true), Some(layout)) => {
-                layout.row(&record).and_then(&mut visit).map_err(at_line)?
+        let at_line = |cause: &str| Error::Damaged {
+            place: format!("{}:{line}", path.display()),
+            cause: cause.to_owned(),
+        };
+        match reader.read_record(&mut record).map_err(csv::Error::into_kind) {
+            Err(csv::ErrorKind::Io(error)) => return Err(Error::reading(path)(error)),
+            Err(_) => return Err(at_line("this line is not UTF-8; save the file as CSV in UTF-8")),
+            Ok(_) => {}
+        }
+        let is_last = reader.position().byte() > extent.whole_bytes;
+        let spans_lines = is_last || reader.position().line() > line + 1;
+        if is_last && record.iter().eq([END]) {
+            return Ok(extent);
+        }
+        // An id may hold a line break, so a cut row may end in one.
+        let is_cut = is_last && record.len() == 1;
+        if spans_lines && (record.iter().any(holds_a_row) || (is_last && !is_cut)) {
+            return Err(at_line("a quote opens on this line and does not close on it; remove it"));
+        }
+        if is_cut {
+            extent.cut_bytes += extent.whole_bytes - start;
+            extent.whole_bytes = start;
+            return Ok(extent);
+        }
+        match &mut header {
+            Some(header) => header.row(&record).and_then(&mut visit).map_err(|it| at_line(&it))?,
+            None => {
+                let header = header.insert(Header::read(&record).map_err(|it| at_line(&it))?);
+                extent.own_columns = header.own_columns();
+                extent.is_outdated = !header.is_current();
             }
         }
     }
 }
 
-/// An id may hold a line break, so a cut row may end in one. A stray quote looks much the same, but
-/// has swallowed whole rows, which must not be dropped.
-fn is_cut_inside_its_id(record: &StringRecord) -> bool {
-    record.len() == 1 && record[0].ends_with('\n') && record[0].split(',').count() < FIRST_COLUMNS
+/// Whether a stray quote has made this field swallow what follows it.
+fn holds_a_row(field: &str) -> bool {
+    field.contains('\n') && field.split(',').count() >= FIRST_COLUMNS
 }
 
 /// Finds the last line break, and rewinds.
@@ -164,132 +136,4 @@ fn whole_lines(file: &mut (impl Read + Seek)) -> io::Result<Extent> {
     }
     file.rewind()?;
     Ok(Extent { whole_bytes: end, cut_bytes: length - end, ..Extent::default() })
-}
-
-/// Where a file has each of [`COLUMNS`]. It may have others, which later versions add.
-struct Layout {
-    places: [Option<usize>; COLUMNS.len()],
-    width: usize,
-}
-
-impl Layout {
-    fn of(header: &StringRecord) -> Result<Self, String> {
-        let places = COLUMNS.map(|name| header.iter().position(|title| title == name));
-        if let Some(missing) = places[..FIRST_COLUMNS].iter().position(Option::is_none) {
-            return Err(format!("the header has no column `{}`", COLUMNS[missing]));
-        }
-        Ok(Self { places, width: header.len() })
-    }
-
-    fn row(&self, record: &StringRecord) -> Result<Row, String> {
-        if record.len() != self.width {
-            return Err(format!(
-                "{} fields under a header of {}; delete the line to have its run made again",
-                record.len(),
-                self.width
-            ));
-        }
-        let [
-            instance,
-            solver,
-            repeat,
-            status,
-            length,
-            moves,
-            h_start,
-            expanded,
-            generated,
-            expanded_before_last,
-            seconds,
-            setup_seconds,
-            peak_bytes,
-            kernel,
-            limit,
-            note,
-            domain,
-            cost,
-            counters,
-            improvements,
-        ] = std::array::from_fn(|at| Field {
-            name: COLUMNS[at],
-            text: self.places[at].map_or("", |place| &record[place]),
-        });
-        let length: Option<u32> = length.optional(Field::value)?;
-        let named = Status::ALL.into_iter().find(|known| known.name() == status.text);
-        let status = named.ok_or_else(|| status.fault())?;
-        Ok(Row {
-            instance: instance.text().unwrap_or_default(),
-            solver: solver.text().unwrap_or_default(),
-            repeat: repeat.value::<std::num::NonZeroU32>()?.get(),
-            status,
-            length,
-            // The solution of a problem that starts at its goal is empty.
-            moves: moves
-                .text()
-                .or((status == Status::Solved || length == Some(0)).then(String::new)),
-            h_start: h_start.optional(Field::amount)?,
-            expanded: expanded.optional(Field::value)?,
-            generated: generated.optional(Field::value)?,
-            expanded_before_last: expanded_before_last.optional(Field::value)?,
-            seconds: seconds.amount()?,
-            setup_seconds: setup_seconds.amount()?,
-            peak_bytes: peak_bytes.value()?,
-            kernel: kernel.text(),
-            limit: limit.optional(Field::amount)?,
-            note: note.text(),
-            cost: match domain.text {
-                "" => length.map(f64::from),
-                _ => cost.optional(Field::amount)?,
-            },
-            domain: domain.text().unwrap_or_else(|| domain::DEFAULT.to_owned()),
-            counters: counters.list(|item| {
-                let (name, count) = item.rsplit_once('=')?;
-                Some((name.to_owned(), count.parse().ok()?))
-            })?,
-            improvements: improvements.list(|item| {
-                let [cost, seconds, expanded] =
-                    item.split(' ').collect::<Vec<_>>().try_into().ok()?;
-                let [cost, seconds] =
-                    [cost, seconds].map(|text| Field { text, ..improvements }.amount().ok());
-                Some(Milestone { cost: cost?, seconds: seconds?, expanded: expanded.parse().ok()? })
-            })?,
-        })
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Field<'a> {
-    name: &'static str,
-    text: &'a str,
-}
-
-impl Field<'_> {
-    fn text(self) -> Option<String> {
-        (!self.text.is_empty()).then(|| unescape(self.text).to_string())
-    }
-
-    fn value<T: FromStr>(self) -> Result<T, String> {
-        self.text.parse().map_err(|_| self.fault())
-    }
-
-    /// A number that is neither negative, infinite nor NaN.
-    fn amount(self) -> Result<f64, String> {
-        let amount: f64 = self.value()?;
-        (amount.is_finite() && amount >= 0.0).then_some(amount).ok_or_else(|| self.fault())
-    }
-
-    fn optional<T>(self, read: fn(Self) -> Result<T, String>) -> Result<Option<T>, String> {
-        (!self.text.is_empty()).then(|| read(self)).transpose()
-    }
-
-    /// Items with semicolons between them.
-    fn list<T>(self, read: impl Fn(&str) -> Option<T>) -> Result<Vec<T>, String> {
-        let items = unescape(self.text).split_terminator(';');
-        items.map(read).collect::<Option<_>>().ok_or_else(|| self.fault())
-    }
-
-    fn fault(self) -> String {
-        let start: String = self.text.chars().take(40).collect();
-        format!("`{}` cannot be {start:?}; delete the line to have its run made again", self.name)
-    }
 }

@@ -1,8 +1,10 @@
 //! One line of `results.csv`.
 
 use std::fmt;
+use std::sync::Arc;
 
 use npuz_core::Limits;
+use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 /// How a run ended.
@@ -99,6 +101,7 @@ pub struct Row {
     /// The number of moves of the solution.
     pub length: Option<u32>,
     /// The solution, as its domain writes it. A run that was stopped has the best that it reported.
+    /// A solver that [may omit them](crate::SolverRecord::may_omit_moves) can have a cost alone.
     pub moves: Option<String>,
     /// The heuristic's value at the start, where there is one.
     #[serde(serialize_with = "as_number")]
@@ -120,7 +123,7 @@ pub struct Row {
     pub kernel: Option<String>,
     /// The limit that stopped the run, in seconds, bytes or expansions as the status says.
     pub limit: Option<f64>,
-    /// The reason for an `unsupported` or `error` status.
+    /// The reason for an `unsupported` or `error` status, or what the machine did to the run.
     pub note: Option<String>,
     /// The domain's spec.
     pub domain: String,
@@ -132,6 +135,42 @@ pub struct Row {
     pub counters: Vec<(String, u64)>,
     /// Each better solution that the search reported on its way.
     pub improvements: Vec<Milestone>,
+    /// What it ran under, which many rows share. A row of the first release does not say.
+    #[serde(flatten, serialize_with = "as_columns")]
+    pub provenance: Option<Arc<Provenance>>,
+    /// The processor time of the run's own threads, or of the outside program.
+    pub cpu_seconds: Option<f64>,
+    /// The name and the text of each column that the user added, unless it is empty in this row.
+    #[serde(skip)]
+    pub own_columns: Box<[(Arc<str>, String)]>,
+}
+
+/// The limits that a run had, and the program that made it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Provenance {
+    /// The limits that the user set. The memory that the machine happened to have is not among them.
+    pub limits: Limits,
+    /// The start of the `program_hash` of the build, or of the outside solver. It is never empty.
+    pub program: String,
+}
+
+impl Provenance {
+    /// For a run of the program with this hash, if its file could be read.
+    pub fn new(limits: Limits, program_hash: Option<&str>) -> Self {
+        Self { limits, program: format!("{:.10}", program_hash.unwrap_or("unknown")) }
+    }
+}
+
+impl Row {
+    /// The limits that the user set on this run, if they are known.
+    pub fn limits(&self) -> Option<Limits> {
+        self.provenance.as_ref().map(|it| it.limits)
+    }
+
+    /// The program that made this run, if it is known.
+    pub fn program(&self) -> Option<&str> {
+        self.provenance.as_ref().map(|it| &*it.program)
+    }
 }
 
 /// A solution that was cheaper than any before it in its run.
@@ -155,4 +194,17 @@ fn as_number<S: Serializer>(cost: &Option<f64>, serializer: S) -> Result<S::Ok, 
 
 fn as_map<S: Serializer>(pairs: &[(String, u64)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(pairs.iter().map(|(name, count)| (name, count)))
+}
+
+fn as_columns<S: Serializer>(
+    provenance: &Option<Arc<Provenance>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let limits = provenance.as_ref().map_or(Limits::NONE, |it| it.limits);
+    let mut columns = serializer.serialize_map(None)?;
+    columns.serialize_entry("time_limit", &Status::TimeLimit.limit_among(limits))?;
+    columns.serialize_entry("memory_limit", &limits.memory)?;
+    columns.serialize_entry("node_limit", &limits.nodes)?;
+    columns.serialize_entry("program", &provenance.as_ref().map(|it| &it.program))?;
+    columns.end()
 }

@@ -146,7 +146,7 @@ fn a_row_appended_after_a_cut_line_takes_its_place() {
     // A power cut can leave the end of a file as zeros.
     fs::write(&path, [&whole[..whole.len() - 5], &[0; 9000]].concat()).unwrap();
     let (_, extent) = Results::load_with_extent(folder.path(), &tiles).unwrap();
-    Folder::claim(folder.path(), &[]).unwrap().journal(extent).unwrap().append(&rows[2]).unwrap();
+    Folder::claim(folder.path(), &[]).unwrap().journal(&extent).unwrap().append(&rows[2]).unwrap();
     assert_eq!(fs::read(&path).unwrap(), whole);
 }
 

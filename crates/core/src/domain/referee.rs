@@ -19,6 +19,12 @@ pub trait Referee {
     fn can_reach_goal(&self) -> Option<bool> {
         None
     }
+
+    /// Whether every way back to a state has an even number of moves, so that the lengths of any
+    /// two solutions differ by an even number.
+    fn has_only_even_cycles(&self) -> bool {
+        false
+    }
 }
 
 /// A solution that a referee has followed to the goal.

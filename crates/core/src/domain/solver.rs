@@ -20,6 +20,17 @@ impl Solution {
         let cost = graph::number(graph, graph::path_cost(graph, moves));
         Self { moves: written.join(G::MOVE_SEPARATOR), cost: Some(cost) }
     }
+
+    /// The answer of a program that prints a length or a cost, and no moves. The verdict takes it
+    /// only from a solver that is listed as answering so.
+    pub fn cost_only(cost: f64) -> Self {
+        Self { moves: String::new(), cost: Some(cost) }
+    }
+
+    /// Whether it has a cost and no moves to replay. No moves at no cost are a whole solution.
+    pub fn is_cost_only(&self) -> bool {
+        self.moves.is_empty() && self.cost.is_some_and(|cost| cost > 0.0)
+    }
 }
 
 impl From<&Moves> for Solution {

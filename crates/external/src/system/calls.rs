@@ -7,6 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::ExitStatus;
+use std::time::Duration;
 
 /// A process, or when negative a process group.
 pub type Pid = libc::pid_t;
@@ -38,8 +39,9 @@ pub fn has_ended(child: Pid) -> io::Result<bool> {
     if result == 0 { Ok(info.si_signo != 0) } else { Err(io::Error::last_os_error()) }
 }
 
-/// Reaps a child, and gives the most memory that it or one of its children held, if that is known.
-pub fn reap(child: Pid) -> io::Result<(ExitStatus, Option<u64>)> {
+/// Reaps a child. Gives the most memory that it or one of its children held, if that is known, and
+/// the processor time of it and of the children that it waited for.
+pub fn reap(child: Pid) -> io::Result<(ExitStatus, Option<u64>, Duration)> {
     let mut status = 0;
     // SAFETY: zeros are a valid `rusage`.
     let [mut usage, mut own]: [libc::rusage; 2] = unsafe { mem::zeroed() };
@@ -55,7 +57,9 @@ pub fn reap(child: Pid) -> io::Result<(ExitStatus, Option<u64>)> {
     // Linux starts a child's figure at its parent's, so only a clearly higher one is its own.
     let is_its_own = !cfg!(target_os = "linux") || usage.ru_maxrss > own.ru_maxrss + 1024;
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    Ok((ExitStatus::from_raw(status), is_its_own.then_some(usage.ru_maxrss as u64 * unit)))
+    let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
+    let cpu_time = time(usage.ru_utime) + time(usage.ru_stime);
+    Ok((ExitStatus::from_raw(status), is_its_own.then_some(usage.ru_maxrss as u64 * unit), cpu_time))
 }
 
 /// Sets a process's limit on file locks. Linux does not enforce it, but it passes to every descendant.

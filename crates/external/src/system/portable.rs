@@ -31,6 +31,10 @@ impl<'a> ProcessTree<'a> {
         0
     }
 
+    pub fn cpu_time(&self) -> Option<std::time::Duration> {
+        None
+    }
+
     pub fn end(&mut self) -> io::Result<ExitStatus> {
         self.0.kill()?;
         self.0.wait()

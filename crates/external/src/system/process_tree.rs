@@ -19,6 +19,7 @@ pub struct ProcessTree<'a> {
     descendants: Descendants,
     guard: &'a Guard,
     peak_bytes: u64,
+    cpu_time: Option<Duration>,
     reaped: bool,
 }
 
@@ -29,7 +30,7 @@ impl<'a> ProcessTree<'a> {
         let root = child.id() as Pid;
         guard.set_targets(root, vec![-root]);
         let stdin = child.stdin.take().expect("standard input is a pipe");
-        Ok((Self { root, descendants, guard, peak_bytes: 0, reaped: false }, stdin))
+        Ok((Self { root, descendants, guard, peak_bytes: 0, cpu_time: None, reaped: false }, stdin))
     }
 
     /// Whether the program itself has ended.
@@ -51,6 +52,11 @@ impl<'a> ProcessTree<'a> {
         self.peak_bytes
     }
 
+    /// The processor time of the program and the children that it waited for, once it has ended.
+    pub fn cpu_time(&self) -> Option<Duration> {
+        self.cpu_time
+    }
+
     /// Kills whatever still runs, waits for it to go, and tells how the program ended.
     pub fn end(&mut self) -> io::Result<ExitStatus> {
         let started = Instant::now();
@@ -66,7 +72,8 @@ impl<'a> ProcessTree<'a> {
         calls::kill(self.root);
         self.guard.set_targets(self.root, Vec::new());
         self.reaped = true;
-        let (status, peak_bytes) = calls::reap(self.root)?;
+        let (status, peak_bytes, cpu_time) = calls::reap(self.root)?;
+        self.cpu_time = Some(cpu_time);
         self.peak_bytes = self.peak_bytes.max(peak_bytes.unwrap_or(0));
         Ok(status)
     }

@@ -37,6 +37,7 @@ fn awkward_report() -> Report {
         instance: text.into(),
         message: text.into(),
         reproduce: text.into(),
+        ..Failure::default()
     };
     let mut verdict = verdict(&run);
     verdict.failures = AWKWARD.map(failure).to_vec();

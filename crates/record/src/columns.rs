@@ -1,0 +1,289 @@
+//! A row as the fields of `results.csv`, and back.
+
+use std::fmt::{Display, Write as _};
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use csv::StringRecord;
+use npuz_core::spreadsheet::{escape, unescape};
+use npuz_core::{Limits, domain};
+
+use crate::row::{Milestone, Provenance, Row, Status};
+
+/// The columns of `results.csv`.
+pub const COLUMNS: [&str; 25] = [
+    "instance",
+    "solver",
+    "repeat",
+    "status",
+    "length",
+    "moves",
+    "h_start",
+    "expanded",
+    "generated",
+    "expanded_before_last",
+    "seconds",
+    "setup_seconds",
+    "peak_bytes",
+    "kernel",
+    "limit",
+    "note",
+    "domain",
+    "cost",
+    "counters",
+    "improvements",
+    "time_limit",
+    "memory_limit",
+    "node_limit",
+    "program",
+    "cpu_seconds",
+];
+/// How many of those every file has, since the first release.
+pub(crate) const FIRST_COLUMNS: usize = 16;
+
+/// What cannot stand in a counter's name, and what is written in its place, as in a URL.
+const COUNTER_ESCAPES: [(&str, &str); 4] =
+    [("%", "%25"), (";", "%3B"), ("\n", "%0A"), ("\r", "%0D")];
+
+impl Row {
+    /// Hands `visit` the text of each of [`COLUMNS`], safe for a spreadsheet and not yet quoted.
+    pub fn fields(&self, visit: impl FnMut(&str)) {
+        let mut out = Fields { visit, number: String::with_capacity(32) };
+        out.text(Some(&self.instance));
+        out.text(Some(&self.solver));
+        out.number(Some(self.repeat));
+        out.text(Some(self.status.name()));
+        out.number(self.length);
+        out.text(self.moves.as_deref());
+        out.real(self.h_start);
+        out.number(self.expanded);
+        out.number(self.generated);
+        out.number(self.expanded_before_last);
+        out.real(Some(self.seconds));
+        out.real(Some(self.setup_seconds));
+        out.number(Some(self.peak_bytes));
+        out.text(self.kernel.as_deref());
+        out.real(self.limit);
+        out.text(self.note.as_deref());
+        out.text(Some(&self.domain));
+        out.real(self.cost);
+        out.list(&self.counters, |(name, count)| {
+            let escapes = COUNTER_ESCAPES.iter();
+            let name = escapes.fold(name.clone(), |name, (plain, code)| name.replace(plain, code));
+            format!("{name}={count}")
+        });
+        out.list(&self.improvements, |it| format!("{} {} {}", it.cost, it.seconds, it.expanded));
+        let limits = self.limits().unwrap_or_default();
+        out.real(Status::TimeLimit.limit_among(limits));
+        out.number(limits.memory);
+        out.number(limits.nodes);
+        out.text(self.program());
+        out.real(self.cpu_seconds);
+    }
+}
+
+struct Fields<V> {
+    visit: V,
+    number: String,
+}
+
+impl<V: FnMut(&str)> Fields<V> {
+    fn text(&mut self, text: Option<&str>) {
+        (self.visit)(&escape(text.unwrap_or_default()));
+    }
+
+    fn number(&mut self, number: Option<impl Display>) {
+        self.number.clear();
+        if let Some(number) = number {
+            write!(self.number, "{number}").expect("a string takes any text");
+        }
+        (self.visit)(&self.number);
+    }
+
+    fn real(&mut self, number: Option<f64>) {
+        match number {
+            // The same text, several times as fast.
+            Some(whole) if f64::from(whole as u32) == whole => self.number(Some(whole as u32)),
+            other => self.number(other),
+        }
+    }
+
+    fn list<T>(&mut self, items: &[T], write: impl Fn(&T) -> String) {
+        self.text(Some(&items.iter().map(write).collect::<Vec<_>>().join(";")));
+    }
+}
+
+/// The first line of a results file: where it has each of [`COLUMNS`], and which others.
+pub(crate) struct Header {
+    places: [Option<usize>; COLUMNS.len()],
+    own_columns: Vec<(usize, Arc<str>)>,
+    width: usize,
+    /// Those of recent rows, for the next ones to share.
+    provenances: Vec<Arc<Provenance>>,
+}
+
+impl Header {
+    pub fn read(titles: &StringRecord) -> Result<Self, String> {
+        let mut places = COLUMNS.map(|name| titles.iter().position(|title| title == name));
+        if let Some(missing) = places[..FIRST_COLUMNS].iter().position(Option::is_none) {
+            return Err(format!("the header has no column `{}`", COLUMNS[missing]));
+        }
+        // In a file of the first release, a column called `cost` or `program` is the user's.
+        let later = &mut places[FIRST_COLUMNS..];
+        if later.iter().flatten().count() * 2 < later.len() - 1 {
+            later.fill(None);
+        }
+        let mut own_columns: Vec<(usize, Arc<str>)> = Vec::new();
+        for (place, title) in titles.iter().enumerate() {
+            if !places.contains(&Some(place)) {
+                let mut title = title.to_owned();
+                while COLUMNS.contains(&&*title) || own_columns.iter().any(|it| *it.1 == title) {
+                    title.push('_');
+                }
+                own_columns.push((place, title.into()));
+            }
+        }
+        Ok(Self { places, own_columns, width: titles.len(), provenances: Vec::new() })
+    }
+
+    pub fn own_columns(&self) -> Vec<Arc<str>> {
+        self.own_columns.iter().map(|(_, title)| title.clone()).collect()
+    }
+
+    /// Whether it begins with [`COLUMNS`], so that rows can be appended as this build writes them.
+    pub fn is_current(&self) -> bool {
+        self.places.iter().zip(0..).all(|(&place, usual)| place == Some(usual))
+    }
+
+    pub fn row(&mut self, record: &StringRecord) -> Result<Row, String> {
+        if record.len() != self.width {
+            return Err(format!(
+                "{} fields under a header of {}; delete the line to have its run made again",
+                record.len(),
+                self.width
+            ));
+        }
+        let mut fields = COLUMNS.into_iter().zip(self.places).map(|(name, place)| Field {
+            name,
+            text: place.map_or("", |place| &record[place]),
+        });
+        let mut next = || fields.next().expect("fields are read in the order of the columns");
+        let mut row = Row {
+            instance: next().text().unwrap_or_default(),
+            solver: next().text().unwrap_or_default(),
+            repeat: next().value::<std::num::NonZeroU32>()?.get(),
+            status: next().status()?,
+            length: next().optional(Field::value)?,
+            moves: next().text(),
+            h_start: next().optional(Field::amount)?,
+            expanded: next().optional(Field::value)?,
+            generated: next().optional(Field::value)?,
+            expanded_before_last: next().optional(Field::value)?,
+            seconds: next().amount()?,
+            setup_seconds: next().amount()?,
+            peak_bytes: next().value()?,
+            kernel: next().text(),
+            limit: next().optional(Field::amount)?,
+            note: next().text(),
+            domain: next().text().unwrap_or_default(),
+            cost: next().optional(Field::amount)?,
+            counters: next().list(counter)?,
+            improvements: next().list(milestone)?,
+            provenance: self.provenance([next(), next(), next(), next()])?,
+            cpu_seconds: next().optional(Field::amount)?,
+            own_columns: (self.own_columns.iter())
+                .filter(|(place, _)| !record[*place].is_empty())
+                .map(|(place, title)| (title.clone(), record[*place].to_owned()))
+                .collect(),
+        };
+        if row.domain.is_empty() {
+            (row.domain, row.cost) = (domain::DEFAULT.to_owned(), row.length.map(f64::from));
+        }
+        // The solution of a problem that starts at its goal is empty.
+        if row.length == Some(0) {
+            row.moves.get_or_insert_default();
+        }
+        Ok(row)
+    }
+
+    fn provenance(&mut self, fields: [Field; 4]) -> Result<Option<Arc<Provenance>>, String> {
+        const MOST_KEPT: usize = 16;
+        let [time, memory, nodes, program] = fields;
+        if program.text.is_empty() {
+            return Ok(None);
+        }
+        let mut limits = Limits::NONE;
+        limits.time = time.optional(Field::duration)?;
+        limits.memory = memory.optional(Field::value)?;
+        limits.nodes = nodes.optional(Field::value)?;
+        let program = unescape(program.text);
+        let mut known = self.provenances.iter().rev();
+        if let Some(same) = known.find(|it| it.limits == limits && it.program == program) {
+            return Ok(Some(same.clone()));
+        }
+        if self.provenances.len() == MOST_KEPT {
+            self.provenances.clear();
+        }
+        self.provenances.push(Arc::new(Provenance { limits, program: program.to_owned() }));
+        Ok(self.provenances.last().cloned())
+    }
+}
+
+fn counter(item: &str) -> Option<(String, u64)> {
+    let (name, count) = item.rsplit_once('=')?;
+    let escapes = COUNTER_ESCAPES.iter().rev();
+    let name = escapes.fold(name.to_owned(), |name, (plain, code)| name.replace(code, plain));
+    Some((name, count.parse().ok()?))
+}
+
+fn milestone(item: &str) -> Option<Milestone> {
+    let [cost, seconds, expanded] = item.split(' ').collect::<Vec<_>>().try_into().ok()?;
+    let [cost, seconds] = [cost, seconds].map(|text| Field { name: "", text }.amount().ok());
+    Some(Milestone { cost: cost?, seconds: seconds?, expanded: expanded.parse().ok()? })
+}
+
+#[derive(Clone, Copy)]
+struct Field<'a> {
+    name: &'static str,
+    text: &'a str,
+}
+
+impl Field<'_> {
+    fn text(self) -> Option<String> {
+        (!self.text.is_empty()).then(|| unescape(self.text).to_string())
+    }
+
+    fn value<T: FromStr>(self) -> Result<T, String> {
+        self.text.parse().map_err(|_| self.fault())
+    }
+
+    fn status(self) -> Result<Status, String> {
+        Status::ALL.into_iter().find(|it| it.name() == self.text).ok_or_else(|| self.fault())
+    }
+
+    /// A number that is neither negative, infinite nor NaN.
+    fn amount(self) -> Result<f64, String> {
+        let amount: f64 = self.value()?;
+        (amount.is_finite() && amount >= 0.0).then_some(amount).ok_or_else(|| self.fault())
+    }
+
+    fn duration(self) -> Result<Duration, String> {
+        Ok(Duration::try_from_secs_f64(self.amount()?).unwrap_or(Duration::MAX))
+    }
+
+    fn optional<T>(self, read: fn(Self) -> Result<T, String>) -> Result<Option<T>, String> {
+        (!self.text.is_empty()).then(|| read(self)).transpose()
+    }
+
+    /// Items with semicolons between them.
+    fn list<T>(self, read: impl Fn(&str) -> Option<T>) -> Result<Vec<T>, String> {
+        let items = unescape(self.text).split_terminator(';');
+        items.map(read).collect::<Option<_>>().ok_or_else(|| self.fault())
+    }
+
+    fn fault(self) -> String {
+        let start: String = self.text.chars().take(40).collect();
+        format!("`{}` cannot be {start:?}; delete the line to have its run made again", self.name)
+    }
+}
