@@ -225,7 +225,7 @@ proptest! {
     fn a_written_corpus_reads_back(
         boards in boards(1, 2..5),
         id in select(&["a", "=1+1", "'=x", "-", "#", "x,\"y\"", "[", "(1", "é;|", "start", "```", "//"]),
-        distance in select(&[None, Some(Distance::Unsolvable), Some(Distance::of(7))]),
+        distance in select(vec![None, Some(Distance::Unsolvable), Some(Distance::of(7))]),
     ) {
         let instance = |(place, pair): (usize, &[Board])| {
             let puzzle = Puzzle::new(pair[0].clone(), pair[1].clone()).unwrap();
