@@ -15,6 +15,7 @@ mod plan;
 mod report_settings;
 mod results;
 mod row;
+mod solver_name;
 mod text;
 
 pub use columns::COLUMNS;
@@ -30,6 +31,7 @@ pub use report_settings::{FigureSize, ImageFormat, ReportSettings};
 pub use results::{Extent, read_results};
 pub use row::{Milestone, Provenance, Row, Status};
 pub use npuz_core::one_line;
+pub use solver_name::solver_identity;
 pub use text::shell_line;
 
 use npuz_core::domain::Instance;
