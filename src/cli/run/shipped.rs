@@ -18,6 +18,7 @@ pub(super) const SHIPPED: &[Shipped] = shipped![
     "duplicate-detection",
     "every-8-puzzle",
     "heuristics",
+    "domains",
     "textbook",
     "bidirectional"
 ];
