@@ -17,6 +17,7 @@ mod progress;
 mod replay;
 mod report;
 mod run;
+mod selection;
 mod solve;
 mod submit;
 mod verify;

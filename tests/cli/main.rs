@@ -1,5 +1,6 @@
 //! The built program, used as its users use it. One binary, so that it is linked once.
 
+mod choosing;
 mod docs;
 mod experiments;
 mod explore;

@@ -16,6 +16,7 @@ mod merge;
 mod observer;
 mod panics;
 mod session;
+mod sweep;
 
 pub use backlog::{Backlog, Conditions};
 pub use error::Error;
@@ -26,3 +27,4 @@ pub use measure::{Run, Runner};
 pub use merge::{Merged, merge};
 pub use observer::Observer;
 pub use session::Session;
+pub use sweep::sweep;

@@ -45,8 +45,11 @@ impl ListedSolver {
         let solver = External::in_folder(name, command, guarantee, folder)
             .map_err(|error| SpecError::new(error.to_string()))?;
         let folder = (folder != Path::new("")).then(|| folder.display().to_string());
-        let record =
-            SolverRecord { command: Some(command.into()), folder, ..SolverRecord::new(name, guarantee) };
+        let record = SolverRecord {
+            command: Some(command.into()),
+            folder,
+            ..SolverRecord::new(name, guarantee)
+        };
         Ok(Self { solver: Box::new(solver), record })
     }
 }

@@ -164,10 +164,10 @@ impl Header {
                 self.width
             ));
         }
-        let mut fields = COLUMNS.into_iter().zip(self.places).map(|(name, place)| Field {
-            name,
-            text: place.map_or("", |place| &record[place]),
-        });
+        let mut fields = COLUMNS
+            .into_iter()
+            .zip(self.places)
+            .map(|(name, place)| Field { name, text: place.map_or("", |place| &record[place]) });
         let mut next = || fields.next().expect("fields are read in the order of the columns");
         let mut row = Row {
             instance: next().text().unwrap_or_default(),

@@ -21,7 +21,12 @@ pub struct Journal {
 impl Journal {
     pub(crate) fn new(file: File, path: PathBuf, own_columns: &[std::sync::Arc<str>]) -> Self {
         let writer = file.try_clone().map(|file| results::Writer::new(file, own_columns));
-        Self { file, path, line: Mutex::new(writer.map_err(|error| error.kind())), unsynced: false.into() }
+        Self {
+            file,
+            path,
+            line: Mutex::new(writer.map_err(|error| error.kind())),
+            unsynced: false.into(),
+        }
     }
 
     /// Hands a row to the system at once, so that it outlives the process.

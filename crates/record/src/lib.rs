@@ -15,6 +15,7 @@ mod plan;
 mod report_settings;
 mod results;
 mod row;
+mod selection;
 mod solver_name;
 mod text;
 
@@ -26,11 +27,12 @@ pub use index::{RunIndex, RunKey};
 pub use journal::Journal;
 pub use load::{corpus_hash, file_hash, load_corpus, load_rows};
 pub use manifest::{Build, FORMAT_VERSION, Machine, Manifest, SolverRecord};
+pub use npuz_core::one_line;
 pub use plan::{Batch, Shard, ShardError};
 pub use report_settings::{FigureSize, ImageFormat, ReportSettings};
 pub use results::{Extent, read_results};
 pub use row::{Milestone, Provenance, Row, Status};
-pub use npuz_core::one_line;
+pub use selection::{IdPattern, Selection};
 pub use solver_name::solver_identity;
 pub use text::shell_line;
 

@@ -197,6 +197,14 @@ pub struct SolverRecord {
 impl SolverRecord {
     /// A solver inside the program.
     pub fn new(name: impl Into<String>, guarantee: Guarantee) -> Self {
-        Self { name: name.into(), guarantee, command: None, folder: None, program_hash: None, may_omit_moves: false, other_keys: Default::default() }
+        Self {
+            name: name.into(),
+            guarantee,
+            command: None,
+            folder: None,
+            program_hash: None,
+            may_omit_moves: false,
+            other_keys: Default::default(),
+        }
     }
 }

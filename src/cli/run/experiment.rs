@@ -14,6 +14,7 @@ use crate::cli::externals::ExternalArgs;
 use crate::cli::input::InputArgs;
 use crate::cli::limits::LimitArgs;
 use crate::cli::note;
+use crate::cli::selection::SelectionArgs;
 
 const MAIN_SOLVERS: [&str; 4] = ["bfs", "bidir-bfs", "astar", "ida-star"];
 
@@ -26,7 +27,8 @@ pub struct ExperimentArgs {
     /// Run the boards in these files or folders, in place of the experiment's; - is standard input
     #[arg(long, value_name = "FILE", num_args = 1..)]
     corpus: Vec<OsString>,
-    /// Run this solver, in place of the experiment's; repeat it for several
+    /// Run this solver, in place of the experiment's; repeat it for several. Commas make a
+    /// sweep, as in astar:weight=1.5,2,3
     #[arg(short, long = "solver", value_name = "SPEC")]
     solvers: Vec<String>,
     #[command(flatten)]
@@ -41,6 +43,8 @@ pub struct ExperimentArgs {
     limits: LimitArgs,
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    only: SelectionArgs,
 }
 
 impl ExperimentArgs {
@@ -59,6 +63,7 @@ impl ExperimentArgs {
         overrides.repeats = self.repeats;
         overrides.seed = self.seed;
         overrides.limits = self.limits.given();
+        overrides.only = self.only.given();
         if corpus.is_empty() {
             let mut input = self.input.given();
             (overrides.domain, overrides.goal) = (input.domain.take(), input.goal.take());

@@ -112,8 +112,10 @@ impl Args {
 
     fn solvers(&self, domain: &str, registry: &Registry) -> anyhow::Result<Vec<ListedSolver>> {
         let mut solvers: Vec<ListedSolver> = Vec::new();
-        for spec in &self.solvers {
-            let solver = registry.solver_in(domain, spec)?;
+        let resolve = |domain: &str, spec: &str| registry.solver_in(domain, spec);
+        let sweeps = self.solvers.iter().map(|spec| npuz_harness::sweep(spec, &resolve));
+        for spec in sweeps.collect::<Result<Vec<_>, _>>()?.concat() {
+            let solver = registry.solver_in(domain, &spec)?;
             let name = solver.name();
             let is_new = solvers.iter().all(|earlier| earlier.record.name != name);
             ensure!(is_new, "{name} is given twice; keep one");

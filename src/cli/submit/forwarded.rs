@@ -47,7 +47,11 @@ impl<T: Args> FromArgMatches for Forwarded<T> {
             }
             for values in matches.get_raw_occurrences(id).into_iter().flatten() {
                 let values = values.filter(|_| argument.get_action().takes_values());
-                given.push((argument.get_long().map(Into::into), values.map(Into::into).collect()));
+                let mut values: Vec<OsString> = values.map(Into::into).collect();
+                if let Some(comma) = argument.get_value_delimiter() {
+                    values = vec![values.join(comma.to_string().as_ref())];
+                }
+                given.push((argument.get_long().map(Into::into), values));
             }
         }
         // After a flag that takes many values, a positional would be one of them.
@@ -67,5 +71,25 @@ impl<T: Args> Args for Forwarded<T> {
 
     fn augment_args_for_update(command: Command) -> Command {
         T::augment_args_for_update(command)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::cli::selection::SelectionArgs;
+
+    #[derive(Parser)]
+    struct Line {
+        #[command(flatten)]
+        flags: Forwarded<SelectionArgs>,
+    }
+
+    #[test]
+    fn a_list_with_commas_is_passed_on_as_one_word() {
+        let line = Line::parse_from(["npuz", "--id", "1,5-7", "--group", "a"]);
+        assert_eq!(line.flags.words(), ["--id=1,5-7", "--group=a"]);
     }
 }

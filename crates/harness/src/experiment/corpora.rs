@@ -2,9 +2,12 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use npuz_core::SpecError;
 use npuz_core::domain::{self, Catalogue, Instance};
 use npuz_corpus::{Input, MAX_INSTANCES, Text};
+use npuz_record::Selection;
 
 use super::design::{CorpusTable, Design, Origin, Paths};
 use crate::Error;
@@ -47,7 +50,7 @@ impl Corpora {
             return Err(at_table(&format!("this corpus has a domain other than --domain {given}")));
         }
         let goal = |own: &Option<Text>| own.clone().or(flags.goal.clone().map(Text));
-        let part = match &table.origin {
+        let mut part = match &table.origin {
             Origin::Generated { recipe, has_seed } => {
                 let mut recipe = recipe.clone();
                 let common_seed = design.top.seed.filter(|_| !has_seed);
@@ -84,6 +87,17 @@ impl Corpora {
         {
             return Err(at_table(&format!("this corpus has a goal other than --goal {goal}")));
         }
+        if let Some(name) = &table.runs.name {
+            let group: Arc<str> = name.get_ref().text().trim().into();
+            if group.is_empty() {
+                return Err(design.source.error(name.span(), "the name is empty; leave it out"));
+            }
+            // A file's own groups are finer than its name.
+            part.iter_mut().for_each(|it| it.group = it.group.take().or(Some(group.clone())));
+        }
+        if let Some(only) = &table.runs.only {
+            narrow(&mut part, only.get_ref()).map_err(|e| design.source.error(only.span(), e))?;
+        }
         self.parts.push(part);
         if self.parts.iter().map(Vec::len).sum::<usize>() > MAX_INSTANCES {
             return Err(at_table(&format!(
@@ -91,6 +105,17 @@ impl Corpora {
             )));
         }
         Ok(())
+    }
+
+    /// Takes the instances that `only` chooses, and says how many each corpus has among them. The
+    /// choice comes after the joining, so that ids are those of the whole experiment.
+    pub fn join(&mut self, only: &Selection) -> Result<(Vec<Instance>, Vec<usize>), SpecError> {
+        let sizes: Vec<usize> = self.parts.iter().map(Vec::len).collect();
+        let named = self.parts.drain(..).zip(1..).map(|(part, n)| (format!("corpus{n}"), part));
+        let mut instances = npuz_corpus::join(named);
+        let mut chosen = narrow(&mut instances, only)?.into_iter();
+        let kept = |size| chosen.by_ref().take(size).filter(|&is_chosen| is_chosen).count();
+        Ok((instances, sizes.into_iter().map(kept).collect()))
     }
 
     /// A folder keeps each map under its name, so one name must mean one map.
@@ -104,4 +129,12 @@ impl Corpora {
         }
         Ok(())
     }
+}
+
+/// Keeps the instances that `only` chooses, and says of each whether it was kept.
+fn narrow(instances: &mut Vec<Instance>, only: &Selection) -> Result<Vec<bool>, SpecError> {
+    let chosen = only.choose(instances, |index| instances[index].distance)?;
+    let mut in_turn = chosen.iter();
+    instances.retain(|_| in_turn.next() == Some(&true));
+    Ok(chosen)
 }

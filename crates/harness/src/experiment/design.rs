@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use npuz_core::{Limits, Shape, domain};
 use npuz_corpus::{AnyRecipe, Goal, Layout, Lists, Recipe, Text};
-use npuz_record::{Batch, ReportSettings};
+use npuz_record::{Batch, ReportSettings, Selection};
 use serde::de::{self, DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
@@ -91,17 +91,20 @@ pub(super) enum Paths {
     Many(Vec<PathBuf>),
 }
 
-/// What any corpus may have: its domain, and what takes the place of the experiment's own.
+/// What any corpus may have: its name, its domain, the part of it that is wanted, and what takes
+/// the place of the experiment's own.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Runs {
+    pub name: Option<Spanned<Scalar>>,
+    pub only: Option<Spanned<Selection>>,
     pub domain: Option<Spanned<String>>,
     pub solvers: Option<Spanned<Vec<Spanned<String>>>>,
     pub repeats: Option<Repeats>,
     pub limits: LimitsTable,
 }
 
-const RUNS_KEYS: &[&str] = &["domain", "solvers", "repeats", "limits"];
+const RUNS_KEYS: &[&str] = &["name", "only", "domain", "solvers", "repeats", "limits"];
 const FILES_KEYS: &[&str] = &["files", "file", "goal", "shape", "layout", "lists", "maps"];
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use npuz_core::domain::{self, Catalogue, Domain, Instance};
 use npuz_core::{Guarantee, Limits, SpecError};
-use npuz_record::{Batch, ReportSettings};
+use npuz_record::{Batch, ReportSettings, Selection};
 use toml::Spanned;
 
 pub use design::Design;
@@ -66,6 +66,8 @@ pub struct Overrides {
     pub repeats: Option<u32>,
     /// The limits in place of the design's, where they are set.
     pub limits: Limits,
+    /// The instances to keep, of all the corpora.
+    pub only: Selection,
 }
 
 impl Experiment {
@@ -96,7 +98,8 @@ impl Experiment {
         let flagged: Vec<String> = overrides.solvers.iter().chain(externals).cloned().collect();
         let lineups = design.lineups(&runs, &mut overrides, &mut roster, resolve)?;
 
-        let is_narrowed = given.is_some() || !overrides.solvers.is_empty();
+        let is_narrowed =
+            given.is_some() || !overrides.solvers.is_empty() || !overrides.only.takes_all();
         let mut corpora = Corpora::default();
         match given {
             Some(instances) => corpora.parts.push(instances),
@@ -114,10 +117,14 @@ impl Experiment {
             return Err(by_flag("--seed is for generated corpora, and there is none"));
         }
 
+        let (instances, sizes) = corpora.join(&overrides.only).map_err(by_flag)?;
+
         let limits = Limits::from(design.top.limits);
         let mut plan: Vec<Batch> = Vec::new();
         let mut domains: Vec<Arc<dyn Domain>> = Vec::new();
-        for ((part, specs), runs) in corpora.parts.iter().zip(lineups).zip(runs) {
+        let mut rest = &instances[..];
+        for ((size, specs), runs) in sizes.into_iter().zip(lineups).zip(runs) {
+            let part = rest.split_off(..size).expect("the parts make up the instances");
             // A spec with no heuristic is another solver in each domain.
             for alike in part.chunk_by(|a, b| a.problem.domain() == b.problem.domain()) {
                 let domain = alike[0].problem.domain();
@@ -151,12 +158,10 @@ impl Experiment {
         }
 
         corpora.seeds.dedup();
-        let named =
-            corpora.parts.into_iter().zip(1..).map(|(part, n)| (format!("corpus{n}"), part));
         Ok(Self {
             title: design.top.title.clone(),
             seed: if let [seed] = corpora.seeds[..] { Some(seed) } else { None },
-            instances: npuz_corpus::join(named),
+            instances,
             solvers: roster.solvers,
             plan,
             limits: overrides.limits.or(limits),
@@ -211,11 +216,10 @@ impl Design {
             };
             let mut names = Vec::new();
             for (spec, span) in specs.into_iter().chain(unwritten(&added)) {
-                roster.spell(domain::DEFAULT, spec).map_err(|error| match span {
+                names.extend(roster.expand(spec).map_err(|error| match span {
                     Some(span) => self.source.error(span, error),
                     None => by_flag(error),
-                })?;
-                names.push(spec.clone());
+                })?);
             }
             if names.is_empty() {
                 let list = runs.solvers.as_ref().or(self.top.solvers.as_ref());
@@ -266,9 +270,11 @@ impl Design {
             // The settings keep no places, so this finds the spec's first mention in the table.
             let start = table.span().start;
             let at = start + self.source.text[start..].find(spec.as_str()).unwrap_or(0);
-            let name = roster.spell(domain::DEFAULT, spec);
-            let name = name.map_err(|error| self.source.error(at..at, error))?;
-            if !narrowed && roster.names_of(spec).is_empty() {
+            let specs = roster.expand(spec).map_err(|error| self.source.error(at..at, error))?;
+            if !narrowed
+                && let Some(absent) = specs.iter().find(|it| roster.names_of(it).is_empty())
+            {
+                let name = roster.spell(domain::DEFAULT, absent).map_err(by_flag)?;
                 let cause = format!("[report] names {name:?}, which is not among the solvers");
                 return Err(self.source.error(at..at, cause));
             }

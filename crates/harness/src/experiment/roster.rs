@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use npuz_core::{SpecError, closest};
+use npuz_core::{SpecError, closest, domain};
 
-use crate::{ListedSolver, Resolver};
+use crate::{ListedSolver, Resolver, sweep};
 
 pub struct Roster<'a> {
     resolve: Resolver<'a>,
@@ -55,9 +55,22 @@ impl<'a> Roster<'a> {
         Ok(distinct(names.collect::<Result<Vec<_>, _>>()?))
     }
 
+    /// The specs that `spec` stands for, if each is a solver.
+    pub fn expand(&self, spec: &str) -> Result<Vec<String>, SpecError> {
+        if self.external_names().any(|name| name == spec) {
+            return Ok(vec![spec.to_owned()]);
+        }
+        let specs = sweep(spec, self.resolve)?;
+        specs.iter().try_for_each(|spec| self.spell(domain::DEFAULT, spec).map(drop))?;
+        Ok(specs)
+    }
+
     /// The solvers of the experiment that `spec` names in any of its domains.
     pub fn names_of(&self, spec: &str) -> Vec<String> {
-        let names = self.domains.iter().filter_map(|domain| self.spell(domain, spec).ok());
+        let specs = self.expand(spec).unwrap_or_default();
+        let in_each_domain =
+            |spec| self.domains.iter().filter_map(move |domain| self.spell(domain, spec).ok());
+        let names = specs.iter().map(String::as_str).flat_map(in_each_domain);
         distinct(names.filter(|name| self.has(name)))
     }
 
