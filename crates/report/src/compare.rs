@@ -9,7 +9,7 @@ use crate::Error;
 use crate::page::timing_notes;
 use crate::stats::{FEWEST_FOR_INTERVAL, Ratio};
 use crate::study::Space;
-use crate::study::{Contender, Measure, Outcome, Study};
+use crate::study::{Attempt, Measure, ShownSolver, Study};
 use crate::table::{Column, Table, Value, row};
 use crate::text::{listed, printable};
 use crate::unit::{Unit, counted, grouped};
@@ -27,7 +27,7 @@ pub struct Difference {
 }
 
 /// One solver on one puzzle, in A and in B.
-struct Pair<'a>([&'a Outcome<'a>; 2]);
+struct Pair<'a>([&'a Attempt<'a>; 2]);
 
 /// Compares the solvers that `a` and `b` share, on the boards that they share, whatever their ids.
 /// Runs of one solver each are compared even if the two differ.
@@ -40,7 +40,7 @@ pub fn compare(a: &Results, b: &Results) -> Result<Difference, Error> {
     for (name, [in_a, in_b]) in shared_solvers(&studies)? {
         let mut by_shape = BTreeMap::<Space, Vec<Pair>>::new();
         for &(first, second) in &shared {
-            if let (Some(before), Some(after)) = (in_a.outcome(first), in_b.outcome(second)) {
+            if let (Some(before), Some(after)) = (in_a.attempt(first), in_b.attempt(second)) {
                 let pair = Pair([before, after]);
                 compared += 1;
                 changed += usize::from(difference.list_changes(&name, &pair));
@@ -48,7 +48,7 @@ pub fn compare(a: &Results, b: &Results) -> Result<Difference, Error> {
             }
         }
         for (shape, mut pairs) in by_shape {
-            pairs.retain(|pair| pair.0.iter().all(|outcome| outcome.is_complete));
+            pairs.retain(|pair| pair.0.iter().all(|attempt| attempt.is_complete));
             difference.add_totals(&name, shape, &pairs);
         }
     }
@@ -83,20 +83,20 @@ fn shared_instances(a: &Results, b: &Results) -> Vec<(usize, usize)> {
 
 fn shared_solvers<'a>(
     [a, b]: &'a [Study; 2],
-) -> Result<Vec<(String, [&'a Contender<'a>; 2])>, Error> {
+) -> Result<Vec<(String, [&'a ShownSolver<'a>; 2])>, Error> {
     if let ([one], [other]) = (&a.solvers[..], &b.solvers[..])
         && one.spec() != other.spec()
     {
         return Ok(vec![(format!("{} → {}", one.spec(), other.spec()), [one, other])]);
     }
-    let pair = |one: &'a Contender<'a>| {
+    let pair = |one: &'a ShownSolver<'a>| {
         let other = b.solvers.iter().find(|other| other.spec() == one.spec())?;
         Some((one.spec().to_owned(), [one, other]))
     };
     let pairs: Vec<_> = a.solvers.iter().filter_map(pair).collect();
     if pairs.is_empty() {
         let [a, b] =
-            [a, b].map(|study| printable(&listed(study.solvers.iter().map(Contender::spec))));
+            [a, b].map(|study| printable(&listed(study.solvers.iter().map(ShownSolver::spec))));
         return Err(Error::NothingInCommon(format!(
             "the runs share no solver: the first has {a}, the second {b}; to compare different \
              solvers, put them in one run"
@@ -110,7 +110,7 @@ fn notes(studies: &[Study; 2], shared: usize) -> Vec<String> {
     for (name, study, other) in [("A", &studies[0], &studies[1]), ("B", &studies[1], &studies[0])] {
         let manifest = &study.run.manifest;
         notes.extend(timing_notes(manifest).into_iter().map(|note| format!("{name}: {note}")));
-        let specs = study.solvers.iter().map(Contender::spec);
+        let specs = study.solvers.iter().map(ShownSolver::spec);
         let mut own: Vec<String> = specs
             .filter(|spec| other.run.manifest.solver(spec).is_none())
             .map(Into::into)
@@ -133,7 +133,7 @@ fn notes(studies: &[Study; 2], shared: usize) -> Vec<String> {
 
 impl Pair<'_> {
     fn rows(&self) -> [&Row; 2] {
-        self.0.map(|outcome| outcome.row)
+        self.0.map(|attempt| attempt.row)
     }
 }
 

@@ -31,7 +31,7 @@ use npuz_record::{ReportSettings, Results};
 
 use folder::Folder;
 use page::Page;
-use study::{Contender, Group, Study};
+use study::{Cohort, ShownSolver, Study};
 use unit::counted;
 
 /// Checks settings against the names of a run's solvers, before any time is spent on the run.
@@ -50,8 +50,8 @@ pub fn write(
 ) -> Result<(), Error> {
     Figure::check_formats(&settings.images)?;
     let study = Study::new(run, &verdict.distances, settings)?;
-    let groups = study.groups();
-    let page = Page::new(&study, &groups, verdict);
+    let cohorts = study.cohorts();
+    let page = Page::new(&study, &cohorts, verdict);
 
     let mut folder = Folder::open(folder)?;
     let galleries = page.sections.iter().flat_map(|section| &section.galleries);
@@ -65,9 +65,9 @@ pub fn write(
             folder.put(&format!("tables/{}.{extension}", table.name), content)?;
         }
     }
-    let shown: Vec<&Group> = page.sections.iter().map(|section| section.group).collect();
+    let shown: Vec<&Cohort> = page.sections.iter().map(|section| section.cohort).collect();
     folder.put("tables/macros.tex", tables::macros(&study, verdict, &shown))?;
-    folder.put("summary.csv", tables::summary_csv(&groups))?;
+    folder.put("summary.csv", tables::summary_csv(&cohorts))?;
     folder.put("report.md", page.markdown())?;
     folder.put("report.html", page.html())?;
     folder.close()
@@ -80,23 +80,23 @@ pub fn summary(
     settings: &ReportSettings,
 ) -> Result<String, Error> {
     let study = Study::new(run, &verdict.distances, settings)?;
-    let groups = study.groups();
-    let table = |group: &Group| {
-        let title = format!("{}, {}", group.label(), counted(group.instances.len(), "instance"));
-        let is_answered = |solver: &&Contender| group.tally(solver, |s| !s.is_finished()) == 0;
-        if !group.is_solvable
-            && group.comparisons.is_empty()
-            && group.solvers.iter().all(is_answered)
+    let cohorts = study.cohorts();
+    let table = |cohort: &Cohort| {
+        let title = format!("{}, {}", cohort.label(), counted(cohort.instances.len(), "instance"));
+        let is_answered = |solver: &&ShownSolver| cohort.tally(solver, |s| !s.is_finished()) == 0;
+        if !cohort.is_solvable
+            && cohort.comparisons.is_empty()
+            && cohort.solvers.iter().all(is_answered)
         {
             return format!("{title}: answered with no search\n\n");
         }
-        table::Table { title, ..tables::means(group) }.terminal() + "\n"
+        table::Table { title, ..tables::means(cohort) }.terminal() + "\n"
     };
-    let footnote = match groups.is_empty() {
+    let footnote = match cohorts.is_empty() {
         true => "No run has ended.\n",
         false => {
             "Means are over the n instances that every solver of a block searched to the end.\n"
         }
     };
-    Ok(groups.iter().map(table).collect::<String>() + footnote)
+    Ok(cohorts.iter().map(table).collect::<String>() + footnote)
 }

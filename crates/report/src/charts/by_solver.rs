@@ -3,8 +3,8 @@
 use plotters::style::Color;
 
 use super::{Chart, Gallery};
-use crate::draw::{Align, Axis, LINE_HEIGHT, Layout, width_of, wrap};
-use crate::study::{Comparison, Group, Measure};
+use crate::draw::{Align, Axis, Frame, LINE_HEIGHT, width_of, wrap};
+use crate::study::{Cohort, Comparison, Measure};
 use crate::table::{Value, csv, row};
 use crate::unit::grouped;
 
@@ -13,20 +13,23 @@ const RANGE_HEIGHT: f64 = 11.0;
 /// The part of a figure's width that is not for names.
 const MARGINS: f64 = 44.0;
 
-pub(super) fn gallery(group: &Group) -> Gallery {
-    let comparison = group.comparisons.first().filter(|comparison| comparison.solvers.len() > 1);
+pub(super) fn gallery(cohort: &Cohort) -> Gallery {
+    let comparison = cohort.comparisons.first().filter(|comparison| comparison.solvers.len() > 1);
     let measures = [Measure::Expanded, Measure::Time, Measure::Memory];
     Gallery {
         title: "By solver",
         caption: "Over the n instances that all these solvers finished: the marker and the number are the median, \
             the box reaches from the first quartile to the third, and the line from the least \
             value to the greatest.",
-        charts: measures.iter().filter_map(|&measure| chart(group, comparison?, measure)).collect(),
+        charts: measures
+            .iter()
+            .filter_map(|&measure| chart(cohort, comparison?, measure))
+            .collect(),
     }
 }
 
-fn chart(group: &Group, comparison: &Comparison, measure: Measure) -> Option<Chart> {
-    let size = group.study.size;
+fn chart(cohort: &Cohort, comparison: &Comparison, measure: Measure) -> Option<Chart> {
+    let size = cohort.study.size;
     let mut ranges = Vec::new();
     for &solver in &comparison.solvers {
         if let Some(sample) = solver.sample(measure, &comparison.instances) {
@@ -39,13 +42,13 @@ fn chart(group: &Group, comparison: &Comparison, measure: Measure) -> Option<Cha
     ranges.first()?;
     let n = comparison.instances.len();
     let x_title =
-        format!("{}, {} boards (n = {})", measure.title(), group.label(), grouped(n as u128));
+        format!("{}, {} boards (n = {})", measure.title(), cohort.label(), grouped(n as u128));
     let x = Axis::log(&x_title, measure.unit(), ranges.iter().flat_map(|range| range.1));
     let heights =
         ranges.iter().map(|(_, _, label)| LINE_HEIGHT * label.len() as f64 + RANGE_HEIGHT);
     let height = heights.sum::<f64>() - 4.0;
     let title = format!("{} by solver", measure.title());
-    let svg = Layout { height, ..Layout::new(size, x, Axis::bare()) }.draw(&title, |plot| {
+    let svg = Frame { height, ..Frame::new(size, x, Axis::bare()) }.draw(&title, |plot| {
         let (left, top) = plot.at((0.0, 1.0));
         let mut y = top + 2.0;
         for (solver, quantiles, label) in &ranges {
@@ -65,5 +68,5 @@ fn chart(group: &Group, comparison: &Comparison, measure: Measure) -> Option<Cha
         [row![solver.spec(), solver.name, n], quantiles.map(Value::from).to_vec()].concat()
     });
     let csv = csv(&["solver", "name", "n", "min", "q1", "median", "q3", "max"], rows);
-    Some(Chart::new(group, &format!("by-solver-{}", measure.slug()), title, svg, csv))
+    Some(Chart::new(cohort, &format!("by-solver-{}", measure.slug()), title, svg, csv))
 }

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use npuz_core::Cost;
 
 use super::{Chart, Gallery, censored, key};
-use crate::draw::{Axis, Layout, Plot, Point};
+use crate::draw::{Axis, Frame, Plot, Point};
 use crate::stats::Sample;
-use crate::study::{Contender, Group, Measure};
+use crate::study::{Cohort, Measure, ShownSolver};
 use crate::table::{csv, row};
 use crate::unit::grouped;
 
-pub(super) fn gallery(group: &Group) -> Gallery {
+pub(super) fn gallery(cohort: &Cohort) -> Gallery {
     use Measure::*;
-    let by_distance = group.by_distance();
+    let by_distance = cohort.by_distance();
     let measures = [Expanded, Generated, Time, Memory, Rate, Branching, StartValue];
     Gallery {
         title: "Against distance",
@@ -22,7 +22,7 @@ pub(super) fn gallery(group: &Group) -> Gallery {
             are unsolved and a line where half are; markers on the top border show the distances \
             that have any. Speed is that of the solved runs. A perfect heuristic would follow the \
             grey diagonal.",
-        charts: measures.into_iter().filter_map(|m| chart(group, &by_distance, m)).collect(),
+        charts: measures.into_iter().filter_map(|m| chart(cohort, &by_distance, m)).collect(),
     }
 }
 
@@ -37,22 +37,23 @@ struct Step {
 }
 
 struct Curve<'a> {
-    solver: &'a Contender<'a>,
+    solver: &'a ShownSolver<'a>,
     steps: Vec<Step>,
 }
 
 fn chart(
-    group: &Group,
+    cohort: &Cohort,
     by_distance: &BTreeMap<Cost, Vec<usize>>,
     measure: Measure,
 ) -> Option<Chart> {
-    let curves = group.solvers.iter().filter_map(|solver| Curve::new(solver, by_distance, measure));
+    let curves =
+        cohort.solvers.iter().filter_map(|solver| Curve::new(solver, by_distance, measure));
     let curves: Vec<Curve> = curves.collect();
     let steps = || curves.iter().flat_map(|curve| &curve.steps);
     let values = || steps().filter(|step| step.is_drawn()).flat_map(|step| step.quartiles);
     values().next()?;
 
-    let x_title = format!("Distance (moves), {} boards", group.label());
+    let x_title = format!("Distance (moves), {} boards", cohort.label());
     let distances = steps().map(|step| step.distance);
     let y = match measure {
         Measure::StartValue => Axis::whole(measure.title(), values().chain(distances.clone())),
@@ -60,13 +61,13 @@ fn chart(
         _ => Axis::log(measure.title(), measure.unit(), values()),
     };
     let stopped: Vec<&Curve> = curves.iter().filter(|curve| curve.unsolved() > 0).collect();
-    let layout = Layout {
+    let frame = Frame {
         legend: curves.iter().map(|curve| key(curve.solver)).collect(),
-        top_border: border_label(group, &curves, measure).map(|label| (stopped.len(), label)),
-        ..Layout::new(group.study.size, Axis::whole(&x_title, distances.clone()), y)
+        top_border: border_label(cohort, &curves, measure).map(|label| (stopped.len(), label)),
+        ..Frame::new(cohort.study.size, Axis::whole(&x_title, distances.clone()), y)
     };
     let title = format!("{} against distance", measure.title());
-    let svg = layout.draw(&title, |plot| {
+    let svg = frame.draw(&title, |plot| {
         if measure == Measure::StartValue {
             let [low, high] = [f64::min, f64::max].map(|pick| distances.clone().reduce(pick));
             low.zip(high).inspect(|&(low, high)| plot.guide((low, low), (high, high)));
@@ -80,12 +81,12 @@ fn chart(
     });
     let header = ["solver", "name", "distance", "n", "unsolved", "q1", "median", "q3"];
     let name = if measure == Measure::StartValue { "heuristic".to_owned() } else { measure.slug() };
-    Some(Chart::new(group, &name, title, svg, csv(&header, rows)))
+    Some(Chart::new(cohort, &name, title, svg, csv(&header, rows)))
 }
 
 /// Runs on instances that nobody solved have no place on the axis, but must not go unmentioned.
-fn border_label(group: &Group, curves: &[Curve], measure: Measure) -> Option<String> {
-    let unknown = group.instances.iter().filter(|&&i| group.study.distance(i).is_none());
+fn border_label(cohort: &Cohort, curves: &[Curve], measure: Measure) -> Option<String> {
+    let unknown = cohort.instances.iter().filter(|&&i| cohort.study.distance(i).is_none());
     let values =
         unknown.flat_map(|&i| curves.iter().filter_map(move |c| value(c.solver, measure, i)));
     let unplaced = values.filter(|value| value.is_infinite()).count() as u128;
@@ -101,10 +102,10 @@ fn border_label(group: &Group, curves: &[Curve], measure: Measure) -> Option<Str
     }
 }
 
-fn value(solver: &Contender, measure: Measure, instance: usize) -> Option<f64> {
+fn value(solver: &ShownSolver, measure: Measure, instance: usize) -> Option<f64> {
     match measure {
         // The heuristic's value is known however the run ended.
-        Measure::StartValue => solver.outcome(instance)?.row.h_start,
+        Measure::StartValue => solver.attempt(instance)?.row.h_start,
         Measure::Rate => solver.value(measure, instance),
         _ => censored(solver, measure, instance),
     }
@@ -154,7 +155,7 @@ impl Step {
 
 impl<'a> Curve<'a> {
     fn new(
-        solver: &'a Contender<'a>,
+        solver: &'a ShownSolver<'a>,
         by_distance: &BTreeMap<Cost, Vec<usize>>,
         measure: Measure,
     ) -> Option<Self> {

@@ -1,4 +1,4 @@
-//! The figures of a report. Each is about one group of instances.
+//! The figures of a report. Each is about one cohort of instances.
 
 mod by_solver;
 mod cactus;
@@ -8,7 +8,7 @@ mod scatter;
 
 use crate::Figure;
 use crate::draw::Style;
-use crate::study::{Contender, Group, Measure};
+use crate::study::{Cohort, Measure, ShownSolver};
 
 /// A figure with its place in a report.
 pub(crate) struct Chart {
@@ -25,15 +25,15 @@ pub(crate) struct Gallery {
     pub charts: Vec<Chart>,
 }
 
-/// The figures that have something to show about `group`.
-pub(crate) fn galleries(group: &Group) -> Vec<Gallery> {
-    let mut galleries = vec![by_solver::gallery(group)];
-    if group.is_solvable {
-        galleries.insert(0, distance::gallery(group));
+/// The figures that have something to show about `cohort`.
+pub(crate) fn galleries(cohort: &Cohort) -> Vec<Gallery> {
+    let mut galleries = vec![by_solver::gallery(cohort)];
+    if cohort.is_solvable {
+        galleries.insert(0, distance::gallery(cohort));
         galleries.extend([
-            quality::gallery(group),
-            cactus::gallery(group),
-            scatter::gallery(group),
+            quality::gallery(cohort),
+            cactus::gallery(cohort),
+            scatter::gallery(cohort),
         ]);
     }
     galleries.retain(|gallery| !gallery.charts.is_empty());
@@ -41,17 +41,17 @@ pub(crate) fn galleries(group: &Group) -> Vec<Gallery> {
 }
 
 impl Chart {
-    fn new(group: &Group, name: &str, title: String, svg: String, csv: String) -> Self {
-        Self { name: format!("{name}-{}", group.slug()), title, figure: Figure { svg, csv } }
+    fn new(cohort: &Cohort, name: &str, title: String, svg: String, csv: String) -> Self {
+        Self { name: format!("{name}-{}", cohort.slug()), title, figure: Figure { svg, csv } }
     }
 }
 
 /// The value of a run that was tried, with infinity for one that found no solution.
-fn censored(solver: &Contender, measure: Measure, instance: usize) -> Option<f64> {
+fn censored(solver: &ShownSolver, measure: Measure, instance: usize) -> Option<f64> {
     let stopped = solver.tried(instance) && !solver.completed(instance);
     if stopped { Some(f64::INFINITY) } else { solver.value(measure, instance) }
 }
 
-fn key<'a>(solver: &Contender<'a>) -> (&'a str, Style) {
+fn key<'a>(solver: &ShownSolver<'a>) -> (&'a str, Style) {
     (solver.name, solver.style)
 }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use npuz_record::FigureSize;
 
 use super::{Chart, Gallery, censored};
-use crate::draw::{Axis, Layout, Point};
-use crate::study::{Contender, Group, Measure};
+use crate::draw::{Axis, Frame, Point};
+use crate::study::{Cohort, Measure, ShownSolver};
 use crate::table::{csv, row};
 use crate::unit::grouped;
 
@@ -14,12 +14,12 @@ use crate::unit::grouped;
 const MOST_POINTS: usize = 1000;
 const GRID: f64 = 70.0;
 
-pub(super) fn gallery(group: &Group) -> Gallery {
+pub(super) fn gallery(cohort: &Cohort) -> Gallery {
     let mut charts = Vec::new();
-    if let Some(baseline) = group.baseline {
+    if let Some(baseline) = cohort.baseline {
         for measure in [Measure::Expanded, Measure::Time] {
-            let others = group.solvers.iter().filter(|solver| solver.spec() != baseline.spec());
-            charts.extend(others.filter_map(|solver| chart(group, baseline, solver, measure)));
+            let others = cohort.solvers.iter().filter(|solver| solver.spec() != baseline.spec());
+            charts.extend(others.filter_map(|solver| chart(cohort, baseline, solver, measure)));
         }
     }
     Gallery {
@@ -39,9 +39,9 @@ struct Dot {
 }
 
 fn chart(
-    group: &Group,
-    baseline: &Contender,
-    solver: &Contender,
+    cohort: &Cohort,
+    baseline: &ShownSolver,
+    solver: &ShownSolver,
     measure: Measure,
 ) -> Option<Chart> {
     let dot = |&instance: &usize| {
@@ -49,7 +49,7 @@ fn chart(
             censored(baseline, measure, instance).zip(censored(solver, measure, instance))?;
         Some(Dot { instance, values, weight: 1 })
     };
-    let dots: Vec<Dot> = group.instances.iter().filter_map(dot).collect();
+    let dots: Vec<Dot> = cohort.instances.iter().filter_map(dot).collect();
     // The crosses of a solver that solved nothing would say no more than the coverage table.
     dots.iter().find(|dot| dot.values.1.is_finite())?;
     let axis = Axis::log("", measure.unit(), dots.iter().flat_map(|d| [d.values.0, d.values.1]));
@@ -58,20 +58,20 @@ fn chart(
         (unsolved > 0).then(|| format!("unsolved: {}", grouped(unsolved as u128)))
     };
     let cost = if measure == Measure::Time { "Time of" } else { "Nodes expanded by" };
-    let x = axis.clone().titled(&format!("{cost} {}, {}", baseline.name, group.label()));
+    let x = axis.clone().titled(&format!("{cost} {}, {}", baseline.name, cohort.label()));
     let y = axis.clone().titled(&format!("{cost} {}", solver.name));
-    let size = group.study.size;
-    let layout = Layout {
+    let size = cohort.study.size;
+    let frame = Frame {
         height: if size == FigureSize::OneColumn { 165.0 } else { 250.0 },
         is_square: true,
         top_border: border(|dot| dot.values.1).map(|label| (1, label)),
         right_border: border(|dot| dot.values.0),
-        ..Layout::new(size, x, y)
+        ..Frame::new(size, x, y)
     };
     let dots = if dots.len() > MOST_POINTS { thinned(dots, &axis) } else { dots };
     let scale = if dots.len() > 150 { 0.6 } else { 0.9 };
     let title = format!("{}: {} against {}", measure.title(), solver.name, baseline.name);
-    let svg = layout.draw(&title, |plot| {
+    let svg = frame.draw(&title, |plot| {
         for &Dot { values: (x, y), .. } in &dots {
             let (left, up) = plot.at((x, y));
             let across = if x.is_finite() { left } else { plot.right_lane() };
@@ -85,14 +85,14 @@ fn chart(
         plot.guide((0.0, 0.0), (f64::INFINITY, f64::INFINITY));
     });
     let rows = dots.iter().map(|&Dot { instance, values: (x, y), weight }| {
-        let status = |solver: &Contender| solver.status(instance).map(|status| status.name());
-        row![group.study.id(instance), x, y, status(baseline), status(solver), weight]
+        let status = |solver: &ShownSolver| solver.status(instance).map(|status| status.name());
+        row![cohort.study.id(instance), x, y, status(baseline), status(solver), weight]
     });
     let [x_key, y_key] = [baseline, solver].map(|s| format!("{}:{}", measure.key(), s.spec()));
     let [x_status, y_status] = [baseline, solver].map(|s| format!("status:{}", s.spec()));
     let csv = csv(&["instance", &x_key, &y_key, &x_status, &y_status, "instances"], rows);
     let name = format!("scatter-{}-{}", measure.slug(), solver.slug);
-    Some(Chart::new(group, &name, title, svg, csv))
+    Some(Chart::new(cohort, &name, title, svg, csv))
 }
 
 fn thinned(dots: Vec<Dot>, axis: &Axis) -> Vec<Dot> {

@@ -13,7 +13,7 @@ mod style;
 pub(crate) use axis::Axis;
 pub(crate) use canvas::{Align, Canvas, Point};
 pub(crate) use font::{LINE_HEIGHT, text_width, wrap};
-pub(crate) use plot::{Layout, Plot};
+pub(crate) use plot::{Frame, Plot};
 pub(crate) use style::{GREY, Style};
 
 use npuz_record::FigureSize;

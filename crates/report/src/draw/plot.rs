@@ -17,7 +17,7 @@ const LANE_WIDTH: f64 = 6.5;
 const BORDER: RGBColor = RGBColor(0xf0, 0xf0, 0xf0);
 
 /// What a plot is made of, apart from its data.
-pub(crate) struct Layout<'a> {
+pub(crate) struct Frame<'a> {
     pub size: FigureSize,
     pub x: Axis,
     pub y: Axis,
@@ -34,10 +34,10 @@ pub(crate) struct Layout<'a> {
     pub right_border: Option<String>,
 }
 
-/// A [`Layout`] on its page.
+/// A [`Frame`] on its page.
 pub(crate) struct Plot<'a, 'b> {
     pub canvas: &'a Canvas<'b>,
-    layout: &'a Layout<'a>,
+    frame: &'a Frame<'a>,
     /// The ends of the scales on the page.
     left: f64,
     right: f64,
@@ -45,7 +45,7 @@ pub(crate) struct Plot<'a, 'b> {
     bottom: f64,
 }
 
-impl Layout<'_> {
+impl Frame<'_> {
     pub fn new(size: FigureSize, x: Axis, y: Axis) -> Self {
         let height = if size == FigureSize::OneColumn { 125.0 } else { 165.0 };
         let (legend, top_border, right_border) = (Vec::new(), None, None);
@@ -102,7 +102,7 @@ impl Layout<'_> {
             for (line, offset) in x_title.iter().zip(line_middles) {
                 canvas.text(line, (middle, x_title_top + offset), Align::Centre);
             }
-            let plot = Plot { canvas, layout: self, left, right, top, bottom };
+            let plot = Plot { canvas, frame: self, left, right, top, bottom };
             plot.borders();
             plot.axes(&x_ticks, &y_ticks);
             paint(&plot);
@@ -117,7 +117,7 @@ fn title_lines(axis: &Axis, length: f64) -> Vec<String> {
 impl Plot<'_, '_> {
     /// Where a pair of values is on the page.
     pub fn at(&self, (x, y): Point) -> Point {
-        (self.across(self.layout.x.position(x)), self.up(self.layout.y.position(y)))
+        (self.across(self.frame.x.position(x)), self.up(self.frame.y.position(y)))
     }
 
     /// The height on the page of a lane of the top border.
@@ -161,7 +161,7 @@ impl Plot<'_, '_> {
     /// Marks the last of `points`, and the others as densely as there is room for. The series of
     /// the legend take turns, so that all show where they coincide.
     pub fn markers(&self, points: &[Point], style: Style) {
-        let legend = &self.layout.legend;
+        let legend = &self.frame.legend;
         let turn = legend.iter().position(|&(_, other)| other == style).unwrap_or(0) as f64;
         let points: Vec<Point> = points.iter().map(|&point| self.at(point)).collect();
         let steps = points.windows(2).map(|p| (p[1].0 - p[0].0).hypot(p[1].1 - p[0].1));
@@ -191,12 +191,12 @@ impl Plot<'_, '_> {
 
     fn borders(&self) {
         let (left, bottom) = (self.left - INSET, self.bottom + INSET);
-        let lanes = self.layout.top_border.as_ref().map_or(0, |&(lanes, _)| lanes);
+        let lanes = self.frame.top_border.as_ref().map_or(0, |&(lanes, _)| lanes);
         let (inner_top, inner_right) = (self.top - INSET, self.right + INSET);
         let top = inner_top - if lanes > 0 { LANE_WIDTH * lanes as f64 + 2.0 } else { 0.0 };
         let right =
-            inner_right + self.layout.right_border.as_ref().map_or(0.0, |_| LANE_WIDTH + 2.0);
-        if let Some((_, label)) = &self.layout.top_border {
+            inner_right + self.frame.right_border.as_ref().map_or(0.0, |_| LANE_WIDTH + 2.0);
+        if let Some((_, label)) = &self.frame.top_border {
             self.canvas.rectangle((left, top), (right, inner_top), BORDER);
             self.canvas.text(
                 label,
@@ -204,7 +204,7 @@ impl Plot<'_, '_> {
                 Align::Left,
             );
         }
-        if let Some(label) = &self.layout.right_border {
+        if let Some(label) = &self.frame.right_border {
             self.canvas.rectangle((inner_right, top), (right, bottom), BORDER);
             self.canvas
                 .text_upwards(label, (right + LINE_HEIGHT / 2.0 + 0.5, (top + bottom) / 2.0));
@@ -230,20 +230,20 @@ impl Plot<'_, '_> {
             stroke((left - TICK_LENGTH, y), (left, y));
             tick.label_before(canvas, (left - TICK_LENGTH - 2.0, y));
         }
-        for x in self.layout.x.minor_ticks().into_iter().map(|position| self.across(position)) {
+        for x in self.frame.x.minor_ticks().into_iter().map(|position| self.across(position)) {
             stroke((x, bottom), (x, bottom + TICK_LENGTH / 2.0));
         }
-        for y in self.layout.y.minor_ticks().into_iter().map(|position| self.up(position)) {
+        for y in self.frame.y.minor_ticks().into_iter().map(|position| self.up(position)) {
             stroke((left - TICK_LENGTH / 2.0, y), (left, y));
         }
         stroke((left, bottom), (right, bottom));
         if !y_ticks.is_empty() {
             stroke((left, top), (left, bottom));
         }
-        if let Some(position) = self.layout.x.gap() {
+        if let Some(position) = self.frame.x.gap() {
             self.break_axis((self.across(position), bottom), (1.0, 0.0), (1.0, -2.2));
         }
-        if let Some(position) = self.layout.y.gap() {
+        if let Some(position) = self.frame.y.gap() {
             self.break_axis((left, self.up(position)), (0.0, 1.0), (2.2, -1.0));
         }
     }

@@ -4,7 +4,7 @@ use npuz_core::Layer;
 use npuz_record::FigureSize;
 
 use super::Figure;
-use crate::draw::{Axis, Layout, Point, Style};
+use crate::draw::{Axis, Frame, Point, Style};
 use crate::table::{csv, row};
 use crate::unit::Unit;
 
@@ -45,7 +45,7 @@ fn draw(lines: &[(&str, Style, Vec<Point>)], x: &str, y: &str, size: FigureSize)
     let y_axis = Axis::log(y, Unit::Count, points().map(|point| point.1));
     let named = lines.iter().filter(|(name, ..)| !name.is_empty());
     let legend = named.map(|&(name, style, _)| (name, style)).collect();
-    Layout { legend, ..Layout::new(size, x_axis, y_axis) }.draw(y, |plot| {
+    Frame { legend, ..Frame::new(size, x_axis, y_axis) }.draw(y, |plot| {
         for (_, style, points) in lines {
             plot.line(points.iter().copied(), *style);
             plot.markers(points, *style);

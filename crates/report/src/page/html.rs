@@ -20,7 +20,7 @@ impl Page<'_> {
         body.extend(self.notes.iter().map(|note| format!("<li>{}</li>\n", html(note))));
         body += "</ul>\n<nav>\n";
         for section in &self.sections {
-            let (slug, title) = (section.group.slug(), section.title());
+            let (slug, title) = (section.cohort.slug(), section.title());
             body += &format!("<a href=\"#boards-{slug}\">{title}</a>\n");
         }
         body += "<a href=\"#reproducing\">Reproducing this run</a>\n</nav>\n";
@@ -44,10 +44,10 @@ impl Page<'_> {
 }
 
 fn section(section: &Section) -> String {
-    let (slug, title) = (section.group.slug(), section.title());
+    let (slug, title) = (section.cohort.slug(), section.title());
     let mut text =
         format!("<h2 id=\"boards-{slug}\">{title}</h2>\n<p>{}</p>\n", section.introduction());
-    let is_wide = section.group.study.size == npuz_record::FigureSize::TwoColumn;
+    let is_wide = section.cohort.study.size == npuz_record::FigureSize::TwoColumn;
     for gallery in &section.galleries {
         text +=
             &format!("<h3>{}</h3>\n<p class=\"caption\">{}</p>\n", gallery.title, gallery.caption);

@@ -11,14 +11,14 @@ use std::cmp::Reverse;
 use npuz_agreement::Verdict;
 
 use crate::charts::{Gallery, galleries};
-use crate::study::{Group, Study};
+use crate::study::{Cohort, Study};
 use crate::table::Table;
 use crate::tables;
 use crate::unit::counted;
 
 /// The most failures that a page lists.
 const MOST_FAILURES: usize = 20;
-/// The most groups that get figures and tables of their own.
+/// The most cohorts that get figures and tables of their own.
 const MOST_SECTIONS: usize = 12;
 
 pub(crate) struct Page<'a> {
@@ -32,42 +32,42 @@ pub(crate) struct Page<'a> {
     command: &'a str,
 }
 
-/// Everything about one group of instances.
+/// Everything about one cohort of instances.
 pub(crate) struct Section<'a> {
-    pub group: &'a Group<'a>,
+    pub cohort: &'a Cohort<'a>,
     pub galleries: Vec<Gallery>,
     aggregates: Vec<Table>,
     by_instance: Table,
 }
 
 impl<'a> Page<'a> {
-    pub fn new(study: &'a Study, groups: &'a [Group], verdict: &'a Verdict) -> Self {
+    pub fn new(study: &'a Study, cohorts: &'a [Cohort], verdict: &'a Verdict) -> Self {
         let manifest = &study.run.manifest;
-        let mut notes = notes::notes(study, groups, verdict);
+        let mut notes = notes::notes(study, cohorts, verdict);
         // Boards that parity answered leave nothing to measure.
         let has_data =
-            |&place: &usize| groups[place].is_solvable || groups[place].baseline.is_some();
-        let mut places: Vec<usize> = (0..groups.len()).filter(has_data).collect();
+            |&place: &usize| cohorts[place].is_solvable || cohorts[place].baseline.is_some();
+        let mut places: Vec<usize> = (0..cohorts.len()).filter(has_data).collect();
         if places.len() > MOST_SECTIONS {
             notes.push(format!(
                 "Only the {MOST_SECTIONS} shapes with the most instances have figures and tables \
                  of their own; summary.csv has every shape."
             ));
-            places.sort_by_key(|&place| Reverse(groups[place].instances.len()));
+            places.sort_by_key(|&place| Reverse(cohorts[place].instances.len()));
             places.truncate(MOST_SECTIONS);
             places.sort_unstable();
         }
         let section = |place: usize| Section {
-            group: &groups[place],
-            galleries: galleries(&groups[place]),
-            aggregates: tables::aggregates(&groups[place]),
-            by_instance: tables::by_instance(&groups[place]),
+            cohort: &cohorts[place],
+            galleries: galleries(&cohorts[place]),
+            aggregates: tables::aggregates(&cohorts[place]),
+            by_instance: tables::by_instance(&cohorts[place]),
         };
         Self {
             title: if manifest.title.trim().is_empty() { "npuz report" } else { &manifest.title },
             verdict,
             notes,
-            coverage: tables::coverage(study, groups),
+            coverage: tables::coverage(study, cohorts),
             sections: places.into_iter().map(section).collect(),
             facts: notes::facts(study),
             command: &manifest.command,
@@ -98,19 +98,20 @@ impl<'a> Page<'a> {
 
 impl Section<'_> {
     fn title(&self) -> String {
-        format!("{} boards", self.group.label())
+        format!("{} boards", self.cohort.label())
     }
 
     fn introduction(&self) -> String {
-        let group = self.group;
-        let mut text = format!("{}.", counted(group.instances.len(), "instance"));
-        let known = group.instances.iter().filter(|&&i| group.study.distance(i).is_some()).count();
-        if group.comparisons.is_empty() {
+        let cohort = self.cohort;
+        let mut text = format!("{}.", counted(cohort.instances.len(), "instance"));
+        let known =
+            cohort.instances.iter().filter(|&&i| cohort.study.distance(i).is_some()).count();
+        if cohort.comparisons.is_empty() {
             text += " No solver finished any, so there is nothing to measure.";
-        } else if !group.is_solvable {
+        } else if !cohort.is_solvable {
             text += " Only searches that exhausted a board are measured, not answers by parity.";
-        } else if known < group.instances.len() {
-            let unknown = counted(group.instances.len() - known, "instance");
+        } else if known < cohort.instances.len() {
+            let unknown = counted(cohort.instances.len() - known, "instance");
             text += &format!(" What is by distance leaves out {unknown} of unknown distance.");
         }
         text

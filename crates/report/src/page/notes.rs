@@ -7,11 +7,11 @@ use npuz_agreement::Verdict;
 use npuz_core::{Guarantee, Limits};
 use npuz_record::Manifest;
 
-use crate::study::{Contender, Group, Study};
+use crate::study::{Cohort, ShownSolver, Study};
 use crate::text::listed;
 use crate::unit::{Unit, counted, grouped};
 
-pub(super) fn notes(study: &Study, groups: &[Group], verdict: &Verdict) -> Vec<String> {
+pub(super) fn notes(study: &Study, cohorts: &[Cohort], verdict: &Verdict) -> Vec<String> {
     let mut notes = Vec::new();
     if verdict.failed > 0 {
         notes.push("The check failed, and the numbers below include the runs at fault.".to_owned());
@@ -45,10 +45,10 @@ pub(super) fn notes(study: &Study, groups: &[Group], verdict: &Verdict) -> Vec<S
     if !suboptimal.is_empty() {
         notes.push(format!("Solutions need not be the shortest for {suboptimal}."));
     }
-    for group in groups.iter().filter(|group| group.is_solvable && group.baseline.is_some()) {
-        let left_out = listed(group.left_out().map(|solver| solver.name));
+    for cohort in cohorts.iter().filter(|cohort| cohort.is_solvable && cohort.baseline.is_some()) {
+        let left_out = listed(cohort.left_out().map(|solver| solver.name));
         if !left_out.is_empty() {
-            let label = group.label();
+            let label = cohort.label();
             notes.push(format!(
                 "No {label} board was solved by {left_out}: those runs are in no average."
             ));
@@ -80,10 +80,10 @@ pub(crate) fn timing_notes(manifest: &Manifest) -> Vec<String> {
     notes
 }
 
-fn kernels(study: &Study, solver: &Contender) -> Option<String> {
-    let outcomes = (0..study.run.instances.len()).filter_map(|instance| solver.outcome(instance));
+fn kernels(study: &Study, solver: &ShownSolver) -> Option<String> {
+    let attempts = (0..study.run.instances.len()).filter_map(|instance| solver.attempt(instance));
     let mut kernels = BTreeSet::new();
-    kernels.extend(outcomes.filter_map(|outcome| outcome.row.kernel.as_deref()));
+    kernels.extend(attempts.filter_map(|attempt| attempt.row.kernel.as_deref()));
     (!kernels.is_empty()).then(|| format!("{} for {}", listed(kernels), solver.name))
 }
 

@@ -5,24 +5,24 @@ use std::collections::HashMap;
 use npuz_core::closest;
 use npuz_record::{ReportSettings, SolverRecord, Status};
 
-use super::{Measure, Outcome};
+use super::{Attempt, Measure};
 use crate::Error;
 use crate::draw::Style;
 use crate::stats::Sample;
 use crate::text::{listed, printable, slugs};
 
-/// A solver with its outcomes.
-pub(crate) struct Contender<'a> {
+/// A solver with its attempts.
+pub(crate) struct ShownSolver<'a> {
     pub record: &'a SolverRecord,
     /// What people read.
     pub name: &'a str,
     /// Its name in the names of files and macros.
     pub slug: String,
     pub style: Style,
-    pub(super) outcomes: Vec<Option<Outcome<'a>>>,
+    pub(super) attempts: Vec<Option<Attempt<'a>>>,
 }
 
-impl<'a> Contender<'a> {
+impl<'a> ShownSolver<'a> {
     pub fn spec(&self) -> &'a str {
         &self.record.name
     }
@@ -31,12 +31,12 @@ impl<'a> Contender<'a> {
         self.record.command.is_some()
     }
 
-    pub fn outcome(&self, instance: usize) -> Option<&Outcome<'a>> {
-        self.outcomes[instance].as_ref()
+    pub fn attempt(&self, instance: usize) -> Option<&Attempt<'a>> {
+        self.attempts[instance].as_ref()
     }
 
     pub fn status(&self, instance: usize) -> Option<Status> {
-        self.outcome(instance).map(|outcome| outcome.row.status)
+        self.attempt(instance).map(|attempt| attempt.row.status)
     }
 
     /// Whether it ran on the instance, to whatever end.
@@ -45,11 +45,11 @@ impl<'a> Contender<'a> {
     }
 
     pub fn completed(&self, instance: usize) -> bool {
-        self.outcome(instance).is_some_and(|outcome| outcome.is_complete)
+        self.attempt(instance).is_some_and(|attempt| attempt.is_complete)
     }
 
     pub fn value(&self, measure: Measure, instance: usize) -> Option<f64> {
-        let value = self.outcome(instance)?.value(measure)?;
+        let value = self.attempt(instance)?.value(measure)?;
         // Not every system tells what another program held.
         let is_unmeasured = measure == Measure::Memory && self.is_external() && value == 0.0;
         (!is_unmeasured).then_some(value)
@@ -63,24 +63,24 @@ impl<'a> Contender<'a> {
 }
 
 /// The solvers to show, in order. Styles and slugs do not depend on which those are.
-pub(super) fn contenders<'a>(
+pub(super) fn shown_solvers<'a>(
     records: &'a [SolverRecord],
     settings: &'a ReportSettings,
-) -> Result<Vec<Contender<'a>>, Error> {
+) -> Result<Vec<ShownSolver<'a>>, Error> {
     let specs: Vec<&str> = records.iter().map(|record| record.name.as_str()).collect();
     check(settings, &specs)?;
     let looks = slugs(specs.iter().copied()).into_iter().zip(Style::assign(&specs));
-    let contender = |(record, (slug, style)): (&'a SolverRecord, _)| {
+    let shown = |(record, (slug, style)): (&'a SolverRecord, _)| {
         let name = settings.names.get(&record.name).unwrap_or(&record.name);
-        Contender { record, name, slug, style, outcomes: Vec::new() }
+        ShownSolver { record, name, slug, style, attempts: Vec::new() }
     };
-    let mut contenders: Vec<_> = records.iter().zip(looks).map(contender).collect();
+    let mut shown_solvers: Vec<_> = records.iter().zip(looks).map(shown).collect();
     if !settings.solvers.is_empty() {
-        let place = |solver: &Contender| settings.solvers.iter().position(|s| s == solver.spec());
-        contenders.retain(|solver| place(solver).is_some());
-        contenders.sort_by_key(place);
+        let place = |solver: &ShownSolver| settings.solvers.iter().position(|s| s == solver.spec());
+        shown_solvers.retain(|solver| place(solver).is_some());
+        shown_solvers.sort_by_key(place);
     }
-    Ok(contenders)
+    Ok(shown_solvers)
 }
 
 /// Checks that `settings` name only solvers among `specs`, and leave them distinguishable.

@@ -1,13 +1,13 @@
-//! A run, sorted for comparison: its solvers, their outcomes, and the instances by shape.
+//! A run, sorted for comparison: its solvers, their attempts, and the instances by shape.
 
-mod group;
+mod attempt;
+mod cohort;
 mod lineup;
-mod outcome;
 mod space;
 
-pub(crate) use group::{Comparison, Group};
-pub(crate) use lineup::{Contender, check};
-pub(crate) use outcome::{Measure, Outcome};
+pub(crate) use attempt::{Attempt, Measure};
+pub(crate) use cohort::{Cohort, Comparison};
+pub(crate) use lineup::{ShownSolver, check};
 pub(crate) use space::Space;
 
 use std::cmp::Reverse;
@@ -22,7 +22,7 @@ use crate::Error;
 /// Instances are named by their positions in the corpus.
 pub(crate) struct Study<'a> {
     pub run: &'a Results,
-    pub solvers: Vec<Contender<'a>>,
+    pub solvers: Vec<ShownSolver<'a>>,
     pub size: FigureSize,
     /// The user's choice, or else the optimal solver that completed most.
     baseline: Option<&'a str>,
@@ -50,18 +50,18 @@ impl<'a> Study<'a> {
                 rows.entry(&row.solver).or_default().push((instance, row));
             }
         }
-        let mut solvers = lineup::contenders(&run.manifest.solvers, settings)?;
+        let mut solvers = lineup::shown_solvers(&run.manifest.solvers, settings)?;
         for solver in &mut solvers {
             let mut rows = rows.remove(solver.spec()).unwrap_or_default();
             rows.sort_unstable_by_key(|&(instance, row)| (instance, row.repeat));
-            solver.outcomes = vec![None; run.instances.len()];
+            solver.attempts = vec![None; run.instances.len()];
             for repeats in rows.chunk_by(|a, b| a.0 == b.0) {
                 let instance = repeats[0].0;
                 let repeats = repeats.iter().map(|&(_, row)| row);
-                solver.outcomes[instance] = Outcome::of(repeats, is_solvable[instance]);
+                solver.attempts[instance] = Attempt::of(repeats, is_solvable[instance]);
             }
         }
-        let strength = |solver: &&Contender| {
+        let strength = |solver: &&ShownSolver| {
             let completed = (0..run.instances.len()).filter(|&i| solver.completed(i)).count();
             Reverse((
                 solver.record.guarantee == Guarantee::Optimal,
@@ -69,24 +69,24 @@ impl<'a> Study<'a> {
                 !solver.is_external(),
             ))
         };
-        let strongest = solvers.iter().min_by_key(strength).map(Contender::spec);
+        let strongest = solvers.iter().min_by_key(strength).map(ShownSolver::spec);
         let baseline = settings.baseline.as_deref().or(strongest);
         Ok(Self { run, solvers, size: settings.size, baseline, distances, is_solvable })
     }
 
     /// The instances that were run, by shape, the solvable ones first.
-    pub fn groups(&self) -> Vec<Group<'_>> {
+    pub fn cohorts(&self) -> Vec<Cohort<'_>> {
         let mut members = BTreeMap::<_, Vec<usize>>::new();
         for (position, instance) in self.run.instances.iter().enumerate() {
-            if self.solvers.iter().any(|solver| solver.outcome(position).is_some()) {
+            if self.solvers.iter().any(|solver| solver.attempt(position).is_some()) {
                 let key = (Space::of(&*instance.problem), !self.is_solvable[position]);
                 members.entry(key).or_default().push(position);
             }
         }
-        let group = |((space, unsolvable), instances): ((_, bool), _)| {
-            Group::new(self, space, !unsolvable, instances)
+        let cohort = |((space, unsolvable), instances): ((_, bool), _)| {
+            Cohort::new(self, space, !unsolvable, instances)
         };
-        members.into_iter().map(group).collect()
+        members.into_iter().map(cohort).collect()
     }
 
     pub fn id(&self, instance: usize) -> &'a str {
@@ -99,8 +99,8 @@ impl<'a> Study<'a> {
     }
 
     /// How many times the shortest known solution's length the solver's has.
-    pub fn length_ratio(&self, solver: &Contender, instance: usize) -> Option<f64> {
-        let length = |solver: &Contender| solver.value(Measure::Length, instance);
+    pub fn length_ratio(&self, solver: &ShownSolver, instance: usize) -> Option<f64> {
+        let length = |solver: &ShownSolver| solver.value(Measure::Length, instance);
         let shortest = || self.solvers.iter().filter_map(length).reduce(f64::min);
         let shortest = self.distance(instance).or_else(shortest)?;
         Some(length(solver)?.max(1.0) / shortest.max(1.0))

@@ -1,7 +1,7 @@
 //! Tables with a row for each distance.
 
 use super::{Average, Entry, column_per_solver, table};
-use crate::study::{Group, Measure};
+use crate::study::{Cohort, Measure};
 use crate::table::{Column, Table, row};
 use crate::unit::Unit;
 
@@ -9,10 +9,10 @@ const COMMON: &str = "Means over the n instances at each distance that every sol
     finished. A solver has no entry where it would more than halve n.";
 
 /// Expansions and time, and then Russell and Norvig's table.
-pub(super) fn tables(group: &Group) -> [Table; 2] {
-    let by_distance = group.by_distance().into_iter();
+pub(super) fn tables(cohort: &Cohort) -> [Table; 2] {
+    let by_distance = cohort.by_distance().into_iter();
     let comparisons: Vec<_> = by_distance
-        .filter_map(|(distance, instances)| Some((distance, group.comparison_on(&instances)?)))
+        .filter_map(|(distance, instances)| Some((distance, cohort.comparison_on(&instances)?)))
         .collect();
     let fill = |table: Table, measures: [Measure; 2]| {
         let mut columns = vec![
@@ -21,12 +21,12 @@ pub(super) fn tables(group: &Group) -> [Table; 2] {
         ];
         for measure in measures {
             let (key, unit) = (Average::Mean.key(measure), Average::Mean.unit(measure));
-            columns.extend(column_per_solver(group, measure, &key, unit));
+            columns.extend(column_per_solver(cohort, measure, &key, unit));
         }
         let rows = comparisons.iter().map(|(distance, comparison)| {
             let mut row = row![*distance, comparison.instances.len()];
             for measure in measures {
-                row.extend(group.solvers.iter().map(|&solver| {
+                row.extend(cohort.solvers.iter().map(|&solver| {
                     let instances =
                         if comparison.has(solver) { &comparison.instances[..] } else { &[] };
                     Entry { solver, instances }.average(Average::Mean, measure).into()
@@ -42,11 +42,11 @@ pub(super) fn tables(group: &Group) -> [Table; 2] {
     );
     [
         fill(
-            table(group, "by-distance", "Means by distance", COMMON),
+            table(cohort, "by-distance", "Means by distance", COMMON),
             [Measure::Expanded, Measure::Time],
         ),
         fill(
-            table(group, "branching", "Search cost and branching factor", &branching),
+            table(cohort, "branching", "Search cost and branching factor", &branching),
             [Measure::Generated, Measure::Branching],
         ),
     ]

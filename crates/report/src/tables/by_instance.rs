@@ -1,44 +1,45 @@
 //! The table with a row for each instance.
 
 use super::{column_per_solver, table};
-use crate::study::{Contender, Group, Measure};
+use crate::study::{Cohort, Measure, ShownSolver};
 use crate::table::{Column, Table, Value, row};
 use crate::unit::{Unit, counted};
 
 /// Nobody reads more, and `results.csv` has the rest.
 const MOST_ROWS: usize = 1000;
 
-pub(crate) fn by_instance(group: &Group) -> Table {
+pub(crate) fn by_instance(cohort: &Cohort) -> Table {
     let mut measures = vec![Measure::Expanded, Measure::Generated, Measure::Time];
-    measures.extend(group.has_suboptimal().then_some(Measure::Length));
+    measures.extend(cohort.has_suboptimal().then_some(Measure::Length));
     let mut columns = vec![
         Column::text("instance", "Instance").stub(),
         Column::number("distance", "Distance", Unit::Count).stub(),
     ];
-    columns.extend(group.solvers.iter().map(|s| Column::text(&format!("status:{}", s.spec()), "")));
+    columns
+        .extend(cohort.solvers.iter().map(|s| Column::text(&format!("status:{}", s.spec()), "")));
     for &measure in &measures {
-        columns.extend(column_per_solver(group, measure, measure.key(), measure.unit()));
+        columns.extend(column_per_solver(cohort, measure, measure.key(), measure.unit()));
     }
-    let rows = group.instances.iter().take(MOST_ROWS).map(|&instance| {
-        let mut row = row![group.study.id(instance), group.study.distance(instance)];
-        row.extend(group.solvers.iter().map(|s| s.status(instance).map(|s| s.name()).into()));
+    let rows = cohort.instances.iter().take(MOST_ROWS).map(|&instance| {
+        let mut row = row![cohort.study.id(instance), cohort.study.distance(instance)];
+        row.extend(cohort.solvers.iter().map(|s| s.status(instance).map(|s| s.name()).into()));
         for &measure in &measures {
-            row.extend(group.solvers.iter().map(|solver| cell(solver, measure, instance)));
+            row.extend(cohort.solvers.iter().map(|solver| cell(solver, measure, instance)));
         }
         row
     });
     let mut caption = "A time is the median of the repeats. A run that did not finish shows its \
                        status in place of numbers."
         .to_owned();
-    if group.instances.len() > MOST_ROWS {
-        let (shown, all) = (counted(MOST_ROWS, "row"), counted(group.instances.len(), "instance"));
+    if cohort.instances.len() > MOST_ROWS {
+        let (shown, all) = (counted(MOST_ROWS, "row"), counted(cohort.instances.len(), "instance"));
         caption += &format!(" The table ends after {shown}; results.csv has all {all}.");
     }
-    let table = table(group, "by-instance", "By instance", &caption);
+    let table = table(cohort, "by-instance", "By instance", &caption);
     Table { columns, blocks: vec![rows.collect()], competes_across: true, ..table }
 }
 
-fn cell(solver: &Contender, measure: Measure, instance: usize) -> Value {
+fn cell(solver: &ShownSolver, measure: Measure, instance: usize) -> Value {
     match solver.status(instance) {
         Some(status) if !status.is_finished() => Value::Reason(status.name()),
         _ => solver.value(measure, instance).into(),

@@ -7,14 +7,14 @@ use npuz_record::Status;
 
 use super::{Average, Entry, compared, everyone, solver_cells, solver_columns, table};
 use crate::stats::Sample;
-use crate::study::{Group, Measure};
+use crate::study::{Cohort, Measure};
 use crate::table::{Best, Column, Table, Value, row};
 use crate::unit::{Unit, grouped};
 
 const COMMON: &str = "over the n instances that every solver of a block finished";
 
 /// The classic table of heuristic search.
-pub(crate) fn means(group: &Group) -> Table {
+pub(crate) fn means(cohort: &Cohort) -> Table {
     use Measure::*;
     const MEASURES: [Measure; 5] = [StartValue, Expanded, Generated, Time, Memory];
     let column = |measure: Measure| {
@@ -31,29 +31,30 @@ pub(crate) fn means(group: &Group) -> Table {
         "Arithmetic means {COMMON}. h is the heuristic's value at the start. Set-up is the total \
          for building or loading tables, and is no part of the time."
     );
-    let table = table(group, "by-solver", "Means by solver", &caption);
-    fill(table, everyone(group), columns, |entry| {
-        let tally = |wanted: fn(Status) -> bool| grouped(group.tally(entry.solver, wanted) as u128);
+    let table = table(cohort, "by-solver", "Means by solver", &caption);
+    fill(table, everyone(cohort), columns, |entry| {
+        let tally =
+            |wanted: fn(Status) -> bool| grouped(cohort.tally(entry.solver, wanted) as u128);
         let mut row = row![format!("{}/{}", tally(Status::is_finished), tally(|_| true))];
         row.extend(MEASURES.map(|measure| entry.average(Average::Mean, measure).into()));
-        row.push(group.setup_seconds(entry.solver).into());
+        row.push(cohort.setup_seconds(entry.solver).into());
         row
     })
 }
 
-pub(super) fn nodes(group: &Group) -> Table {
+pub(super) fn nodes(cohort: &Cohort) -> Table {
     const MEASURES: [Measure; 3] = [Measure::Expanded, Measure::BeforeLast, Measure::Generated];
     let caption = format!(
         "Arithmetic mean, geometric mean and median {COMMON}. The expansions before the last layer \
          or iteration are those that no tie-breaking can change."
     );
     let columns = MEASURES.into_iter().flat_map(average_columns).collect();
-    fill(table(group, "nodes", "Nodes", &caption), compared(group), columns, |entry| {
+    fill(table(cohort, "nodes", "Nodes", &caption), compared(cohort), columns, |entry| {
         MEASURES.into_iter().flat_map(|measure| entry.averages(measure)).collect()
     })
 }
 
-pub(super) fn time(group: &Group) -> Table {
+pub(super) fn time(cohort: &Cohort) -> Table {
     let caption = format!(
         "Arithmetic mean, geometric mean and median {COMMON}. An instance's time is the median of \
          its repeats, and the spread is their range over that median, for the median instance. \
@@ -65,18 +66,18 @@ pub(super) fn time(group: &Group) -> Table {
     columns.push(Column::number(Measure::Rate.key(), "Speed", Unit::Rate).best(Best::Most));
     columns.push(Column::text("kernel", "Kernel"));
     columns.extend(average_columns(Measure::Memory));
-    fill(table(group, "time", "Time and memory", &caption), compared(group), columns, |entry| {
-        let outcomes = entry.instances.iter().filter_map(|&i| entry.solver.outcome(i));
-        let kernels: BTreeSet<&str> = outcomes.filter_map(|o| o.row.kernel.as_deref()).collect();
+    fill(table(cohort, "time", "Time and memory", &caption), compared(cohort), columns, |entry| {
+        let attempts = entry.instances.iter().filter_map(|&i| entry.solver.attempt(i));
+        let kernels: BTreeSet<&str> = attempts.filter_map(|o| o.row.kernel.as_deref()).collect();
         let kernels = (!kernels.is_empty()).then(|| Vec::from_iter(kernels).join(", "));
         let mut row = entry.averages(Measure::Time).to_vec();
-        row.extend(row![entry.spread(), group.setup_seconds(entry.solver), entry.rate(), kernels]);
+        row.extend(row![entry.spread(), cohort.setup_seconds(entry.solver), entry.rate(), kernels]);
         row.extend(entry.averages(Measure::Memory));
         row
     })
 }
 
-pub(super) fn quality(group: &Group) -> Table {
+pub(super) fn quality(cohort: &Cohort) -> Table {
     let caption = format!(
         "Lengths and mean effort {COMMON}. Each length is set against the distance, or where that \
          is unknown against the shortest solution found."
@@ -94,27 +95,33 @@ pub(super) fn quality(group: &Group) -> Table {
         mean(Measure::Expanded, Unit::Average),
         mean(Measure::Time, Unit::Seconds),
     ];
-    fill(table(group, "quality", "Solution quality", &caption), compared(group), columns, |entry| {
-        let bound = match entry.solver.record.guarantee {
-            Guarantee::Optimal => "optimal".to_owned(),
-            Guarantee::Within(factor) => format!("{factor}×"),
-            _ => "none".to_owned(),
-        };
-        let ratio = |&instance: &usize| group.study.length_ratio(entry.solver, instance);
-        let ratios = Sample::new(entry.instances.iter().filter_map(ratio));
-        let ratios = ratios.as_ref();
-        let shortest = ratios.map(|ratios| ratios.values().partition_point(|&ratio| ratio <= 1.0));
-        let mean = |measure| entry.average(Average::Mean, measure);
-        row![
-            bound,
-            mean(Measure::Length),
-            ratios.map(Sample::mean),
-            ratios.map(|ratios| ratios.quantile(1.0)),
-            shortest.map(|count| count as f64 / entry.instances.len() as f64),
-            mean(Measure::Expanded),
-            mean(Measure::Time),
-        ]
-    })
+    fill(
+        table(cohort, "quality", "Solution quality", &caption),
+        compared(cohort),
+        columns,
+        |entry| {
+            let bound = match entry.solver.record.guarantee {
+                Guarantee::Optimal => "optimal".to_owned(),
+                Guarantee::Within(factor) => format!("{factor}×"),
+                _ => "none".to_owned(),
+            };
+            let ratio = |&instance: &usize| cohort.study.length_ratio(entry.solver, instance);
+            let ratios = Sample::new(entry.instances.iter().filter_map(ratio));
+            let ratios = ratios.as_ref();
+            let shortest =
+                ratios.map(|ratios| ratios.values().partition_point(|&ratio| ratio <= 1.0));
+            let mean = |measure| entry.average(Average::Mean, measure);
+            row![
+                bound,
+                mean(Measure::Length),
+                ratios.map(Sample::mean),
+                ratios.map(|ratios| ratios.quantile(1.0)),
+                shortest.map(|count| count as f64 / entry.instances.len() as f64),
+                mean(Measure::Expanded),
+                mean(Measure::Time),
+            ]
+        },
+    )
 }
 
 fn setup_column() -> Column {

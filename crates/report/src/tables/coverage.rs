@@ -5,22 +5,22 @@ use std::collections::BTreeMap;
 use npuz_record::Status;
 
 use super::{solver_cells, solver_columns};
-use crate::study::{Contender, Group, Study};
+use crate::study::{Cohort, ShownSolver, Study};
 use crate::table::{Best, Column, Table, row};
 use crate::unit::Unit;
 
-pub(crate) fn coverage(study: &Study, groups: &[Group]) -> Table {
-    let mut shapes = BTreeMap::<_, Vec<&Group>>::new();
-    for group in groups {
-        shapes.entry(&group.space).or_default().push(group);
+pub(crate) fn coverage(study: &Study, cohorts: &[Cohort]) -> Table {
+    let mut shapes = BTreeMap::<_, Vec<&Cohort>>::new();
+    for cohort in cohorts {
+        shapes.entry(&cohort.space).or_default().push(cohort);
     }
-    let block = |groups: &Vec<&Group>| {
-        let tally = |solver: &Contender, wanted: &dyn Fn(Status) -> bool| -> usize {
-            groups.iter().map(|group| group.tally(solver, wanted)).sum()
+    let block = |cohorts: &Vec<&Cohort>| {
+        let tally = |solver: &ShownSolver, wanted: &dyn Fn(Status) -> bool| -> usize {
+            cohorts.iter().map(|cohort| cohort.tally(solver, wanted)).sum()
         };
         let solvers = study.solvers.iter().filter(|solver| tally(solver, &|_| true) > 0);
         let rows = solvers.map(|solver| {
-            let mut row = row![groups[0].space.to_string()];
+            let mut row = row![cohorts[0].space.to_string()];
             row.extend(solver_cells(solver));
             row.push(tally(solver, &|_| true).into());
             row.extend(Status::ALL.map(|status| tally(solver, &|other| other == status).into()));
@@ -33,8 +33,8 @@ pub(crate) fn coverage(study: &Study, groups: &[Group]) -> Table {
     columns.push(Column::number("instances", "Given", Unit::Count));
     columns.extend(Status::ALL.map(|status| {
         let occurs =
-            |group: &Group| group.solvers.iter().any(|s| group.tally(s, |it| it == status) > 0);
-        status_column(status, status == Status::Solved || groups.iter().any(occurs))
+            |cohort: &Cohort| cohort.solvers.iter().any(|s| cohort.tally(s, |it| it == status) > 0);
+        status_column(status, status == Status::Solved || cohorts.iter().any(occurs))
     }));
     Table {
         name: "coverage".to_owned(),

@@ -4,7 +4,7 @@ use npuz_agreement::Verdict;
 use npuz_record::Status;
 
 use super::{Average, Entry, everyone};
-use crate::study::{Group, Measure, Study};
+use crate::study::{Cohort, Measure, Study};
 use crate::table::Value;
 use crate::text::latex;
 use crate::unit::Unit;
@@ -14,7 +14,7 @@ const LOOKUP: &str = r"% \npuz{SHAPE}{SOLVER}{NUMBER} prints one of the numbers 
   \else\PackageError{npuz}{The report has no number #1/#2/#3}{See macros.tex.}\fi}%
 ";
 
-pub(crate) fn macros(study: &Study, verdict: &Verdict, groups: &[&Group]) -> String {
+pub(crate) fn macros(study: &Study, verdict: &Verdict, cohorts: &[&Cohort]) -> String {
     let mut text = LOOKUP.to_owned();
     let totals = [
         ("Instances", study.run.instances.len()),
@@ -26,13 +26,13 @@ pub(crate) fn macros(study: &Study, verdict: &Verdict, groups: &[&Group]) -> Str
     for (name, count) in totals {
         text += &format!("\\def\\npuz{name}{{{}}}%\n", Unit::Count.show(count as f64));
     }
-    for group in groups {
-        let entries: Vec<Entry> = everyone(group).flatten().collect();
-        for solver in &group.solvers {
+    for cohort in cohorts {
+        let entries: Vec<Entry> = everyone(cohort).flatten().collect();
+        for solver in &cohort.solvers {
             let first = entries.iter().find(|entry| entry.solver.spec() == solver.spec());
-            for (key, value, unit) in first.into_iter().flat_map(|&entry| numbers(group, entry)) {
+            for (key, value, unit) in first.into_iter().flat_map(|&entry| numbers(cohort, entry)) {
                 if value != Value::Missing {
-                    let name = format!("npuz/{}/{}/{key}", group.slug(), solver.slug);
+                    let name = format!("npuz/{}/{}/{key}", cohort.slug(), solver.slug);
                     let value = latex(&value.show(unit));
                     let value = if key == "name" { value } else { value.replace(' ', "~") };
                     text += &format!("\\expandafter\\def\\csname {name}\\endcsname{{{value}}}%\n");
@@ -43,15 +43,15 @@ pub(crate) fn macros(study: &Study, verdict: &Verdict, groups: &[&Group]) -> Str
     text
 }
 
-fn numbers<'a>(group: &Group<'a>, entry: Entry<'a>) -> Vec<(String, Value, Unit)> {
+fn numbers<'a>(cohort: &Cohort<'a>, entry: Entry<'a>) -> Vec<(String, Value, Unit)> {
     let solver = entry.solver;
     let mut numbers = Vec::new();
     let mut add = |key: &str, value: Value, unit| numbers.push((key.to_owned(), value, unit));
     add("name", solver.name.into(), Unit::Count);
-    add("instances", group.tally(solver, |_| true).into(), Unit::Count);
-    add("finished", group.tally(solver, Status::is_finished).into(), Unit::Count);
+    add("instances", cohort.tally(solver, |_| true).into(), Unit::Count);
+    add("finished", cohort.tally(solver, Status::is_finished).into(), Unit::Count);
     add("n", entry.instances.len().into(), Unit::Count);
-    add("setup", group.setup_seconds(solver).into(), Unit::Seconds);
+    add("setup", cohort.setup_seconds(solver).into(), Unit::Seconds);
     add("speed", entry.rate().into(), Unit::Rate);
     add("length-mean", entry.average(Average::Mean, Measure::Length).into(), Unit::Decimals(2));
     add("h-mean", entry.average(Average::Mean, Measure::StartValue).into(), Unit::Decimals(2));
@@ -60,7 +60,7 @@ fn numbers<'a>(group: &Group<'a>, entry: Entry<'a>) -> Vec<(String, Value, Unit)
             add(&format!("{}-{}", measure.slug(), average.name()), value, measure.unit());
         }
     }
-    if let Some(pair) = group.against_baseline(solver) {
+    if let Some(pair) = cohort.against_baseline(solver) {
         add("ratio-n", pair.instances.len().into(), Unit::Count);
         for measure in [Measure::Expanded, Measure::Generated, Measure::Time] {
             let ratio = pair.ratio(measure);

@@ -15,28 +15,28 @@ pub(crate) use macros::macros;
 pub(crate) use summary::summary_csv;
 
 use crate::stats::Sample;
-use crate::study::{Contender, Group, Measure};
+use crate::study::{Cohort, Measure, ShownSolver};
 use crate::table::{Best, Column, Table, Value, row};
 use crate::unit::Unit;
 
-/// The tables that say something about `group`, apart from the one by instance.
-pub(crate) fn aggregates(group: &Group) -> Vec<Table> {
-    if group.comparisons.is_empty() {
+/// The tables that say something about `cohort`, apart from the one by instance.
+pub(crate) fn aggregates(cohort: &Cohort) -> Vec<Table> {
+    if cohort.comparisons.is_empty() {
         return Vec::new();
     }
-    let mut tables = vec![means(group)];
-    tables.extend(group.has_suboptimal().then(|| by_solver::quality(group)));
-    tables.extend([ratios::ratios(group), by_solver::nodes(group), by_solver::time(group)]);
-    tables.extend(by_distance::tables(group));
+    let mut tables = vec![means(cohort)];
+    tables.extend(cohort.has_suboptimal().then(|| by_solver::quality(cohort)));
+    tables.extend([ratios::ratios(cohort), by_solver::nodes(cohort), by_solver::time(cohort)]);
+    tables.extend(by_distance::tables(cohort));
     tables.retain(|table| table.rows().next().is_some());
     tables
 }
 
-/// An empty table about `group`.
-fn table(group: &Group, name: &str, title: &str, caption: &str) -> Table {
+/// An empty table about `cohort`.
+fn table(cohort: &Cohort, name: &str, title: &str, caption: &str) -> Table {
     Table {
-        name: format!("{name}-{}", group.slug()),
-        title: format!("{title}, {}", group.label()),
+        name: format!("{name}-{}", cohort.slug()),
+        title: format!("{title}, {}", cohort.label()),
         caption: caption.to_owned(),
         ..Table::default()
     }
@@ -47,17 +47,17 @@ fn solver_columns() -> Vec<Column> {
     vec![Column::text("solver", ""), Column::text("name", "Solver").stub()]
 }
 
-fn solver_cells(solver: &Contender) -> Vec<Value> {
+fn solver_cells(solver: &ShownSolver) -> Vec<Value> {
     row![solver.spec(), solver.name]
 }
 
 /// One column for each solver, under a heading for `measure`.
-fn column_per_solver(group: &Group, measure: Measure, key: &str, unit: Unit) -> Vec<Column> {
-    let column = |solver: &&Contender| {
+fn column_per_solver(cohort: &Cohort, measure: Measure, key: &str, unit: Unit) -> Vec<Column> {
+    let column = |solver: &&ShownSolver| {
         let key = format!("{key}:{}", solver.spec());
         Column::number(&key, solver.name, unit).under(measure.title()).best(Best::Least)
     };
-    group.solvers.iter().map(column).collect()
+    cohort.solvers.iter().map(column).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -103,7 +103,7 @@ impl Average {
 /// A solver on the instances of a comparison, of which there may be none.
 #[derive(Clone, Copy)]
 struct Entry<'a> {
-    solver: &'a Contender<'a>,
+    solver: &'a ShownSolver<'a>,
     instances: &'a [usize],
 }
 
@@ -131,16 +131,16 @@ impl Entry<'_> {
     }
 }
 
-/// A block for each comparison of `group`.
-fn compared<'a>(group: &'a Group) -> impl Iterator<Item = Vec<Entry<'a>>> {
-    group.comparisons.iter().map(|comparison| {
+/// A block for each comparison of `cohort`.
+fn compared<'a>(cohort: &'a Cohort) -> impl Iterator<Item = Vec<Entry<'a>>> {
+    cohort.comparisons.iter().map(|comparison| {
         let instances = &comparison.instances;
         comparison.solvers.iter().map(|solver| Entry { solver, instances }).collect()
     })
 }
 
 /// The blocks of [`compared`], then one of the solvers that are in none of them.
-fn everyone<'a>(group: &'a Group) -> impl Iterator<Item = Vec<Entry<'a>>> {
-    compared(group)
-        .chain([group.left_out().map(|solver| Entry { solver, instances: &[] }).collect()])
+fn everyone<'a>(cohort: &'a Cohort) -> impl Iterator<Item = Vec<Entry<'a>>> {
+    compared(cohort)
+        .chain([cohort.left_out().map(|solver| Entry { solver, instances: &[] }).collect()])
 }

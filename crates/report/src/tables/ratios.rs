@@ -2,13 +2,13 @@
 
 use super::{solver_cells, solver_columns, table};
 use crate::stats::FEWEST_FOR_INTERVAL;
-use crate::study::{Comparison, Group, Measure};
+use crate::study::{Cohort, Comparison, Measure};
 use crate::table::{Best, Column, Table, Value, row};
 use crate::unit::Unit;
 
-pub(super) fn ratios<'a>(group: &Group<'a>) -> Table {
-    let Some(baseline) = group.baseline else { return Table::default() };
-    let pairs: Vec<_> = group.solvers.iter().filter_map(|s| group.against_baseline(s)).collect();
+pub(super) fn ratios<'a>(cohort: &Cohort<'a>) -> Table {
+    let Some(baseline) = cohort.baseline else { return Table::default() };
+    let pairs: Vec<_> = cohort.solvers.iter().filter_map(|s| cohort.against_baseline(s)).collect();
     // Ratios over different instances do not rank the solvers.
     let are_alike = pairs.windows(2).all(|two| two[0].instances == two[1].instances);
     let column = |measure: Measure| {
@@ -29,7 +29,7 @@ pub(super) fn ratios<'a>(group: &Group<'a>) -> Table {
     };
     let mut rows: Vec<_> = pairs.iter().map(compared).collect();
     if let Some(first) = pairs.first() {
-        let n = group.instances.iter().filter(|&&instance| baseline.completed(instance)).count();
+        let n = cohort.instances.iter().filter(|&&instance| baseline.completed(instance)).count();
         let one = |measure| baseline.value(measure, first.instances[0]).map(|_| 1.0).into();
         rows.push(row(baseline, n, Measure::COSTS.map(one)));
     }
@@ -38,5 +38,5 @@ pub(super) fn ratios<'a>(group: &Group<'a>) -> Table {
          both finished; below 1, the solver needs less. In brackets is the 95% bootstrap interval, \
          where n is {FEWEST_FOR_INTERVAL} or more."
     );
-    Table { columns, blocks: vec![rows], ..table(group, "ratios", "Ratios", &caption) }
+    Table { columns, blocks: vec![rows], ..table(cohort, "ratios", "Ratios", &caption) }
 }

@@ -4,11 +4,11 @@ use npuz_record::Status;
 
 use super::coverage::status_key;
 use super::{Average, everyone};
-use crate::study::{Group, Measure};
+use crate::study::{Cohort, Measure};
 use crate::table::{csv, row};
 
 /// A row for each solver of each comparison, and one for each solver that is in none.
-pub(crate) fn summary_csv(groups: &[Group]) -> String {
+pub(crate) fn summary_csv(cohorts: &[Cohort]) -> String {
     let keys = |keys: &[&str]| keys.iter().map(|&key| key.to_owned()).collect::<Vec<_>>();
     let mut header = keys(&["shape", "boards", "solver", "name", "instances"]);
     header.extend(Status::ALL.map(status_key));
@@ -17,19 +17,19 @@ pub(crate) fn summary_csv(groups: &[Group]) -> String {
     header.extend(keys(&[Measure::Spread.key(), Measure::Rate.key(), "setup_seconds"]));
 
     let mut rows = Vec::new();
-    for group in groups {
-        let boards = if group.is_solvable { "solvable" } else { "unsolvable" };
-        for (block, number) in everyone(group).zip(1_usize..) {
+    for cohort in cohorts {
+        let boards = if cohort.is_solvable { "solvable" } else { "unsolvable" };
+        for (block, number) in everyone(cohort).zip(1_usize..) {
             for entry in block {
                 let (solver, n) = (entry.solver, entry.instances.len());
                 let mean = |measure| entry.average(Average::Mean, measure);
-                let mut row = row![group.space.shape.clone(), boards, solver.spec(), solver.name];
-                row.push(group.tally(solver, |_| true).into());
-                row.extend(Status::ALL.map(|s| group.tally(solver, |other| other == s).into()));
+                let mut row = row![cohort.space.shape.clone(), boards, solver.spec(), solver.name];
+                row.push(cohort.tally(solver, |_| true).into());
+                row.extend(Status::ALL.map(|s| cohort.tally(solver, |other| other == s).into()));
                 row.extend(row![(n > 0).then_some(number), n]);
                 row.extend(row![mean(Measure::Length), mean(Measure::StartValue)]);
                 row.extend(Measure::COSTS.into_iter().flat_map(|measure| entry.averages(measure)));
-                row.extend(row![entry.spread(), entry.rate(), group.setup_seconds(solver)]);
+                row.extend(row![entry.spread(), entry.rate(), cohort.setup_seconds(solver)]);
                 rows.push(row);
             }
         }

@@ -11,8 +11,8 @@ use crate::unit::Unit;
 const PLAUSIBLE: Range<f64> = 1e-12..1e30;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Outcome<'a> {
-    /// The first repeat that ended as the outcome does. Finished repeats have the same counts.
+pub(crate) struct Attempt<'a> {
+    /// The first repeat that ended as the attempt does. Finished repeats have the same counts.
     pub row: &'a Row,
     /// Whether the numbers are those of a whole search, and so may be aggregated. An answer by
     /// parity is no search.
@@ -22,8 +22,8 @@ pub(crate) struct Outcome<'a> {
     pub setup_seconds: f64,
 }
 
-impl<'a> Outcome<'a> {
-    /// Repeats that were stopped rank as the slowest, so the outcome is finished if most are.
+impl<'a> Attempt<'a> {
+    /// Repeats that were stopped rank as the slowest, so the attempt is finished if most are.
     pub fn of(repeats: impl Iterator<Item = &'a Row> + Clone, is_solvable: bool) -> Option<Self> {
         let time = |row: &Row| if row.status.is_finished() { row.seconds } else { f64::INFINITY };
         let times = Sample::new(repeats.clone().map(time))?;

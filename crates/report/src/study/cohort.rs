@@ -6,38 +6,39 @@ use std::collections::BTreeMap;
 use npuz_core::{Cost, Guarantee};
 use npuz_record::Status;
 
-use super::{Contender, Measure, Space, Study};
+use super::{Measure, ShownSolver, Space, Study};
 use crate::stats::Ratio;
 
 /// The solvable instances of one shape, or the unsolvable ones.
-pub(crate) struct Group<'a> {
+pub(crate) struct Cohort<'a> {
     pub study: &'a Study<'a>,
     pub space: Space,
     pub is_solvable: bool,
     pub instances: Vec<usize>,
     /// The solvers that have rows here.
-    pub solvers: Vec<&'a Contender<'a>>,
+    pub solvers: Vec<&'a ShownSolver<'a>>,
     /// Every solver that completed something is in one at least. The first has the most solvers.
     pub comparisons: Vec<Comparison<'a>>,
     /// The study's if it completed something here, or else the solver that completed most.
-    pub baseline: Option<&'a Contender<'a>>,
+    pub baseline: Option<&'a ShownSolver<'a>>,
 }
 
 /// Some solvers, and the instances that all of them completed.
 #[derive(Clone)]
 pub(crate) struct Comparison<'a> {
-    pub solvers: Vec<&'a Contender<'a>>,
+    pub solvers: Vec<&'a ShownSolver<'a>>,
     pub instances: Vec<usize>,
 }
 
-impl<'a> Group<'a> {
+impl<'a> Cohort<'a> {
     pub(super) fn new(
         study: &'a Study<'a>,
         space: Space,
         is_solvable: bool,
         instances: Vec<usize>,
     ) -> Self {
-        let has_rows = |solver: &&Contender| instances.iter().any(|&i| solver.outcome(i).is_some());
+        let has_rows =
+            |solver: &&ShownSolver| instances.iter().any(|&i| solver.attempt(i).is_some());
         let solvers: Vec<_> = study.solvers.iter().filter(has_rows).collect();
         let ranked = by_coverage(&solvers, &instances);
         let chosen = ranked.iter().find(|solver| Some(solver.spec()) == study.baseline);
@@ -66,17 +67,17 @@ impl<'a> Group<'a> {
     }
 
     /// How many instances `solver` ended with a status that is `wanted`.
-    pub fn tally(&self, solver: &Contender, wanted: impl Fn(Status) -> bool) -> usize {
+    pub fn tally(&self, solver: &ShownSolver, wanted: impl Fn(Status) -> bool) -> usize {
         self.instances.iter().filter(|&&i| solver.status(i).is_some_and(&wanted)).count()
     }
 
-    pub fn setup_seconds(&self, solver: &Contender) -> f64 {
-        let outcomes = self.instances.iter().filter_map(|&i| solver.outcome(i));
-        outcomes.fold(0.0, |sum, outcome| sum + outcome.setup_seconds)
+    pub fn setup_seconds(&self, solver: &ShownSolver) -> f64 {
+        let attempts = self.instances.iter().filter_map(|&i| solver.attempt(i));
+        attempts.fold(0.0, |sum, attempt| sum + attempt.setup_seconds)
     }
 
     /// The solvers that are in no comparison.
-    pub fn left_out(&self) -> impl Iterator<Item = &'a Contender<'a>> {
+    pub fn left_out(&self) -> impl Iterator<Item = &'a ShownSolver<'a>> {
         let is_compared = |solver| self.comparisons.iter().any(|c| c.has(solver));
         self.solvers.iter().copied().filter(move |solver| !is_compared(solver))
     }
@@ -114,7 +115,7 @@ impl<'a> Group<'a> {
     }
 
     /// `solver` with the baseline, if they are two and have something in common.
-    pub fn against_baseline(&self, solver: &'a Contender<'a>) -> Option<Comparison<'a>> {
+    pub fn against_baseline(&self, solver: &'a ShownSolver<'a>) -> Option<Comparison<'a>> {
         let baseline = self.baseline.filter(|baseline| baseline.spec() != solver.spec())?;
         let pair = Comparison::of(&self.instances).with(solver).with(baseline);
         (!pair.instances.is_empty()).then_some(pair)
@@ -126,12 +127,12 @@ impl<'a> Comparison<'a> {
         Self { solvers: Vec::new(), instances: instances.to_vec() }
     }
 
-    fn with(&self, solver: &'a Contender<'a>) -> Self {
+    fn with(&self, solver: &'a ShownSolver<'a>) -> Self {
         let instances = self.instances.iter().copied().filter(|&i| solver.completed(i)).collect();
         Self { solvers: [&self.solvers[..], &[solver]].concat(), instances }
     }
 
-    pub fn has(&self, solver: &Contender) -> bool {
+    pub fn has(&self, solver: &ShownSolver) -> bool {
         self.solvers.iter().any(|member| member.spec() == solver.spec())
     }
 
@@ -147,8 +148,12 @@ impl<'a> Comparison<'a> {
 }
 
 /// Those of `solvers` that completed any of `instances`, best first.
-fn by_coverage<'a>(solvers: &[&'a Contender<'a>], instances: &[usize]) -> Vec<&'a Contender<'a>> {
-    let coverage = |solver: &Contender| instances.iter().filter(|&&i| solver.completed(i)).count();
+fn by_coverage<'a>(
+    solvers: &[&'a ShownSolver<'a>],
+    instances: &[usize],
+) -> Vec<&'a ShownSolver<'a>> {
+    let coverage =
+        |solver: &ShownSolver| instances.iter().filter(|&&i| solver.completed(i)).count();
     let mut ranked: Vec<_> = solvers.iter().map(|&solver| (coverage(solver), solver)).collect();
     ranked.sort_by_key(|&(coverage, _)| Reverse(coverage));
     ranked.into_iter().filter(|&(coverage, _)| coverage > 0).map(|(_, solver)| solver).collect()
@@ -159,8 +164,8 @@ fn by_coverage<'a>(solvers: &[&'a Contender<'a>], instances: &[usize]) -> Vec<&'
 /// The weakest solver would confine the others to the easiest instances, so some steps on the way
 /// are kept too: the one with most instances that compares anything, and any that doubles them.
 fn comparisons_with<'a>(
-    first: &'a Contender<'a>,
-    ranked: &[&'a Contender<'a>],
+    first: &'a ShownSolver<'a>,
+    ranked: &[&'a ShownSolver<'a>],
     instances: &[usize],
 ) -> Vec<Comparison<'a>> {
     let mut current = Comparison::of(instances).with(first);
