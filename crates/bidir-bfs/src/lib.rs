@@ -2,10 +2,10 @@
 //!
 //! `textbook.rs` is the specification, and serves every domain with unit costs. On tiles, `tuned.rs`
 //! equals it in every count and move while the layers are small. Larger ones are reordered into
-//! `piles.rs`, and searched by `piled.rs`.
+//! `nblocks.rs`, and searched by `structured.rs`.
 
-mod piled;
-mod piles;
+mod nblocks;
+mod structured;
 #[cfg(test)]
 mod tests;
 mod textbook;
@@ -50,7 +50,7 @@ impl Blind for BidirBfs {
         if meter.is_traced() {
             textbook::search(problem, meter).map(Answer::from)
         } else {
-            tuned::search(problem, tuned::WIDTH_FOR_PILES, meter)
+            tuned::search(problem, tuned::WIDTH_FOR_NBLOCKS, meter)
         }
     }
 }

@@ -22,23 +22,23 @@ fn layers_give_the_textbook_counts_and_moves() {
     for_all(10, puzzles("16x16 2x14", 12), assert_textbook::<Bytes>);
 }
 
-fn piled<S: State>(puzzle: &Puzzle, width: usize, limits: Limits) -> Outcome {
+fn structured<S: State>(puzzle: &Puzzle, width: usize, limits: Limits) -> Outcome {
     Outcome::of(puzzle, limits, |meter| tuned::search(&Problem::<S>::new(puzzle), width, meter))
 }
 
-/// Piles reorder each layer, which shows only in the last.
+/// Nblocks reorder each layer, which shows only in the last.
 fn assert_textbook_layers<S: State>((puzzle, width): (Puzzle, usize)) {
     let search =
         |meter: &mut _| textbook::search(&Problem::<S>::new(&puzzle), meter).map(Answer::from);
     let textbook = Outcome::of(&puzzle, Limits::NONE, search);
-    let piled = piled::<S>(&puzzle, width, Limits::NONE);
-    assert_eq!(piled.length(), textbook.length());
+    let structured = structured::<S>(&puzzle, width, Limits::NONE);
+    assert_eq!(structured.length(), textbook.length());
     let whole_layers = |outcome: &Outcome| outcome.measured.layers.split_last().unwrap().1.to_vec();
-    assert_eq!(whole_layers(&piled), whole_layers(&textbook));
+    assert_eq!(whole_layers(&structured), whole_layers(&textbook));
 }
 
 #[test]
-fn piles_give_the_textbook_length_and_whole_layers() {
+fn nblocks_give_the_textbook_length_and_whole_layers() {
     let cases = |shapes, moves| (puzzles(shapes, moves), 2..40_usize);
     for_all(200, cases("1x7 2x2 2x3 4x2 3x3 2x5 3x4 4x4", 30), assert_textbook_layers::<Packed16>);
     for_all(20, cases("5x5 3x7", 20), assert_textbook_layers::<Packed25>);
@@ -46,22 +46,22 @@ fn piles_give_the_textbook_length_and_whole_layers() {
 }
 
 #[test]
-fn piles_count_the_last_layer_up_to_the_meeting() {
-    // After each root, the goal's side is the smaller, in piles by the blank's cell: 4, 6 and 8.
+fn nblocks_count_the_last_layer_up_to_the_meeting() {
+    // After each root, the goal's side is the smaller, in nblocks by the blank's cell: 4, 6 and 8.
     // The blank in cell 4 has 3 children, and the one in cell 6 meets the start's side with its one.
     let puzzle = puzzle("3x3", "1 2 3 4 0 5 6 7 8", "1 2 3 6 4 5 7 0 8");
-    let outcome = piled::<Packed16>(&puzzle, 2, Limits::NONE);
+    let outcome = structured::<Packed16>(&puzzle, 2, Limits::NONE);
     assert_eq!(outcome.length(), 3);
     assert_eq!(outcome.measured.layers[2].counts, Counts { expanded: 2, generated: 4 });
 }
 
 #[test]
-fn piles_exhaust_a_side_of_an_unsolvable_board() {
+fn nblocks_exhaust_a_side_of_an_unsolvable_board() {
     let puzzle = puzzle("2x4", "2 1 3 4 5 6 7 0", "1 2 3 4 5 6 7 0");
     let search = |meter: &mut _| {
         textbook::search(&Problem::<Packed16>::new(&puzzle), meter).map(Answer::from)
     };
-    piled::<Packed16>(&puzzle, 2, Limits::NONE).assert_equals(&Outcome::of(
+    structured::<Packed16>(&puzzle, 2, Limits::NONE).assert_equals(&Outcome::of(
         &puzzle,
         Limits::NONE,
         search,
@@ -74,7 +74,7 @@ fn lengths_are_the_true_distances_on_every_3x2_board() {
     for (start, distance) in distances(&goal) {
         let puzzle = Puzzle::new(start, goal.clone()).unwrap();
         assert_eq!(tuned::<Packed16>(&puzzle, Limits::NONE).length(), distance);
-        assert_eq!(piled::<Packed16>(&puzzle, 2, Limits::NONE).length(), distance);
+        assert_eq!(structured::<Packed16>(&puzzle, 2, Limits::NONE).length(), distance);
     }
 }
 
@@ -106,9 +106,9 @@ fn an_unsolvable_board_is_found_by_exhausting_one_side() {
 #[test]
 fn a_node_limit_stops_exactly_the_searches_that_need_more() {
     for_all(80, (puzzles("3x3 4x4", 22), 2..200_usize), |(puzzle, width)| {
-        let needed = piled::<Packed16>(&puzzle, width, Limits::NONE).measured.counts.expanded;
+        let needed = structured::<Packed16>(&puzzle, width, Limits::NONE).measured.counts.expanded;
         let under =
-            |nodes| piled::<Packed16>(&puzzle, width, Limits::NONE.with_nodes(nodes)).result;
+            |nodes| structured::<Packed16>(&puzzle, width, Limits::NONE.with_nodes(nodes)).result;
         assert!(under(needed).is_ok());
         assert!(needed == 0 || under(needed - 1) == Err(Stop::NodeLimit));
     });

@@ -1,13 +1,13 @@
-//! The search by whole layers: in the textbook's order while they are small, and then in piles.
+//! The search by whole layers: in the textbook's order while they are small, and then in nblocks.
 
 use npuz_core::{Answer, Cost, Meter, Moves, Problem, State, Stop, Tagged};
 use npuz_layers::Layers;
 
-use crate::piled::Piled;
-use crate::piles::Tracked;
+use crate::nblocks::Abstraction;
+use crate::structured::StructuredSide;
 
 /// The width from which one table for a whole layer no longer fits the cache.
-pub const WIDTH_FOR_PILES: usize = 20_000;
+pub const WIDTH_FOR_NBLOCKS: usize = 20_000;
 
 /// The states around one end.
 pub trait Side<S: State> {
@@ -27,10 +27,10 @@ pub trait Side<S: State> {
     fn moves_to(&self, problem: &Problem<S>, state: S) -> Moves;
 }
 
-/// `width_for_piles` is at least 2, so that each root is expanded first.
+/// `width_for_nblocks` is at least 2, so that each root is expanded first.
 pub fn search<S: State>(
     problem: &Problem<S>,
-    width_for_piles: usize,
+    width_for_nblocks: usize,
     meter: &mut Meter,
 ) -> Result<Answer, Stop> {
     meter.begin_layer(0);
@@ -39,13 +39,16 @@ pub fn search<S: State>(
         return Ok(Answer::Solved(Moves::default()));
     }
     let mut length = 0;
-    while sides.iter().any(|side| side.width() < width_for_piles) {
+    while sides.iter().any(|side| side.width() < width_for_nblocks) {
         if let Some(answer) = grow(&mut sides, problem, &mut length, meter)? {
             return Ok(answer);
         }
     }
-    let (tracked, [forward, backward]) = (Tracked::new(problem.puzzle()), sides);
-    let mut sides = [Piled::new(forward, tracked, meter)?, Piled::new(backward, tracked, meter)?];
+    let (abstraction, [forward, backward]) = (Abstraction::new(problem.puzzle()), sides);
+    let mut sides = [
+        StructuredSide::new(forward, abstraction, meter)?,
+        StructuredSide::new(backward, abstraction, meter)?,
+    ];
     loop {
         if let Some(answer) = grow(&mut sides, problem, &mut length, meter)? {
             return Ok(answer);

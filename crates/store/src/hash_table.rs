@@ -230,7 +230,7 @@ impl<K: Key, V: Copy + Default> HashTable<K, V> {
         self.spread_over(self.homes + step)?;
 
         // Homes only move up, so from the back an entry lands among lines that are already done.
-        // The few that do not, near the front, wait until the end.
+        // The few that do not, near the beginning, wait until the end.
         let mut waiting = Vec::new();
         for index in (0..old_lines).rev() {
             if (index + 1) % LINES_PER_CHECK == 0 {

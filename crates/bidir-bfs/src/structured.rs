@@ -1,79 +1,83 @@
-//! One side of a large search, whose layers are made and compared a pile at a time.
+//! One side of a large search, whose layers are made and compared an [nblock](crate::nblocks) at a time.
 
 use npuz_core::{Counts, Meter, Moves, Node, Problem, State, Step, Stop, Tagged};
 use npuz_layers::Layers;
 use npuz_store::{Buffer, Table};
 
-use crate::piles::{Key, Piles, Tracked};
+use crate::nblocks::{AbstractState, Abstraction, Nblocks};
 use crate::tuned::Side;
 
 /// Parents whose children are made before they are looked up.
 const BATCH: usize = 1024;
 
-/// One move from every state of one pile.
+/// One move from every state of one nblock.
 #[derive(Clone, Copy)]
-struct Transfer {
-    from: Key,
+struct AbstractEdge {
+    from: AbstractState,
     step: Step,
-    to: Key,
-    /// The number of the pile `from`.
-    pile: usize,
+    to: AbstractState,
+    /// The number of the nblock `from`.
+    nblock: usize,
 }
 
-pub struct Piled<S> {
-    tracked: Tracked,
+pub struct StructuredSide<S> {
+    abstraction: Abstraction,
     /// The first layers, which are kept for the path.
     near_root: Layers<S>,
     /// The last two of those again, and then the deeper ones.
-    layers: Vec<Piles<S>>,
+    layers: Vec<Nblocks<S>>,
 }
 
-impl<S: State> Piled<S> {
+impl<S: State> StructuredSide<S> {
     /// Takes over from `near_root`, which has expanded its root.
-    pub fn new(near_root: Layers<S>, tracked: Tracked, meter: &Meter) -> Result<Self, Stop> {
+    pub fn new(
+        near_root: Layers<S>,
+        abstraction: Abstraction,
+        meter: &Meter,
+    ) -> Result<Self, Stop> {
         let depths = near_root.depth() - 1..=near_root.depth();
-        let layers = depths.map(|depth| Piles::sorted(near_root.layer(depth), &tracked, meter));
-        Ok(Self { tracked, layers: layers.collect::<Result<_, _>>()?, near_root })
+        let layers =
+            depths.map(|depth| Nblocks::sorted(near_root.layer(depth), &abstraction, meter));
+        Ok(Self { abstraction, layers: layers.collect::<Result<_, _>>()?, near_root })
     }
 
-    fn last(&self) -> &Piles<S> {
+    fn last(&self) -> &Nblocks<S> {
         &self.layers[self.layers.len() - 1]
     }
 
-    /// Every move from every pile of the last layer, by the pile that it leads to.
-    fn transfers(&self, problem: &Problem<S>, meter: &Meter) -> Result<Buffer<Transfer>, Stop> {
-        let mut transfers = Buffer::new(meter.budget());
-        for (pile, from) in self.last().keys().enumerate() {
+    /// Every move from every nblock of the last layer, by the nblock that it leads to.
+    fn edges(&self, problem: &Problem<S>, meter: &Meter) -> Result<Buffer<AbstractEdge>, Stop> {
+        let mut edges = Buffer::new(meter.budget());
+        for (nblock, from) in self.last().keys().enumerate() {
             for &step in problem.steps_from(from.blank(), None) {
-                transfers.push(Transfer { from, step, to: from.after(step), pile })?;
+                edges.push(AbstractEdge { from, step, to: from.after(step), nblock })?;
             }
         }
-        transfers.sort_unstable_by_key(|transfer| (transfer.to, transfer.from));
-        Ok(transfers)
+        edges.sort_unstable_by_key(|edge| (edge.to, edge.from));
+        Ok(edges)
     }
 
     /// The first parent of a state in `frontier`, by its place in the last layer, and the step.
     fn first_meeting(
         &self,
-        transfers: &[Transfer],
-        frontier: &Piles<S>,
+        edges: &[AbstractEdge],
+        frontier: &Nblocks<S>,
         meter: &Meter,
     ) -> Result<Option<(usize, Step)>, Stop> {
         let (mut table, mut meetings) = (Table::new(meter), Vec::new());
-        for group in transfers.chunk_by(|a, b| a.to == b.to) {
+        for group in edges.chunk_by(|a, b| a.to == b.to) {
             let others = frontier.get(group[0].to);
             if others.is_empty() {
                 continue;
             }
             meter.pulse().check()?;
             refill(&mut table, others, 0)?;
-            for transfer in group {
+            for edge in group {
                 // A move that undoes the last one leads two layers back, where no meeting was.
-                let meets = |place: &usize| {
-                    table.get(transfer.child(self.last().states()[*place])).is_some()
-                };
-                let place = self.last().places(transfer.pile).find(meets);
-                meetings.extend(place.map(|place| (place, transfer.step)));
+                let meets =
+                    |place: &usize| table.get(edge.child(self.last().states()[*place])).is_some();
+                let place = self.last().places(edge.nblock).find(meets);
+                meetings.extend(place.map(|place| (place, edge.step)));
             }
         }
         Ok(meetings.into_iter().min_by_key(|&(place, step)| (place, step.direction)))
@@ -82,20 +86,20 @@ impl<S: State> Piled<S> {
     fn next_layer(
         &self,
         problem: &Problem<S>,
-        transfers: &[Transfer],
+        edges: &[AbstractEdge],
         meter: &mut Meter,
-    ) -> Result<Piles<S>, Stop> {
+    ) -> Result<Nblocks<S>, Stop> {
         let (grandparents, last) = (&self.layers[self.layers.len() - 2], self.last());
-        let (mut next, mut table) = (Piles::new(meter), Table::new(meter));
+        let (mut next, mut table) = (Nblocks::new(meter), Table::new(meter));
         let mut children = vec![Tagged::default(); BATCH];
-        for group in transfers.chunk_by(|a, b| a.to == b.to) {
-            let parents = group.iter().map(|transfer| last.places(transfer.pile).len()).sum();
+        for group in edges.chunk_by(|a, b| a.to == b.to) {
+            let parents = group.iter().map(|edge| last.places(edge.nblock).len()).sum();
             refill(&mut table, grandparents.get(group[0].to), parents)?;
-            for transfer in group {
+            for edge in group {
                 // A parent counts as expanded with the first of its moves.
-                let is_first = problem.steps_from(transfer.from.blank(), None)[0] == transfer.step;
-                for parents in last.states()[last.places(transfer.pile)].chunks(BATCH) {
-                    let made = transfer.make_children(parents, &mut children);
+                let is_first = problem.steps_from(edge.from.blank(), None)[0] == edge.step;
+                for parents in last.states()[last.places(edge.nblock)].chunks(BATCH) {
+                    let made = edge.make_children(parents, &mut children);
                     let expanded = if is_first { parents.len() as u64 } else { 0 };
                     meter.add(Counts { expanded, generated: made as u64 })?;
                     let mut kept = 0;
@@ -112,7 +116,7 @@ impl<S: State> Piled<S> {
     }
 }
 
-impl<S: State> Side<S> for Piled<S> {
+impl<S: State> Side<S> for StructuredSide<S> {
     fn width(&self) -> usize {
         self.last().len()
     }
@@ -123,9 +127,9 @@ impl<S: State> Side<S> for Piled<S> {
         far: Option<&Self>,
         meter: &mut Meter,
     ) -> Result<Option<(S, Moves)>, Stop> {
-        let transfers = self.transfers(problem, meter)?;
+        let edges = self.edges(problem, meter)?;
         if let Some(far) = far
-            && let Some((place, step)) = self.first_meeting(&transfers, far.last(), meter)?
+            && let Some((place, step)) = self.first_meeting(&edges, far.last(), meter)?
         {
             let (earlier, later) = self.last().states().split_at(place);
             let parent = Node::from(later[0]);
@@ -136,7 +140,7 @@ impl<S: State> Side<S> for Piled<S> {
             let moves = self.moves_to(problem, parent.state).then(&[step.direction]);
             return Ok(Some((parent.after(step).state, moves)));
         }
-        let next = self.next_layer(problem, &transfers, meter)?;
+        let next = self.next_layer(problem, &edges, meter)?;
         self.layers.push(next);
         Ok(None)
     }
@@ -144,8 +148,8 @@ impl<S: State> Side<S> for Piled<S> {
     fn moves_to(&self, problem: &Problem<S>, state: S) -> Moves {
         let (mut node, mut backwards) = (Node::root(state), Vec::new());
         for layer in self.layers[2..].iter().rev() {
-            let pile = layer.get(self.tracked.key(node.state));
-            let stored = pile.iter().find(|stored| stored.same_state(node.tagged()));
+            let nblock = layer.get(self.abstraction.key(node.state));
+            let stored = nblock.iter().find(|stored| stored.same_state(node.tagged()));
             let direction =
                 stored.expect("a state of the path is in its layer").last_move().opposite();
             let to =
@@ -157,7 +161,7 @@ impl<S: State> Side<S> for Piled<S> {
     }
 }
 
-impl Transfer {
+impl AbstractEdge {
     #[inline]
     fn child<S: State>(&self, parent: Tagged<S>) -> Tagged<S> {
         let node = Node { state: parent.state(), blank: self.from.blank(), last_move: None };
