@@ -1,6 +1,6 @@
 //! Manhattan distance, linear conflict, walking distance and other heuristics for npuz.
 //!
-//! Each is made for one goal, is consistent, and is updated move by move.
+//! Each is made for one goal and updated move by move. All but [`Disorder`] are consistent.
 //!
 //! ```
 //! use npuz_core::{Board, Heuristic, NamedGoal, Packed16, State};
@@ -16,11 +16,13 @@
 //! ```
 
 mod axis;
+mod disorder;
 mod linear_conflict;
 mod per_tile;
 mod walking_distance;
 mod walking_graph;
 
+pub use disorder::Disorder;
 pub use linear_conflict::LinearConflict;
 pub use per_tile::PerTile;
 pub use walking_distance::WalkingDistance;

@@ -6,7 +6,7 @@ use npuz_core::{
     Board, Bytes, Cell, Cost, Heuristic, Move, NamedGoal, Node, Packed16, Packed25, Shape, State,
     Step, Stop, Tile,
 };
-use npuz_heuristics::{LinearConflict, PerTile, WalkingDistance};
+use npuz_heuristics::{Disorder, LinearConflict, PerTile, WalkingDistance};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
@@ -197,4 +197,28 @@ fn manhattan_distance_offers_its_table_and_can_be_aimed_at_any_board() {
     assert_follows(&aimed, &goals[3], |board| manhattan(board, &goals[3]));
     let from_table = aimed.tile_costs().unwrap().total(&Packed16::pack(&goals[4]));
     assert_eq!(from_table, manhattan(&goals[4], &goals[3]));
+}
+
+fn disorder(board: &Board, goal: &Board) -> Cost {
+    let journeys = journeys(board, goal);
+    let length = |[at, home]: &[[usize; 2]; 2]| at[0].abs_diff(home[0]) + at[1].abs_diff(home[1]);
+    let mut cost: f64 =
+        journeys.iter().map(|it| (10.0 * (length(it) as f64).powf(1.5)).round()).sum();
+    for (number, [at, home]) in journeys.iter().enumerate() {
+        for [later, its_home] in &journeys[number + 1..] {
+            for (across, along) in [(0, 1), (1, 0)] {
+                let share_a_line =
+                    [home, later, its_home].iter().all(|it| it[across] == at[across]);
+                cost += if share_a_line && its_home[along] < home[along] { 50.0 } else { 0.0 };
+            }
+        }
+    }
+    cost as Cost
+}
+
+#[test]
+fn disorder_is_its_definition() {
+    for goal in ["1x5", "2x3", "4x4", "3x7", "7x7"].into_iter().flat_map(goals) {
+        assert_follows(&Disorder::new(&goal), &goal, |board| disorder(board, &goal));
+    }
 }

@@ -126,7 +126,7 @@ impl Registry {
     #[must_use]
     pub fn with_graph_informed<A: graph::Informed>(self) -> Self {
         (self.with_algorithm(AlgorithmEntry::graph_informed::<A>()))
-            .with_compiled::<A, UnitTiles>(None, tiles::graph_informed_by_any::<A>())
+            .with_any_tile_heuristic::<A>()
             .with_usual_tile_heuristics::<AsGraph<A>>()
             .with_informed_in_other_domains::<A>()
     }

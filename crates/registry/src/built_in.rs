@@ -17,7 +17,7 @@ use npuz_core::{
 use npuz_domains::grid::{Grid, GridProblem, Octile};
 use npuz_domains::pancake::{Gap, MAX_PANCAKES, Pancake, PancakeProblem};
 use npuz_domains::tiles::{Costs, TileProblem, Tiles, WeightedHeuristic};
-use npuz_heuristics::{LinearConflict, PerTile, WalkingDistance};
+use npuz_heuristics::{Disorder, LinearConflict, PerTile, WalkingDistance};
 use npuz_ida_star::{Bts, IdaStar, Iddfs};
 use npuz_pdb::PatternDatabase;
 use npuz_suboptimal::{AnytimeAStar, Beam, Dfs, Dps, Ees, Greedy, RowByRow};
@@ -43,6 +43,10 @@ const LINEAR_CONFLICT: About = About::new(
 const WALKING_DISTANCE: About = About::new(
     "walking-distance",
     "the moves that sort the tiles into rows, plus those for columns; up to 4x4, 3x5 and 2x6",
+);
+const DISORDER: About = About::new(
+    "disorder",
+    "a guide for beam on large boards, which weighs far tiles and swapped pairs heavily",
 );
 const GAP: About = About::new("gap", "the neighbours in the stack that are none in the goal")
     .with_options(&[OptionDoc::new(
@@ -74,6 +78,16 @@ impl Registry {
             .with_graph_blind::<Iddfs>()
             .with_graph_blind::<Dfs>()
             .with_tiles_only::<RowByRow>()
+            .with_disorder()
+    }
+
+    /// Beam search is what that heuristic is for. BAE* and MM refuse it, and the others that do not
+    /// yet take any heuristic through a pointer learn to.
+    fn with_disorder(self) -> Self {
+        self.with_tile_pair::<AsGraph<Beam>, Disorder, ANY_SIZE>()
+            .with_any_tile_heuristic::<AStar>()
+            .with_any_tile_heuristic::<IdaStar>()
+            .with_any_tile_heuristic::<Greedy>()
     }
 
     /// Compiles each blind search for a program's own family of domains.
@@ -156,6 +170,7 @@ impl Registry {
             tile_heuristic::plain(MANHATTAN, |goal| Ok(PerTile::manhattan(goal))),
             tile_heuristic::plain(LINEAR_CONFLICT, |goal| Ok(LinearConflict::new(goal))),
             tile_heuristic::plain(WALKING_DISTANCE, WalkingDistance::new),
+            tile_heuristic::plain(DISORDER, |goal| Ok(Disorder::new(goal))),
         ];
         let databases = npuz_pdb::Spec::ALL.iter().map(|&about| {
             let entry = tile_heuristic::entry(about, move |options| {
@@ -237,6 +252,11 @@ impl Registry {
         self.with_informed_in::<A, CostlyTiles, WeightedHeuristic>()
             .with_informed_in::<A, Pancakes, Gap>()
             .with_informed_in::<A, Grids, Octile>()
+    }
+
+    /// Compiles a search for the heuristics of unit-cost tiles that it is not paired with.
+    pub(crate) fn with_any_tile_heuristic<A: graph::Informed>(self) -> Self {
+        self.with_compiled::<A, UnitTiles>(None, tiles::graph_informed_by_any::<A>())
     }
 
     /// Compiles a search for each type of heuristic of unit-cost tiles.

@@ -20,7 +20,9 @@ pub(super) const SHIPPED: &[Shipped] = shipped![
     "heuristics",
     "domains",
     "textbook",
-    "bidirectional"
+    "bidirectional",
+    "suboptimal",
+    "large-boards"
 ];
 
 /// The shipped experiment with this name.

@@ -25,12 +25,13 @@ fn algorithm_specs() -> Vec<String> {
     registry.algorithms().flat_map(|info| variants(info.about)).filter(runs_anywhere).collect()
 }
 
-/// Each informed search with each heuristic that needs no database on disk.
+/// Each informed search with each heuristic that it takes, but for databases, which need the disk.
 fn pair_specs() -> Vec<String> {
     let registry = Registry::new();
     let mut specs = Vec::new();
     for search in registry.algorithms().filter(|info| info.informed) {
         let heuristics = registry.heuristics().filter(|info| !info.about.name.starts_with("pdb"));
+        let heuristics = heuristics.filter(|info| search.guarantee(info.properties).is_ok());
         specs.extend(heuristics.map(|info| format!("{}:{}", search.about.name, info.about.name)));
     }
     specs

@@ -1,6 +1,8 @@
 //! The registry as a program sees it. One binary, so that the searches are linked once.
 
 mod built_ins;
+mod guarantees;
+mod means;
 mod newcomers;
 mod rivals;
 mod specs;
