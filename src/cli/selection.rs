@@ -1,4 +1,4 @@
-//! The flags that choose instances, which `run`, `submit` and `report` share.
+//! The flags that choose instances, which `solve`, `run`, `submit` and `report` share.
 
 use npuz_record::{IdPattern, Selection};
 

@@ -4,6 +4,7 @@
 //! and decides solvability, so that a fault in the moves that the searches share cannot hide itself.
 
 mod claim;
+mod conclusion;
 mod evidence;
 mod instance;
 mod reproduce;
@@ -14,6 +15,7 @@ use std::collections::HashMap;
 use npuz_core::domain::Instance;
 use npuz_record::{Manifest, Results, Row, SolverRecord};
 
+pub use conclusion::Conclusion;
 pub use verdict::{Failure, Faults, Judgement, Verdict};
 
 use instance::Case;

@@ -17,6 +17,7 @@ mod observer;
 mod panics;
 mod session;
 mod sweep;
+mod visits;
 
 pub use backlog::{Backlog, Conditions};
 pub use error::Error;

@@ -13,6 +13,7 @@ mod error;
 mod figure;
 mod folder;
 mod page;
+mod play;
 mod stats;
 mod study;
 mod table;
@@ -22,7 +23,8 @@ mod unit;
 
 pub use compare::{Difference, compare};
 pub use error::Error;
-pub use figure::Figure;
+pub use figure::{Figure, Map};
+pub use play::{Play, Search};
 
 use std::path::Path;
 

@@ -1,17 +1,18 @@
-//! The figures of one board: its solution, each solver's layers, and the trees of small searches.
+//! `--figures`: the page and the figures of one instance.
 
 use std::fs;
 use std::path::Path;
-use std::sync::mpsc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, ensure};
+use npuz_agreement::Conclusion;
+use npuz_core::Watch;
 use npuz_core::domain::Problem;
-use npuz_core::{Layer, Limits, Meter, Stop};
 use npuz_harness::{Run, Runner};
-use npuz_record::Row;
-use npuz_report::Figure;
+use npuz_record::{Row, one_line};
+use npuz_report::{Figure, Play, Search};
 
-use super::page::cheapest_path;
 use crate::cli::note;
 use crate::cli::report::FigureArgs;
 
@@ -38,56 +39,38 @@ impl<'a> Figures<'a> {
             .with_context(|| format!("cannot make the folder {}", self.folder.display()))
     }
 
-    /// Draws what there is to draw. The three slices are by solver.
+    /// Watches each search once more, and draws what there is to draw. The slices are by solver.
     pub fn draw(
         &self,
         problem: &dyn Problem,
-        runners: &[Runner],
-        rows: &[Row],
-        runs: &[Run],
-        limits: Limits,
+        conclusion: Conclusion,
+        (runners, rows, runs): (&[Runner], &[Row], &[Run]),
+        cancelled: &Arc<AtomicBool>,
     ) -> anyhow::Result<()> {
+        let most = Play::most_expansions(problem);
+        let mut searches = Vec::new();
+        for ((runner, row), run) in runners.iter().zip(rows).zip(runs) {
+            let (visits, ending) = if runner.solver().is_external() {
+                (Vec::new(), run.result.clone())
+            } else {
+                let watch = Watch::new(cancelled.clone());
+                let (visits, again) = runner.first_visits(problem, most, run.limits, watch);
+                (visits, again.result)
+            };
+            searches.push(Search { row, layers: &run.measurement.layers, visits, ending });
+        }
+        for search in searches.iter().filter(|search| search.outgrows_tree()) {
+            note(format_args!(
+                "note: {} expands over {} nodes, too many for a tree; see play.html",
+                one_line(&search.row.solver),
+                Figure::TREE_EXPANSIONS
+            ));
+        }
+        let play = Play { problem, conclusion, searches };
         let size = self.style.size.unwrap_or_default();
-        let mut figures = Vec::new();
-        if let Some(path) = cheapest_path(problem, rows) {
-            figures.push(("solution".to_owned(), Figure::solution(problem, path.moves, size)));
-        }
-        let layers: Vec<(&str, &[Layer])> = (rows.iter().zip(runs))
-            .map(|(row, run)| (row.solver.as_str(), &run.measurement.layers[..]))
-            .filter(|(_, layers)| !layers.is_empty())
-            .collect();
-        if !layers.is_empty() {
-            figures.push(("layers".to_owned(), Figure::layers(&layers, size)));
-        }
-        for runner in runners.iter().filter(|it| !it.solver().is_external()) {
-            let name = runner.solver().name().replace(|c: char| !c.is_alphanumeric(), "-");
-            figures
-                .extend(tree(runner, problem, limits).map(|tree| (format!("tree-{name}"), tree)));
-        }
-        for (name, figure) in &figures {
-            figure.save_in(self.folder, name, &self.style.images)?;
-            note(format_args!("note: drew {}.svg", self.folder.join(name).display()));
-        }
-        if figures.is_empty() {
-            note("note: nothing was searched or solved, so there is nothing to draw");
+        for name in play.save_in(self.folder, size, &self.style.images)? {
+            note(format_args!("note: drew {}", self.folder.join(name).display()));
         }
         Ok(())
     }
-}
-
-/// Runs the textbook version for its tree, which is drawn if it is small.
-fn tree(runner: &Runner, problem: &dyn Problem, limits: Limits) -> Option<Figure> {
-    const MOST: u64 = Figure::TREE_EXPANSIONS as u64;
-    let (sender, expansions) = mpsc::channel();
-    let meter =
-        || Meter::new(limits.with_nodes(MOST)).followed(move |node| drop(sender.send(node)));
-    let run = runner.measure(problem, meter);
-    if run.result == Err(Stop::NodeLimit) {
-        let name = runner.solver().name();
-        note(format_args!("note: {name} expands over {MOST} nodes, too many to draw as a tree"));
-    }
-    let answer = run.result.ok()?;
-    let expansions: Vec<_> = expansions.try_iter().collect();
-    let solution = answer.map(|solution| solution.moves).unwrap_or_default();
-    (!expansions.is_empty()).then(|| Figure::tree(&expansions, problem, &solution))
 }

@@ -1,5 +1,6 @@
 //! `npuz solve`.
 
+mod advice;
 mod figures;
 mod page;
 mod session;
@@ -11,30 +12,21 @@ use std::path::PathBuf;
 use anyhow::{Context, bail, ensure};
 use npuz_core::domain::{self, Distance, Instance};
 use npuz_corpus::Notation;
-use npuz_domains::tiles::{Costs, TileProblem};
+use npuz_domains::tiles::TileProblem;
 use npuz_harness::ListedSolver;
 
+use super::Exit;
 use super::externals::ExternalArgs;
 use super::input::{self, InputArgs};
 use super::limits::LimitArgs;
 use super::report::FigureArgs;
-use super::{Exit, note};
+use super::selection::SelectionArgs;
 use crate::Registry;
 
 use figures::Figures;
 use session::Session;
 
-/// Without `-s`. IDA* needs no memory, but takes for ever where paths cross as they do on a map, or
-/// where each iteration adds a single node, as under real costs.
-fn default_solver(domain: &str) -> &'static str {
-    if [domain::DEFAULT, "tiles:heavy", "tiles:reverse", "pancake"].contains(&domain) {
-        "ida-star"
-    } else {
-        "astar"
-    }
-}
-
-/// Solve boards, and show the moves and what the search cost
+/// Solve boards or other instances, and show the moves and what the search cost
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -65,13 +57,15 @@ pub struct Args {
     /// Write moves as the blank's directions, the tiles' directions or the tiles' numbers
     #[arg(long, value_parser = input::notation(), default_value = "blank", ignore_case = true, help_heading = "Output")]
     notation: Notation,
-    /// Draw the solution, each solver's layers and the trees of small searches into this folder
+    /// Write play.html, which plays the solution and the searches, and figures of them into DIR
     #[arg(long, value_name = "DIR", help_heading = "Report")]
     figures: Option<PathBuf>,
     #[command(flatten)]
     figure_style: FigureArgs,
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    selection: SelectionArgs,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -82,11 +76,14 @@ Examples:
   npuz solve 283104765 --goal spiral --quiet        the length alone
   npuz solve 283104765 --goal spiral -s astar --trace --steps
   npuz solve boards.txt -s astar -s bae-star --json
-  npuz solve 24-puzzle.txt -s astar:linear-conflict:weight=3 --time-limit 10s
+  npuz solve 102754863 -s astar -s bfs --figures out   then open out/play.html
+  npuz solve 48-puzzle.txt -s row-by-row
   npuz solve --domain pancake '3 1 4 2 5' --steps
   npuz solve --domain grid --shape arena.map '1 11' '4 12'
+  npuz solve arena.map.scen --id 100 -s astar -s dijkstra --figures out
 
-Exit status: 0 answered, 1 a check failed, 2 bad input or unsupported, 3 stopped at a limit.";
+Exit status: 0 answered, 1 a check failed, 2 bad input or unsupported, 3 stopped at a limit
+or gave up.";
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
@@ -101,7 +98,7 @@ impl Args {
         for alike in instances.chunk_by(|a, b| a.problem.domain() == b.problem.domain()) {
             let solvers = self.solvers(alike[0].problem.domain(), registry)?;
             if self.solvers.is_empty() && !solvers[0].solver.is_external() {
-                warn_of_long_search(&alike[0], registry);
+                advice::on_long_search(&alike[0], registry);
             }
             if session.solve_all(alike, &solvers)?.is_break() {
                 return Ok(session.interrupted());
@@ -123,13 +120,17 @@ impl Args {
         }
         solvers.extend(self.externals.solvers(registry)?);
         if solvers.is_empty() {
-            solvers.push(ListedSolver::new(registry.solver_in(domain, default_solver(domain))?));
+            let spec = advice::default_solver(domain);
+            solvers.push(ListedSolver::new(registry.solver_in(domain, spec)?));
         }
         Ok(solvers)
     }
 
     fn instances(&self, registry: &Registry) -> anyhow::Result<Vec<Instance>> {
         let mut instances = self.input.read(&self.boards, registry)?;
+        let chosen = self.selection.given().choose(&instances, |at| instances[at].distance)?;
+        let mut chosen = chosen.into_iter();
+        instances.retain(|_| chosen.next() == Some(true));
         let other = instances.iter().find(|it| it.problem.downcast::<TileProblem>().is_none());
         if let Some(other) = other.filter(|_| self.notation != Notation::Blank) {
             bail!("--notation is for tiles, not {}", other.problem.domain());
@@ -138,7 +139,10 @@ impl Args {
         for (flag, given) in
             [("--figures", self.figures.is_some()), ("--distance", self.distance.is_some())]
         {
-            ensure!(!given || count == 1, "{flag} is for one board, but the input has {count}");
+            ensure!(
+                !given || count == 1,
+                "{flag} is for one board, but the input has {count}; choose with --id"
+            );
         }
         let first = instances.first_mut().context("the input has no boards")?;
         match (self.distance, first.distance) {
@@ -148,24 +152,5 @@ impl Args {
             (given, own) => first.distance = given.or(own),
         }
         Ok(instances)
-    }
-}
-
-/// Whoever brings a shuffled 24-puzzle and names no solver should not wait a week to learn of it.
-fn warn_of_long_search(instance: &Instance, registry: &Registry) {
-    const FAR: u32 = 50;
-    let Some(TileProblem { puzzle, costs: Costs::Unit }) = instance.problem.downcast() else {
-        return;
-    };
-    let is_far = || {
-        let manhattan = registry.heuristic("manhattan", puzzle.goal());
-        manhattan.is_ok_and(|manhattan| manhattan.value(puzzle.start()) >= FAR)
-    };
-    let shape = puzzle.shape();
-    if shape.area() > 16 && !shape.is_line() && puzzle.is_solvable() && is_far() {
-        note(format_args!(
-            "note: a shortest solution of this {shape} board may take days to find; \
-             -s greedy:linear-conflict looks for any solution"
-        ));
     }
 }

@@ -1,32 +1,33 @@
-//! What `solve` shows a reader: the boards, a table of the searches, and the moves.
+//! What `solve` shows a reader: the instance, a table of the searches, and the moves.
 
-use npuz_agreement::Verdict;
+use npuz_agreement::Conclusion;
 use npuz_core::Moves;
-use npuz_core::domain::{
-    Distance, Instance, Problem, Replay, is_same_cost, replay, rounded, split_moves, states_along,
-};
+use npuz_core::domain::{Instance, split_moves, states_along};
 use npuz_corpus::Notation;
 use npuz_domains::tiles::TileProblem;
-use npuz_record::{Row, SolverRecord, Status, one_line};
+use npuz_record::{Row, SolverRecord, one_line};
+use npuz_report::Map;
 
 /// Boards go side by side up to this many columns.
 const WIDTH: usize = 80;
 const GAP: usize = 4;
 
-/// The parts of one board's page. Each ends in a newline.
+/// The parts of one instance's page. Each ends in a newline.
 pub struct Page<'a> {
     instance: &'a Instance,
     notation: Notation,
     name_width: usize,
+    map: Option<Map<'a>>,
 }
 
 impl<'a> Page<'a> {
     pub fn new(instance: &'a Instance, solvers: &[SolverRecord], notation: Notation) -> Self {
         let widths = solvers.iter().map(|solver| solver.name.chars().count());
-        Self { instance, notation, name_width: widths.fold("solver".len(), usize::max) }
+        let name_width = widths.fold("solver".len(), usize::max);
+        Self { instance, notation, name_width, map: Map::of(&*instance.problem) }
     }
 
-    /// The start and the goal, under the board's id if it has a `position` in a list.
+    /// The start and the goal, under the instance's id if it has a `position` in a list.
     pub fn heading(&self, position: Option<usize>) -> String {
         let Instance { id, problem, .. } = self.instance;
         let noun = if self.board().is_some() { "Board" } else { "Instance" };
@@ -36,7 +37,7 @@ impl<'a> Page<'a> {
             Some(_) => format!("\n{noun} {}\n", one_line(id)),
         };
         let goal = problem.goal_name().map_or("goal".into(), |name| format!("goal ({name})"));
-        title + &self.side_by_side(&[("start".into(), problem.start()), (goal, problem.goal())])
+        title + &self.states(&[("start".into(), problem.start()), (goal, problem.goal())])
     }
 
     fn board(&self) -> Option<&TileProblem> {
@@ -49,7 +50,7 @@ impl<'a> Page<'a> {
             let width = self.name_width;
             let h_width = if self.instance.problem.has_unit_costs() { 4 } else { 9 };
             format!(
-                "{solver:width$} {length:>12} {h:>h_width$} {expanded:>15} {generated:>15} {time:>9} {memory:>10}\n"
+                "{solver:width$} {length:>12} {h:>h_width$} {expanded:>15} {generated:>15} {time:>9} {memory:>10}"
             )
         };
         let is_unit = self.instance.problem.has_unit_costs();
@@ -64,50 +65,43 @@ impl<'a> Page<'a> {
         ];
         let count = |count: Option<u64>| count.map_or("-".to_owned(), with_commas);
         let short = |cost: f64| ((cost * 1e4).round() / 1e4).to_string();
+        let cost = row.cost.map(short).or(row.length.map(|it| it.to_string()));
+        // The best solution of a run that was stopped must not pass for its answer.
+        let is_cut_short = cost.is_some() && !row.status.is_finished();
+        let remark = if is_cut_short { format!("  ({})", row.status) } else { String::new() };
         let cells = line([
             &row.solver,
-            &row.cost
-                .map(short)
-                .or(row.length.map(|it| it.to_string()))
-                .unwrap_or_else(|| row.status.to_string()),
+            &cost.unwrap_or_else(|| row.status.to_string()),
             &row.h_start.map_or("-".to_owned(), short),
             &count(row.expanded),
             &count(row.generated),
             &time(row.seconds),
             &bytesize::ByteSize(row.peak_bytes).to_string(),
         ]);
-        if with_header { format!("\n{}{cells}", line(header)) } else { cells }
+        let header = if with_header { format!("\n{}\n", line(header)) } else { String::new() };
+        format!("{header}{cells}{remark}\n")
+    }
+
+    /// The map with the trail of the solution, if the instance has a map.
+    pub fn trail(&self, conclusion: &Conclusion) -> String {
+        let text = |map: &Map| format!("\n{}", map.text(conclusion.moves().unwrap_or_default()));
+        self.map.as_ref().map(text).unwrap_or_default()
     }
 
     /// The best solution, or that there is none; nothing if no search got that far.
-    pub fn answer(&self, rows: &[Row], verdict: &Verdict, with_steps: bool) -> String {
-        let problem = &*self.instance.problem;
-        let Some(Path { solver, moves, replay }) = cheapest_path(problem, rows) else {
-            let is_proven =
-                verdict.passed() && rows.iter().any(|row| row.status == Status::Unsolvable);
-            return if is_proven { "\nNo moves lead to the goal.\n".into() } else { String::new() };
+    pub fn answer(&self, conclusion: &Conclusion, names_solver: bool, with_steps: bool) -> String {
+        let words = conclusion.describe(&*self.instance.problem, names_solver);
+        let moves = match (conclusion, conclusion.moves()) {
+            (Conclusion::Unknown, _) => return String::new(),
+            (_, None | Some("")) => return format!("\n{words}.\n"),
+            (_, Some(moves)) => moves,
         };
-        if moves.is_empty() {
-            return "\nThe start is the goal.\n".to_owned();
-        }
-        let is_optimum = |known: &Distance| {
-            known
-                .range(problem)
-                .is_some_and(|(_, most)| replay.cost <= most || is_same_cost(replay.cost, most))
-        };
-        let is_cheapest = verdict.passed() && verdict.distances[0].as_ref().is_some_and(is_optimum);
-        let quality = match (is_cheapest, problem.has_unit_costs()) {
-            (true, true) => ", the fewest",
-            (true, false) => ", the least",
-            (false, _) => "",
-        };
-        let source = if rows.len() > 1 { format!(", from {solver}") } else { String::new() };
         let meaning =
             self.board().map_or(String::new(), |_| format!(", as {}", self.notation.meaning()));
         let written = self.written(moves);
         let steps =
             if with_steps { format!("\n{}", self.steps(moves, &written)) } else { String::new() };
-        format!("\n{}{quality}{source}{meaning}:\n{written}\n{steps}", replay.describe(problem))
+        format!("\n{words}{meaning}:\n{written}\n{steps}")
     }
 
     /// `moves` in the notation that was asked for.
@@ -126,9 +120,19 @@ impl<'a> Page<'a> {
         };
         let after = states_along(problem, moves).zip(names).zip(1..);
         let after = after.map(|(((_, state), name), number)| (format!("{number}: {name}"), state));
-        self.side_by_side(&Vec::from_iter(
+        self.states(&Vec::from_iter(
             [("start".to_owned(), problem.start())].into_iter().chain(after),
         ))
+    }
+
+    /// States with their captions: one to a line, unless the domain has a better way to show them.
+    fn states(&self, states: &[(String, String)]) -> String {
+        let problem = &*self.instance.problem;
+        if self.map.is_none() && problem.show(&problem.start()) != problem.start() {
+            return self.side_by_side(states);
+        }
+        let width = states.iter().map(|(caption, _)| caption.chars().count()).max().unwrap_or(0);
+        states.iter().map(|(caption, state)| format!("{caption:width$}  {state}\n")).collect()
     }
 
     /// States under their captions, as many abreast as fit.
@@ -150,24 +154,6 @@ impl<'a> Page<'a> {
         };
         blocks.chunks(((WIDTH + GAP) / width).max(1)).map(band).collect::<Vec<_>>().join("\n")
     }
-}
-
-/// A solver's moves, which do reach the goal.
-pub struct Path<'a> {
-    pub solver: &'a str,
-    pub moves: &'a str,
-    pub replay: Replay,
-}
-
-/// The cheapest of the paths in `rows`, and the first of equals.
-pub fn cheapest_path<'r>(problem: &dyn Problem, rows: &'r [Row]) -> Option<Path<'r>> {
-    let path = |row: &'r Row| {
-        let moves = row.moves.as_deref()?;
-        Some(Path { solver: &row.solver, moves, replay: replay(problem, moves).ok()? })
-    };
-    rows.iter()
-        .filter_map(path)
-        .min_by(|a, b| rounded(a.replay.cost).total_cmp(&rounded(b.replay.cost)))
 }
 
 fn with_commas(count: u64) -> String {

@@ -2,16 +2,20 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use npuz_core::domain::{Instance, Problem, rounded};
+use npuz_agreement::Conclusion;
+use npuz_core::domain::{Instance, rounded};
 use npuz_core::{Limits, Meter};
+use npuz_domains::tiles::TileProblem;
 use npuz_harness::{ListedSolver, Observer, Run, Runner, default_memory};
 use npuz_record::{Row, SolverRecord, Status, one_line};
 
 use super::Args;
+use super::advice;
 use super::figures::Figures;
-use super::page::{Page, cheapest_path};
+use super::page::Page;
 use super::trace::Trace;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::progress::Progress;
@@ -104,20 +108,34 @@ impl<'a> Session<'a> {
             runs.push(run);
         }
         let verdict = npuz_agreement::check_instance(instance, records, &rows);
+        let problem = &*instance.problem;
+        let conclusion = Conclusion::of(problem, &rows, &verdict);
         if quiet {
-            self.print(&(cost_line(&*instance.problem, &rows) + "\n"))?;
+            self.print(&(cost_line(&conclusion, &rows) + "\n"))?;
         } else if let Some(page) = &page {
-            self.print(&page.answer(&rows, &verdict, steps))?;
+            // A scenario has hundreds of instances on one map.
+            if steps || !self.is_list {
+                self.print(&page.trail(&conclusion))?;
+            }
+            self.print(&page.answer(&conclusion, rows.len() > 1, steps))?;
+            if steps && self.figures.is_none() && !self.is_list {
+                self.progress.suspend(|| advice::on_steps(&conclusion));
+            }
         }
         let failures = verdict.failures.iter().map(|failure| format!("error: {}", failure.message));
         for line in rows.iter().filter_map(why_unanswered).chain(failures) {
+            let noun =
+                if problem.downcast::<TileProblem>().is_some() { "board" } else { "instance" };
             let place =
-                if self.is_list { format!(" (board {})", instance.id) } else { String::new() };
+                if self.is_list { format!(" ({noun} {})", instance.id) } else { String::new() };
             self.progress.suspend(|| note(one_line(&(line + &place))));
         }
         if let Some(figures) = &self.figures {
-            let (problem, limits) = (&*instance.problem, runs[0].limits);
-            self.progress.suspend(|| figures.draw(problem, runners, &rows, &runs, limits))?;
+            let (searches, cancelled) = ((&*runners, &*rows, &*runs), self.interrupt.flag());
+            self.progress.suspend(|| figures.draw(problem, conclusion, searches, &cancelled))?;
+            if cancelled.load(Relaxed) {
+                return Ok(None);
+            }
         }
         Ok(Some(if !verdict.passed() {
             Exit::CheckFailed
@@ -163,16 +181,13 @@ impl<'a> Session<'a> {
 }
 
 /// What `--quiet` prints. A board without an answer gets its status, so that lines match boards.
-fn cost_line(problem: &dyn Problem, rows: &[Row]) -> String {
-    let is_denied = rows.iter().any(|row| row.status == Status::Unsolvable);
-    if let Some(path) = cheapest_path(problem, rows) {
-        rounded(path.replay.cost).to_string()
-    } else if is_denied && problem.referee().can_reach_goal() != Some(true) {
-        "-1".to_owned()
-    } else if rows[0].status.is_finished() {
-        Status::Error.to_string()
-    } else {
-        rows[0].status.to_string()
+fn cost_line(conclusion: &Conclusion, rows: &[Row]) -> String {
+    match conclusion {
+        Conclusion::Path { replay, .. } => rounded(replay.cost).to_string(),
+        Conclusion::Cost(cost) => cost.to_string(),
+        Conclusion::Unsolvable => "-1".to_owned(),
+        Conclusion::Unknown if rows[0].status.is_finished() => Status::Error.to_string(),
+        Conclusion::Unknown => rows[0].status.to_string(),
     }
 }
 
@@ -184,9 +199,10 @@ fn why_unanswered(row: &Row) -> Option<String> {
             let reason = row.note.as_deref().unwrap_or_default();
             return Some(format!("error: {solver} is unsupported here: {reason}"));
         }
-        (Status::GaveUp, _) => {
+        (Status::GaveUp, _) if row.cost.is_none() => {
             return Some(format!("note: {solver} gave up; there may still be a solution"));
         }
+        (Status::GaveUp, _) => "the end of what it tries".to_owned(),
         (Status::TimeLimit, Some(seconds)) => format!("the time limit of {seconds} s"),
         (Status::NodeLimit, Some(nodes)) => format!("the node limit of {nodes} expansions"),
         (Status::MemoryLimit, Some(bytes)) => {
@@ -195,5 +211,6 @@ fn why_unanswered(row: &Row) -> Option<String> {
         (Status::MemoryLimit, None) => "the end of the machine's memory".to_owned(),
         _ => return None,
     };
-    Some(format!("note: {solver} stopped at {what}"))
+    let best = row.cost.map_or(String::new(), |cost| format!("; its best solution costs {cost}"));
+    Some(format!("note: {solver} stopped at {what}{best}"))
 }

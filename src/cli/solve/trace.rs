@@ -58,13 +58,11 @@ impl Trace {
 impl Printer {
     fn print(&mut self, visit: &Visit) -> io::Result<()> {
         let is_board = self.problem.downcast::<TileProblem>().is_some();
+        let width = if self.problem.has_unit_costs() { 3 } else { 8 };
         if self.lines == 0 {
+            let [g, h, f, state] = ["g", "h", "f", if is_board { "board" } else { "state" }];
             writeln!(self.out, "\nExpansions of {}", self.solver)?;
-            writeln!(
-                self.out,
-                "     # move   g   h   f  {}",
-                if is_board { "board" } else { "state" }
-            )?;
+            writeln!(self.out, "     # move {g:>width$} {h:>width$} {f:>width$}  {state}")?;
         }
         self.lines += 1;
         let Visit { state, last_move, g, h, direction, .. } = visit;
@@ -74,6 +72,7 @@ impl Printer {
         let state =
             if is_board { self.problem.show(state).replace('\n', " / ") } else { state.clone() };
         let side = if *direction == Direction::Backward { "  (from the goal)" } else { "" };
-        writeln!(self.out, "{:>6} {last_move:>4} {g:>3} {h:>3} {f:>3}  {state}{side}", self.lines)
+        let costs = format!("{g:>width$} {h:>width$} {f:>width$}");
+        writeln!(self.out, "{:>6} {last_move:>4} {costs}  {state}{side}", self.lines)
     }
 }

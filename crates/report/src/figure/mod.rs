@@ -1,8 +1,10 @@
 //! A finished drawing, its files, and the figures that are not about a run.
 
+mod animation;
 mod growth;
 #[cfg(feature = "images")]
 mod image;
+mod map;
 mod picture;
 mod strip;
 mod tree;
@@ -11,6 +13,9 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use npuz_record::ImageFormat;
+
+pub(crate) use animation::animation;
+pub use map::Map;
 
 use crate::Error;
 use crate::folder::{create_folder, write_file};

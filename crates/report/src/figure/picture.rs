@@ -3,6 +3,7 @@
 use npuz_core::domain::{Piece, Problem, Scenery};
 use plotters::style::{RGBColor, WHITE};
 
+use super::Map;
 use crate::draw::{Align, Canvas, GREY, LINE_HEIGHT, Point, text_width};
 
 /// The most pieces in one figure, which keeps its file under a megabyte.
@@ -27,7 +28,7 @@ impl<'a> Painter<'a> {
     /// For figures of many states. A map would drown its one piece, so that is written as text.
     pub fn of_states(problem: &'a dyn Problem) -> Self {
         let painter = Self::new(problem);
-        if painter.is_map() { Self { scenery: None, ..painter } } else { painter }
+        if Map::of(problem).is_some() { Self { scenery: None, ..painter } } else { painter }
     }
 
     /// Draws at the least scale that has room for every label.
@@ -42,11 +43,6 @@ impl<'a> Painter<'a> {
         let has_labels = needed > 0.0 && needed * cells <= 1.25 * MOST_SIDE;
         let scale = if has_labels { needed } else { (MOST_SIDE / cells).min(5.0) };
         Self { problem, scenery, scale, has_labels, pieces: pieces.len().max(1) }
-    }
-
-    /// Whether one piece travels through much scenery, so that a solution is best seen as its trail.
-    pub fn is_map(&self) -> bool {
-        self.pieces == 1 && self.scenery.as_ref().is_some_and(|it| it.size.0 * it.size.1 > 4.0)
     }
 
     /// The same, as large as fits in `width`.

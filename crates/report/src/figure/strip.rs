@@ -4,8 +4,8 @@ use npuz_core::domain::{Piece, Problem, states_along};
 use npuz_record::FigureSize;
 use plotters::style::WHITE;
 
-use super::Figure;
 use super::picture::Painter;
+use super::{Figure, Map};
 use crate::draw::{Align, Canvas, LINE_HEIGHT, Style, text_width, width_of};
 use crate::table::{csv, row};
 
@@ -23,7 +23,7 @@ impl Figure {
             csv(&["step", "move", "board"], steps.map(|s| row![s, last_move(s), &*states[s]]))
         };
         let painter = Painter::new(problem);
-        if painter.is_map() {
+        if Map::of(problem).is_some() {
             let svg = trail(&painter.widened_to(width_of(size) - 2.0 * GAP), &states);
             return Self { svg, csv: table(&mut (0..states.len())) };
         }

@@ -1,0 +1,100 @@
+//! Problems in which one piece travels through much scenery, and is best seen by its trail.
+
+use std::fmt::Write;
+
+use npuz_core::domain::{Piece, Problem, Scenery, states_along};
+
+use crate::draw::Point;
+
+/// The most columns and lines of a map in text.
+const TEXT_SIZE: Point = (78.0, 24.0);
+/// The cells that are shown around whatever happens.
+const MARGIN: f64 = 3.0;
+
+/// A problem that is pictured as one piece on a map, as a grid is.
+pub struct Map<'a> {
+    problem: &'a dyn Problem,
+    scenery: Scenery,
+}
+
+/// A rectangular part of a map.
+pub(crate) struct Window {
+    pub corner: Point,
+    pub size: Point,
+    /// The walls, cut to the window, but measured from the corner of the whole map.
+    pub walls: Vec<Piece>,
+}
+
+impl<'a> Map<'a> {
+    /// The map of `problem`, if it has one.
+    pub fn of(problem: &'a dyn Problem) -> Option<Self> {
+        let has_one_piece = problem.pieces(&problem.start()).len() == 1;
+        let scenery = has_one_piece.then(|| problem.scenery())??;
+        (scenery.size.0 * scenery.size.1 > 4.0).then_some(Self { problem, scenery })
+    }
+
+    /// The part that holds `pieces`, and is at least `least` large where the map is.
+    pub(crate) fn window(&self, pieces: &[Piece], least: Point) -> Window {
+        let span = |along: fn(Point) -> f64| {
+            let whole = along(self.scenery.size);
+            let low = pieces.iter().map(|it| along(it.corner)).fold(whole, f64::min);
+            let high =
+                pieces.iter().map(|it| along(it.corner) + along(it.size)).fold(0.0, f64::max);
+            let length = (high - low + 2.0 * MARGIN).max(along(least)).ceil().min(whole);
+            (((low + high - length) / 2.0).floor().min(whole - length).max(0.0), length)
+        };
+        let ((left, width), (top, height)) = (span(|it| it.0), span(|it| it.1));
+        let cut = |Piece { corner: (x, y), size, .. }: &Piece| {
+            let corner = (x.max(left), y.max(top));
+            let end = ((x + size.0).min(left + width), (y + size.1).min(top + height));
+            let size = (end.0 - corner.0, end.1 - corner.1);
+            (size.0 > 0.0 && size.1 > 0.0).then(|| Piece::new(corner, size))
+        };
+        let walls = self.scenery.walls.iter().filter_map(cut).collect();
+        Window { corner: (left, top), size: (width, height), walls }
+    }
+
+    /// The start, the goal and the trail of `moves` for a terminal, with a key under them. Where the
+    /// trail is long, a character stands for several cells.
+    pub fn text(&self, moves: &str) -> String {
+        let problem = self.problem;
+        let trail = states_along(problem, moves).map(|(_, state)| (state, '*'));
+        let states = trail.chain([(problem.goal(), 'G'), (problem.start(), 'S')]);
+        let mark = |(state, letter): (String, char)| Some((problem.pieces(&state).pop()?, letter));
+        let (pieces, letters): (Vec<Piece>, Vec<char>) = states.filter_map(mark).unzip();
+        let Window { corner, size, walls } = self.window(&pieces, (40.0, 10.0));
+
+        // A character is about twice as tall as it is wide.
+        let (across, down) = ((size.0 / TEXT_SIZE.0).ceil(), (size.1 / TEXT_SIZE.1).ceil());
+        let (across, down) = (across.max((down / 2.0).ceil()), down.max(across));
+        let place =
+            |(x, y): Point| (((y - corner.1) / down) as usize, ((x - corner.0) / across) as usize);
+        let cells = |Piece { corner, size, .. }: Piece| {
+            let row = move |y: usize| (0..size.0 as usize).map(move |x| (x as f64, y as f64));
+            let offsets = (0..size.1 as usize).flat_map(row);
+            offsets.map(move |(x, y)| place((corner.0 + x, corner.1 + y)))
+        };
+        // Each character's open cells less its walls.
+        let (rows, columns) = ((size.1 / down).ceil() as usize, (size.0 / across).ceil() as usize);
+        let mut openness = vec![vec![0; columns]; rows];
+        cells(Piece::new(corner, size)).for_each(|(row, column)| openness[row][column] += 1);
+        walls.into_iter().flat_map(cells).for_each(|(row, column)| openness[row][column] -= 2);
+        let line = |row: Vec<i32>| row.iter().map(|&it| if it < 0 { '#' } else { '.' }).collect();
+        let mut lines: Vec<Vec<char>> = openness.into_iter().map(line).collect();
+        for (piece, letter) in pieces.iter().zip(letters) {
+            let (row, column) = place(piece.corner);
+            if let Some(character) = lines.get_mut(row).and_then(|line| line.get_mut(column)) {
+                *character = letter;
+            }
+        }
+
+        let mut text: String = lines.iter().flat_map(|line| line.iter().chain(&['\n'])).collect();
+        let (right, bottom) = (corner.0 + size.0 - 1.0, corner.1 + size.1 - 1.0);
+        let _ =
+            write!(text, "S start, G goal; X {} to {right}, Y {} to {bottom}", corner.0, corner.1);
+        if down > 1.0 {
+            let _ = write!(text, "; a character is {across} by {down} cells");
+        }
+        text + "\n"
+    }
+}

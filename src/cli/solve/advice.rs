@@ -1,0 +1,50 @@
+//! What `solve` chooses or suggests for those who do not say.
+
+use npuz_agreement::Conclusion;
+use npuz_core::domain::{self, Instance};
+use npuz_domains::tiles::TileProblem;
+
+use crate::Registry;
+use crate::cli::note;
+
+/// Without `-s`. IDA* needs no memory, but takes for ever where paths cross as they do on a map, or
+/// where each iteration adds a single node, as under real costs.
+pub fn default_solver(domain: &str) -> &'static str {
+    if [domain::DEFAULT, "tiles:heavy", "tiles:reverse", "pancake"].contains(&domain) {
+        "ida-star"
+    } else {
+        "astar"
+    }
+}
+
+/// Whoever brings a shuffled 24-puzzle and names no solver should not wait a week to learn of it.
+pub fn on_long_search(instance: &Instance, registry: &Registry) {
+    const FAR: u32 = 50;
+    /// The beam is known to get through boards of up to this many cells in seconds.
+    const BEAM_AREA: usize = 64;
+    const BEAM: &str = "beam:linear-conflict:width=10000";
+    let Some(TileProblem { puzzle, .. }) = instance.problem.downcast() else { return };
+    let is_far = || {
+        let manhattan = registry.heuristic("manhattan", puzzle.goal());
+        manhattan.is_ok_and(|manhattan| manhattan.value(puzzle.start()) >= FAR)
+    };
+    let shape = puzzle.shape();
+    if shape.area() > 16 && !shape.is_line() && puzzle.is_solvable() && is_far() {
+        let beam = match shape.area() <= BEAM_AREA {
+            true => format!(", and -s {BEAM} a shorter one in seconds"),
+            false => String::new(),
+        };
+        note(format_args!(
+            "note: a shortest solution of this {shape} board may take days to find; \
+             -s row-by-row finds a long one at once{beam}"
+        ));
+    }
+}
+
+/// A long solution is easier to watch than to read.
+pub fn on_steps(conclusion: &Conclusion) {
+    const MANY: usize = 50;
+    if matches!(conclusion, Conclusion::Path { replay, .. } if replay.length > MANY) {
+        note("note: --figures DIR writes play.html, which plays these steps in a browser");
+    }
+}
