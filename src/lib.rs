@@ -21,7 +21,7 @@
 //! | A search of every domain | [`Algorithm`], and [`graph::Informed`] or [`graph::Blind`] | [`Registry::with_graph_informed`], [`Registry::with_graph_blind`] |
 //! | A search of unit-cost tiles alone | [`Algorithm`], and [`Informed`] or [`Blind`] | [`Registry::with_informed`], [`Registry::with_blind`] |
 //! | A heuristic of unit-cost tiles | [`Heuristic`] | [`Registry::with_heuristic`] |
-//! | A domain | [`domain::Domain`], [`domain::Problem`], [`domain::Referee`] and [`graph::Graph`] | [`Registry::with_domain`] |
+//! | A domain | [`graph::Graph`] and [`domain::Definition`] | [`Registry::with_definition`] |
 //! | A heuristic of that domain | [`graph::Heuristic`] | [`Registry::with_domain_heuristic`] |
 //!
 //! A program that hands its registry to [`main`] has every command of npuz, and its own parts can be
@@ -85,14 +85,15 @@ pub mod domain {
     //! ```
 
     pub use npuz_core::domain::{
-        Attachment, Domain, Fields, Files, Piece, Prepared, Problem, Referee, Replay, Scenery,
-        Solution, Solver, replay,
+        Attachment, Definition, Domain, Fields, Files, Piece, Prepared, Problem, Referee, Replay,
+        Scenery, Solution, Solver, replay,
     };
     pub use npuz_registry::Estimator;
 }
 
 pub mod conformance {
     //! Checks that a solver does what it declares, against distances found by exhaustive search.
+    //! [`Kit::check_in`] does so in any domain.
     //!
     //! ```
     //! let solver = npuz::Registry::new().solver("astar:weight=2")?;

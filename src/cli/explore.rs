@@ -6,26 +6,29 @@ use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use npuz_core::{Cost, Shape};
-use npuz_corpus::Goal;
+use npuz_core::domain::{self, Domain, Problem, rounded};
+use npuz_core::{Board, Cost, Shape};
+use npuz_domains::tiles::{Costs, TileProblem};
 use npuz_harness::parse_memory;
 use npuz_record::FigureSize;
 use npuz_report::Figure;
+use npuz_space::survey::Survey;
 use npuz_space::{Census, SpaceError};
 
-use super::{Exit, input, note};
+use super::{Exit, space};
+use crate::Registry;
 
-/// Count the boards at each distance from a goal
+/// Count the states at each distance from a goal
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Rows by columns
-    #[arg(long, value_name = "RxC")]
-    shape: Shape,
-    /// blank-last (the default), blank-first, spiral, a board, or a file that holds one
-    #[arg(long, value_parser = input::goal, allow_hyphen_values = true)]
-    goal: Option<Goal>,
-    /// Stop at this distance [default: go on to the furthest board]
+    #[arg(long, value_name = "SPEC", default_value = domain::DEFAULT, help = space::DOMAIN_HELP)]
+    domain: String,
+    #[arg(long, value_name = "RxC", help = space::SHAPE_HELP)]
+    shape: String,
+    #[arg(long, allow_hyphen_values = true, help = space::GOAL_HELP)]
+    goal: Option<String>,
+    /// Stop at this distance [default: go on to the furthest state]
     #[arg(long, value_name = "N")]
     max_distance: Option<Cost>,
     /// Refuse a request that needs more memory, such as 2GiB [default: what the machine allows]
@@ -43,30 +46,74 @@ const EXAMPLES: &str = "\
 Examples:
   npuz explore --shape 3x3 --goal spiral
   npuz explore --shape 3x4 --chart depths.svg > depths.csv
-  npuz explore --shape 4x4 --goal blank-first --max-distance 24";
+  npuz explore --shape 4x4 --goal blank-first --max-distance 24
+  npuz explore --domain pancake --shape 8";
+
+const HEADER: &str = "distance,states";
 
 impl Args {
-    pub(super) fn run(self) -> anyhow::Result<Exit> {
-        let goal = self.goal.clone().unwrap_or_default();
-        let board = goal.board(self.shape)?;
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
+        let domain = registry.domain(&self.domain)?;
+        let like = space::any_problem(&*domain, &self.shape, self.goal.as_deref())?;
         if let Some(chart) = &self.chart {
             Figure::check_path(chart)?;
             let folder = chart.with_file_name(".");
             ensure!(folder.is_dir(), "cannot write {}: its folder does not exist", chart.display());
+            ensure!(
+                like.has_unit_costs(),
+                "--chart has a point for each number of moves, and distances in {} are costs; \
+                 leave it out and plot the rows",
+                domain.spec()
+            );
         }
-        let census = Census::new(&board, self.max_distance, self.memory_limit.unwrap_or(u64::MAX));
-        let census = census.map_err(|error| self.with_remedy(error))?;
-        if self.goal.is_none() {
-            note(format_args!("note: assuming the goal {goal}; choose with --goal"));
+        match like.downcast() {
+            Some(TileProblem { puzzle, costs: Costs::Unit }) => {
+                self.count_boards(puzzle.goal(), &*like)
+            }
+            _ => self.count_states(&*domain, &*like),
+        }?;
+        Ok(Exit::Done)
+    }
+
+    fn count_states(&self, domain: &dyn Domain, like: &dyn Problem) -> anyhow::Result<()> {
+        let memory = self.memory_limit.into_iter().chain(npuz_store::available_memory()).min();
+        let most = Survey::most_states(like, memory);
+        let progress = progress();
+        let survey = Survey::new(domain, like, most, self.max_distance.map(f64::from));
+        let survey = survey.map_err(anyhow::Error::msg)?;
+        drop(progress);
+        let (name, shape, layers) = (domain.spec(), like.shape(), survey.layers());
+        ensure!(
+            !survey.is_cut_short(),
+            "cannot explore {name} of shape {shape} that far: there is room for {} of its states; \
+             --max-distance {} should fit",
+            HumanCount(most as u64),
+            (layers[layers.len() - 1].distance.ceil() - 1.0).max(0.0)
+        );
+        space::note_goal(self.goal.as_deref(), like);
+        let sizes: Vec<u64> = layers.iter().map(|layer| layer.states.len() as u64).collect();
+        self.draw(&format!("{name} {shape}"), &sizes)?;
+        let mut stdout = io::BufWriter::new(io::stdout().lock());
+        writeln!(stdout, "{HEADER}")?;
+        for (layer, states) in layers.iter().zip(sizes) {
+            writeln!(stdout, "{},{states}", rounded(layer.distance))?;
         }
+        Ok(stdout.flush()?)
+    }
+
+    fn count_boards(&self, goal: &Board, like: &dyn Problem) -> anyhow::Result<()> {
+        let shape = goal.shape();
+        let census = Census::new(goal, self.max_distance, self.memory_limit.unwrap_or(u64::MAX));
+        let census = census.map_err(|error| self.with_remedy(shape, error))?;
+        space::note_goal(self.goal.as_deref(), like);
 
         // A deep layer takes minutes, so each is printed when it is known.
         let mut stdout = io::stdout().lock();
-        let mut printed = writeln!(stdout, "distance,states");
+        let mut printed = writeln!(stdout, "{HEADER}");
         let mut layers = Vec::new();
         let progress = progress();
         for states in census {
-            let states = states.map_err(|error| self.with_remedy(error))?;
+            let states = states.map_err(|error| self.with_remedy(shape, error))?;
             printed = printed.and_then(|()| writeln!(stdout, "{},{states}", layers.len()));
             layers.push(states);
             let found = HumanCount(layers.iter().sum());
@@ -77,18 +124,19 @@ impl Args {
             }
         }
         drop(progress);
-        if let Some(chart) = &self.chart {
-            let space = format!("{}×{} boards", self.shape.rows(), self.shape.cols());
-            Figure::depths(&space, &layers, self.size.unwrap_or_default()).save(chart)?;
-        }
-        printed?;
-        Ok(Exit::Done)
+        self.draw(&format!("{}×{} boards", shape.rows(), shape.cols()), &layers)?;
+        Ok(printed?)
     }
 
-    fn with_remedy(&self, error: SpaceError) -> anyhow::Error {
+    fn draw(&self, space: &str, layers: &[u64]) -> anyhow::Result<()> {
+        let Some(chart) = &self.chart else { return Ok(()) };
+        Ok(Figure::depths(space, layers, self.size.unwrap_or_default()).save(chart)?)
+    }
+
+    fn with_remedy(&self, shape: Shape, error: SpaceError) -> anyhow::Error {
         let asked = match self.max_distance {
-            Some(distance) => format!("{} to distance {distance}", self.shape),
-            None => format!("all of {}", self.shape),
+            Some(distance) => format!("{shape} to distance {distance}"),
+            None => format!("all of {shape}"),
         };
         let remedy = match error {
             SpaceError::TooLarge { fits, .. } => format!("--max-distance {fits} should fit"),

@@ -19,6 +19,7 @@ mod report;
 mod run;
 mod selection;
 mod solve;
+mod space;
 mod submit;
 mod verify;
 
@@ -107,10 +108,10 @@ impl Command {
             Self::Merge(args) => args.run(registry),
             Self::Submit(args) => args.run(registry),
             Self::Corpus(args) => args.run(registry),
-            Self::Explore(args) => args.run(),
+            Self::Explore(args) => args.run(registry),
             Self::Replay(args) => args.run(registry),
             Self::List(args) => args.run(registry),
-            Self::Pdb(args) => args.run(),
+            Self::Pdb(args) => args.run(registry),
             Self::CheckHeuristic(args) => args.run(registry),
             Self::CheckSolver(args) => args.run(registry),
             Self::Completions { shell } => {

@@ -5,11 +5,14 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use bytesize::ByteSize;
-use npuz_core::{Board, NamedGoal, Shape, SpecError, Stop};
+use npuz_core::graph::Cost;
+use npuz_core::{Board, NamedGoal, Shape, SpecError, Stop, domain};
 use npuz_corpus::Goal;
-use npuz_pdb::{Cache, CachedFile, Partition, PatternDatabase, Reflect};
+use npuz_domains::tiles::{Costs, Tiles};
+use npuz_pdb::{Cache, CachedFile, Partition, PatternDatabase, Reflect, WeightedDatabase};
 
 use super::{Exit, input, note, notices};
+use crate::Registry;
 
 /// Build, list, check and remove pattern databases
 ///
@@ -35,7 +38,8 @@ enum Action {
     #[command(after_help = "\
 Examples:
   npuz pdb build pdb-7-8 pdb-6-6-6-6
-  npuz pdb build 1-6/7-11 --shape 3x4 --goal spiral")]
+  npuz pdb build 1-6/7-11 --shape 3x4 --goal spiral
+  npuz pdb build pdb-6-6-3 --domain tiles:heavy")]
     Build {
         /// pdb-5-5-5, pdb-6-6-3, pdb-7-8, pdb-6-6-6-6, or groups of tiles such as 1-4/5,7/6,8
         #[arg(value_name = "DATABASE", required = true, value_parser = partition)]
@@ -60,7 +64,7 @@ Examples:
         #[arg(value_name = "DATABASE|FILE", required_unless_present = "all")]
         names: Vec<String>,
         /// Every table
-        #[arg(long, conflicts_with_all = ["names", "shape", "goal"])]
+        #[arg(long, conflicts_with_all = ["names", "domain", "shape", "goal"])]
         all: bool,
         #[command(flatten)]
         target: Target,
@@ -69,6 +73,9 @@ Examples:
 
 #[derive(clap::Args)]
 struct Target {
+    /// tiles, or tiles with other costs such as tiles:heavy
+    #[arg(long, value_name = "SPEC", default_value = domain::DEFAULT)]
+    domain: String,
     /// Rows by columns [default: the square with so many tiles]
     #[arg(long, value_name = "RxC")]
     shape: Option<Shape>,
@@ -78,6 +85,17 @@ struct Target {
 }
 
 impl Target {
+    fn costs(&self, registry: &Registry) -> anyhow::Result<Costs> {
+        let domain = registry.domain(&self.domain)?;
+        let tiles = Tiles::named(domain.spec()).with_context(|| {
+            format!(
+                "pattern databases are for tiles, with any costs, and not for {}",
+                domain.spec()
+            )
+        })?;
+        Ok(tiles.0)
+    }
+
     fn goal(&self, partition: &Partition) -> anyhow::Result<Board> {
         let goal = self.goal.clone().unwrap_or_default();
         let shape = self.shape.or(goal.shape()).or(partition.square()).with_context(|| {
@@ -96,33 +114,39 @@ impl Target {
     }
 }
 
+/// What each tile of `goal` costs to move, unless each move costs 1.
+fn by_tile(costs: Costs, goal: &Board) -> Option<Box<[Cost]>> {
+    (costs != Costs::Unit).then(|| costs.by_tile(goal.shape().area()))
+}
+
 /// A partition by itself, or as a solver spec writes it.
 fn partition(text: &str) -> Result<Partition, SpecError> {
     text.strip_prefix("pdb:groups=").unwrap_or(text).parse()
 }
 
 impl Args {
-    pub(super) fn run(self) -> anyhow::Result<Exit> {
+    pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         let cache = Cache::from_environment();
         let folder = cache.folder().context("there is no home folder; set NPUZ_CACHE_DIR")?;
-        let store = Store { cache: &cache, folder };
+        let tables = CacheFolder { cache: &cache, folder, registry };
         match self.action {
-            Action::Build { partitions, target } => store.build(&partitions, &target),
-            Action::List => store.list(),
-            Action::Check => store.check(),
-            Action::Remove { all: true, .. } => store.remove(&store.files()?),
-            Action::Remove { names, target, .. } => store.remove(&store.named(&names, &target)?),
+            Action::Build { partitions, target } => tables.build(&partitions, &target),
+            Action::List => tables.list(),
+            Action::Check => tables.check(),
+            Action::Remove { all: true, .. } => tables.remove(&tables.files()?),
+            Action::Remove { names, target, .. } => tables.remove(&tables.named(&names, &target)?),
         }
     }
 }
 
 /// A cache that has a folder.
-struct Store<'a> {
+struct CacheFolder<'a> {
     cache: &'a Cache,
     folder: &'a Path,
+    registry: &'a Registry,
 }
 
-impl Store<'_> {
+impl CacheFolder<'_> {
     fn files(&self) -> anyhow::Result<Vec<CachedFile>> {
         self.cache.files().with_context(|| format!("cannot read {}", self.folder.display()))
     }
@@ -136,22 +160,27 @@ impl Store<'_> {
     }
 
     fn build(&self, partitions: &[Partition], target: &Target) -> anyhow::Result<Exit> {
+        let costs = target.costs(self.registry)?;
         let goals = partitions.iter().map(|partition| target.goal(partition));
         let goals: Vec<Board> = goals.collect::<anyhow::Result<_>>()?;
         target.note_assumptions();
         let listener = notices::on_standard_error();
         for (partition, goal) in partitions.iter().zip(&goals) {
-            let database =
-                PatternDatabase::new(goal, partition, Reflect::Off, self.cache, &listener)
-                    .map_err(reason)?;
+            let (cache, costs, off) = (self.cache, by_tile(costs, goal), Reflect::Off);
+            let largest = match &costs {
+                None => PatternDatabase::new(goal, partition, off, cache, &listener)
+                    .map(|database| database.largest_entries()),
+                Some(costs) => WeightedDatabase::new(goal, costs, partition, off, cache, &listener)
+                    .map(|database| database.largest_entries()),
+            };
+            let largest: Vec<String> =
+                largest.map_err(reason)?.iter().map(u32::to_string).collect();
             // A solver can do without the cache, but filling it is this command's whole job.
             ensure!(
-                self.cache.holds(partition, goal),
+                cache.holds(partition, goal, costs.as_deref()),
                 "{partition} could not be stored in {}",
                 self.folder.display()
             );
-            let largest: Vec<String> =
-                database.largest_entries().iter().map(u32::to_string).collect();
             let (shape, largest) = (goal.shape(), largest.join(", "));
             writeln!(io::stdout(), "{partition} on {shape} is ready; largest entries: {largest}")?;
         }
@@ -191,6 +220,7 @@ impl Store<'_> {
 
     /// The files that `names` stand for.
     fn named(&self, names: &[String], target: &Target) -> anyhow::Result<Vec<CachedFile>> {
+        let costs = target.costs(self.registry)?;
         let (mut others, mut named) = (self.files()?, Vec::new());
         for name in names {
             if name.ends_with(".pdb") {
@@ -204,8 +234,10 @@ impl Store<'_> {
             let partition = partition(name)?;
             let goal = target.goal(&partition)?;
             partition.check_shape(goal.shape()).map_err(reason)?;
-            named.extend(others.extract_if(.., |file| file.serves(&partition, &goal)));
-            if !named.iter().any(|file| file.serves(&partition, &goal)) {
+            let costs = by_tile(costs, &goal);
+            let serves = |file: &CachedFile| file.serves(&partition, &goal, costs.as_deref());
+            named.extend(others.extract_if(.., |file| serves(file)));
+            if !named.iter().any(serves) {
                 let goal = target.goal.clone().unwrap_or_default();
                 note(format_args!(
                     "note: the cache has no table of {partition} for the goal {goal}"
@@ -223,14 +255,21 @@ impl Store<'_> {
     }
 }
 
-/// The named databases that use `file` for some named goal.
+/// The named databases that use `file` for some named goal, with their domains unless that is `tiles`.
 fn users(file: &CachedFile) -> String {
-    let uses = |name: &&str| {
-        let goals = NamedGoal::ALL.iter().map(|goal| goal.board(file.shape()));
-        name.parse()
-            .is_ok_and(|partition| goals.into_iter().any(|goal| file.serves(&partition, &goal)))
-    };
-    Partition::NAMES.iter().copied().filter(uses).collect::<Vec<_>>().join(", ")
+    let goals: Vec<Board> = NamedGoal::ALL.iter().map(|goal| goal.board(file.shape())).collect();
+    let mut users = Vec::new();
+    for partition in Partition::NAMES.iter().filter_map(|name| name.parse::<Partition>().ok()) {
+        for costs in Costs::ALL {
+            if goals.iter().any(|it| file.serves(&partition, it, by_tile(costs, it).as_deref())) {
+                users.push(match costs {
+                    Costs::Unit => partition.to_string(),
+                    _ => format!("{partition} in {}", costs.spec()),
+                });
+            }
+        }
+    }
+    users.join(", ")
 }
 
 /// The message of `stop`, without the status word that results put before it.

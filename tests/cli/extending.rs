@@ -1,4 +1,4 @@
-//! The programs in `examples/`, which add a search and a heuristic to the command line.
+//! The programs in `examples/`, which add a search, a heuristic and a domain to the command line.
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
@@ -24,12 +24,13 @@ fn example(name: &str, sandbox: &Sandbox, arguments: &str) -> Output {
 const QUICKLY: &str = "--boards 1 --node-limit 500";
 
 #[test]
-fn each_example_is_under_80_lines() {
+fn a_search_and_a_heuristic_take_under_80_lines_and_a_domain_about_150() {
     for source in
         [include_str!("../../examples/rbfs.rs"), include_str!("../../examples/gaschnig.rs")]
     {
         assert!(source.lines().count() < 80);
     }
+    assert!(include_str!("../../examples/hanoi.rs").lines().count() < 160);
 }
 
 #[test]
@@ -53,6 +54,24 @@ fn an_added_search_gets_the_corpus_the_checks_and_the_report() {
 }
 
 #[test]
+fn a_search_of_unit_cost_tiles_is_never_handed_other_costs() {
+    let sandbox = Sandbox::new();
+    for domain in ["tiles:heavy", "tiles:inverse", "pancake"] {
+        let start = if domain == "pancake" { "2 1 3" } else { "1 2 0 3" };
+        sandbox.write("one.csv", format!("domain,start\n{domain},{start}\n"));
+        let folder = domain.replace(':', "-");
+        example("rbfs", &sandbox, &format!("run --corpus one.csv -s rbfs -s astar --out {folder}"))
+            .exits(0);
+        let results = sandbox.read(&format!("{folder}/results.csv"));
+        let row = results.lines().find(|row| row.contains("rbfs:")).unwrap();
+        assert!(row.contains(",unsupported,") && row.contains("rbfs serves tiles"), "{row}");
+    }
+    // Nor is a heuristic that counts moves.
+    let arguments = "solve --domain tiles:inverse '1 2 0 3' -s astar:gaschnig";
+    example("gaschnig", &sandbox, arguments).exits(2).says("not a heuristic of tiles:inverse");
+}
+
+#[test]
 fn an_added_heuristic_keeps_its_promise_and_serves_the_built_in_searches() {
     let sandbox = Sandbox::new();
     example("gaschnig", &sandbox, "check-heuristic gaschnig --shape 2x3").exits(0);
@@ -72,4 +91,75 @@ fn check_solver_exits_1_for_a_wrong_program_and_names_the_board() {
     sandbox.write("lazy.sh", r#"echo '{"moves":""}'"#);
     let verdict = sandbox.npuz("check-solver --external 'lazy=sh lazy.sh'").exits(1).stdout;
     assert!(verdict.starts_with("lazy FAILED: on the 1x4 board '1 2 0 3'"), "{verdict}");
+}
+
+/// The fewest moves that take a tower of 1, 2, … disks to another of four pegs (OEIS A007664).
+const FRAME_STEWART: [u32; 12] = [1, 3, 5, 9, 13, 17, 25, 33, 41, 49, 65, 81];
+
+fn assert_published_towers(most_disks: usize, solvers: &[&str]) {
+    let sandbox = Sandbox::new();
+    let towers: Vec<String> = (1..=most_disks).map(|disks| "A".repeat(disks)).collect();
+    sandbox.write("towers.txt", towers.join("\n"));
+    for solver in solvers {
+        let arguments = format!("solve --domain hanoi towers.txt --quiet -s {solver}");
+        let output = example("hanoi", &sandbox, &arguments).exits(0).stdout;
+        let lengths: Vec<u32> = output.lines().map(|line| line.parse().unwrap()).collect();
+        assert_eq!(lengths, FRAME_STEWART[..most_disks], "{solver}");
+    }
+}
+
+#[test]
+fn towers_on_four_pegs_take_their_published_numbers_of_moves() {
+    assert_published_towers(7, &["bfs", "bidir-bfs", "astar", "bae-star", "mm"]);
+    assert_published_towers(4, &["ida-star"]);
+}
+
+#[test]
+#[ignore = "searches millions of states"]
+fn slow_towers_of_up_to_12_disks_take_their_published_numbers_of_moves() {
+    assert_published_towers(12, &["bidir-bfs"]);
+}
+
+#[test]
+fn every_built_in_search_of_any_graph_conforms_in_an_added_domain() {
+    let sandbox = Sandbox::new();
+    let in_pancakes = |info: &npuz::AlgorithmInfo| info.domains.iter().any(|it| it == "pancake");
+    let registry = npuz::Registry::new();
+    let specs: Vec<&str> =
+        registry.algorithms().filter(in_pancakes).map(|it| it.about.name).collect();
+    let arguments = format!("check-solver --domain hanoi --shape 3 {} {QUICKLY}", specs.join(" "));
+    let verdicts = example("hanoi", &sandbox, &arguments).exits(0).stdout;
+    assert!(specs.len() > 10 && verdicts.matches(" passed as ").count() == specs.len());
+}
+
+#[test]
+fn an_added_domain_has_every_command() {
+    let sandbox = Sandbox::new();
+    let hanoi = |arguments: &str| example("hanoi", &sandbox, arguments);
+    assert!(hanoi("list").exits(0).stdout.contains("hanoi"));
+    let findings = hanoi("check-heuristic misplaced --domain hanoi --shape 4").exits(0).stdout;
+    assert!(findings.contains("all 256 that") && findings.contains("consistent    yes"));
+    // Either disk may lie on any of three other pegs, and the small one must first get off the large.
+    let layers = hanoi("explore --domain hanoi --shape 2").exits(0).stdout;
+    assert_eq!(layers, "distance,states\n0,1\n1,3\n2,6\n3,6\n");
+
+    let corpus = hanoi("corpus --domain hanoi --shape 3 --kind all").exits(0).stdout;
+    assert_eq!(corpus.lines().count(), 1 + 64);
+    sandbox.write("all.csv", corpus);
+    for shard in 1..=2 {
+        hanoi(&format!("run --corpus all.csv --shard {shard}/2 --out part{shard}")).exits(0);
+    }
+    hanoi("merge part1 part2 --out run").exits(0);
+    hanoi("verify run").exits(0);
+    hanoi("report run").exits(0);
+    assert_eq!(sandbox.read("run/results.csv").matches(",solved,").count(), 4 * 64);
+    assert!(sandbox.read("run/report.html").contains("hanoi"));
+    sandbox.npuz("verify run").exits(2).says("hanoi");
+
+    hanoi("replay --domain hanoi AA 'AB AD BD'").exits(0);
+    let wrong = hanoi("replay --domain hanoi AA 'AD AD'").exits(1);
+    assert!((wrong.stdout + &wrong.stderr).contains("puts a disk on a smaller one"));
+    hanoi("solve --domain hanoi AAA -s astar --figures figures").exits(0);
+    assert!(sandbox.path("figures").read_dir().unwrap().count() > 0);
+    hanoi("solve --domain hanoi AEA").exits(2).says("is not A, B, C or D");
 }

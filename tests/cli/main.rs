@@ -2,6 +2,7 @@
 
 mod choosing;
 mod docs;
+mod domains;
 mod experiments;
 mod explore;
 mod extending;

@@ -99,7 +99,8 @@ fn the_moves_of_the_tiles_are_not_taken_for_those_of_the_blank() {
     });
     assert_eq!(
         fault.unwrap_err().to_string(),
-        "on the 1x4 board '1 2 0 3' with the goal '1 2 3 0', its moves 'L' end at '1 0 2 3'"
+        "on the 1x4 board '1 2 0 3' with the goal '1 2 3 0', its moves 'L' are no solution: \
+         it ends at 1 0 2 3, not at the goal"
     );
 }
 

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use bytesize::ByteSize;
 use etcetera::BaseStrategy;
+use npuz_core::graph::Cost;
 use npuz_core::{Board, Listener, Notice, Stop};
 
 use crate::file::{self, FileError, Opened};
@@ -79,12 +80,13 @@ impl Cache {
         Ok(files)
     }
 
-    /// Whether the folder has a sound file for each table of `partition` for `goal`.
-    pub fn holds(&self, partition: &Partition, goal: &Board) -> bool {
+    /// Whether the folder has a sound file for each table of `partition` for `goal`, with these
+    /// costs by tile or with unit costs.
+    pub fn holds(&self, partition: &Partition, goal: &Board, costs: Option<&[Cost]>) -> bool {
         let is_sound = |&(pattern, _): &(Pattern, _)| {
             self.path(pattern).and_then(CachedFile::at).is_some_and(|file| file.check().is_ok())
         };
-        group::patterns(partition, goal, None).is_ok_and(|patterns| patterns.iter().all(is_sound))
+        group::patterns(partition, goal, costs).is_ok_and(|patterns| patterns.iter().all(is_sound))
     }
 
     /// Deletes `files`, and whatever a build that was killed left behind.

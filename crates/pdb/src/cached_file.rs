@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use npuz_core::graph::Cost;
 use npuz_core::{Board, Shape};
 
 use crate::file::{self, FileError, Opened};
@@ -39,9 +40,9 @@ impl CachedFile {
         self.pattern.shape
     }
 
-    /// Whether it is a table of `partition` for `goal`.
-    pub fn serves(&self, partition: &Partition, goal: &Board) -> bool {
-        let patterns = group::patterns(partition, goal, None).unwrap_or_default();
+    /// Whether it is a table of `partition` for `goal`, with these costs by tile or with unit costs.
+    pub fn serves(&self, partition: &Partition, goal: &Board, costs: Option<&[Cost]>) -> bool {
+        let patterns = group::patterns(partition, goal, costs).unwrap_or_default();
         self.version == file::VERSION
             && patterns.iter().any(|&(pattern, _)| pattern == self.pattern)
     }

@@ -2,27 +2,33 @@
 
 use std::sync::Arc;
 
+use npuz_core::graph::Cost;
 use npuz_core::{Board, Cell, Stop, Tile};
 
 use crate::Partition;
+use crate::cell_set::CellSet;
 use crate::numbering::{Numbering, Placement};
-use crate::pattern::{Pattern, Weights};
+use crate::pattern::Pattern;
 use crate::symmetry::Symmetry;
 use crate::table::Table;
 
 /// The pattern of each group, with the symmetry that turns the board into the pattern's.
+/// `costs` go by tile, where moves do not all cost 1.
 ///
 /// Mirror images share a table. Dense tables are all seen with the blank's corner first, because
 /// updating their indexes takes one order of the cells for all.
 pub fn patterns(
     partition: &Partition,
     goal: &Board,
-    weights: Option<Weights>,
+    costs: Option<&[Cost]>,
 ) -> Result<Vec<(Pattern, Symmetry)>, Stop> {
     let shape = goal.shape();
     let shared = |homes| {
         let own = Pattern::new(shape, homes, goal.blank());
-        let own = weights.map_or(own, |weights| own.weighted(|home| weights[home.index()]));
+        let own = costs.map_or(own, |costs| {
+            let unit = unit_of_weight(goal, homes, costs);
+            own.weighted(|home| (costs[goal.tile(home).index()] / unit) as u8)
+        });
         let frames: Vec<Symmetry> = if own.numbering().dense {
             vec![Symmetry::to_first_corner(shape, goal.blank())]
         } else {
@@ -32,6 +38,16 @@ pub fn patterns(
         images.min_by_key(|&(pattern, _)| pattern).expect("there is a frame")
     };
     Ok(partition.homes(goal)?.into_iter().map(shared).collect())
+}
+
+/// The cost that a weight of 1 stands for in the group with these `homes`. Weights are rounded down,
+/// so a table never overestimates.
+pub fn unit_of_weight(goal: &Board, homes: CellSet, costs: &[Cost]) -> Cost {
+    /// The weight of a group's dearest tile, if its cost is too large to be its weight. An entry
+    /// then has room for eight detours of that tile.
+    const DEAREST: Cost = 30;
+    let dearest = homes.iter().map(|home| costs[goal.tile(home).index()]).max();
+    (dearest.unwrap_or(0) / DEAREST).max(1)
 }
 
 /// A table, and the tiles that it is asked about.

@@ -4,12 +4,7 @@ use npuz_core::graph::Cost;
 use npuz_core::{Board, Cell, Listener, Shape, Slide, State, Stop};
 
 use crate::group::{self, Group};
-use crate::pattern::Weights;
 use crate::{Cache, MAX_CELLS, Partition, Reflect};
-
-/// The weight of a group's dearest tile, if its cost is too large to be its weight. An entry then
-/// has room for eight detours of that tile.
-const DEAREST: Cost = 30;
 
 /// What the tiles of each group must pay, beyond their Manhattan distances, to get round each other.
 /// Added to the weighted Manhattan distance it is admissible, but not consistent.
@@ -42,24 +37,23 @@ impl WeightedDatabase {
                     .to_owned(),
             ));
         }
-        let (mut weights, mut units) = (Weights::default(), Vec::new());
-        let mut group_of = [0; MAX_CELLS];
+        let (mut units, mut group_of) = (Vec::new(), [0; MAX_CELLS]);
         for (homes, nth) in partition.homes(goal)?.into_iter().zip(0..) {
-            let cost = |home| costs[goal.tile(home).index()];
-            let unit = (homes.iter().map(cost).max().unwrap_or(0) / DEAREST).max(1);
-            for home in homes.iter() {
-                weights[home.index()] = (cost(home) / unit) as u8;
-                group_of[goal.tile(home).index()] = nth;
-            }
+            homes.iter().for_each(|home| group_of[goal.tile(home).index()] = nth);
             // A detour is a move away and a move back.
-            units.push(2 * unit);
+            units.push(2 * group::unit_of_weight(goal, homes, costs));
         }
         let (patterns, frames): (Vec<_>, Vec<_>) =
-            group::patterns(partition, goal, Some(weights))?.into_iter().unzip();
+            group::patterns(partition, goal, Some(costs))?.into_iter().unzip();
         let tables = cache.tables(partition, &patterns, listener)?;
         let parts = patterns.into_iter().zip(frames).zip(tables);
         let groups = parts.map(|((pattern, frame), table)| Group::new(goal, pattern, frame, table));
         Ok(Self { shape: goal.shape(), groups: groups.zip(units).collect(), group_of })
+    }
+
+    /// The largest entry of each group's table, in the order of the partition.
+    pub fn largest_entries(&self) -> Vec<u32> {
+        self.groups.iter().map(|(group, _)| group.table.largest_entry().into()).collect()
     }
 
     /// The cost of the detours of all groups.

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use npuz_core::domain::{Domain, Problem};
+use npuz_core::domain::{Definition, Domain, Problem, defined_by};
 use npuz_core::graph::{self, Graph, Zero};
 use npuz_core::{
     About, Blind, Board, Heuristic, Informed, Listener, Options, Properties, Shape, SpecError, Stop,
@@ -70,8 +70,15 @@ impl Registry {
 
 /// Domains, and searches of any graph.
 impl Registry {
-    /// Adds a domain whose problems are `P`s, each of which is its own graph. It has the heuristic
-    /// `zero`, and every built-in search that can serve it.
+    /// Adds the domain that `P` defines. It has the heuristic `zero`, and every built-in search that
+    /// can serve it.
+    #[must_use]
+    pub fn with_definition<P: Definition>(self) -> Self {
+        self.with_domain::<P>(defined_by::<P>())
+    }
+
+    /// The same for a domain that is written out in full, whose problems are `P`s, each of which is
+    /// its own graph. Several domains may have one `P`, and then share their heuristics.
     #[must_use]
     pub fn with_domain<P: Problem + Graph>(self, domain: impl Domain) -> Self {
         let family = TypeId::of::<Plain<P>>();

@@ -86,6 +86,16 @@ impl Survey {
         Ok(survey)
     }
 
+    /// The most states like those of `problem` that a survey can hold in `memory` bytes, and find
+    /// within a minute or so.
+    pub fn most_states(problem: &dyn Problem, memory: Option<u64>) -> usize {
+        const WITHIN_A_MINUTE: u64 = 4_000_000;
+        /// A state's places in the map, the heap and its layer, each of which may just have doubled.
+        const BYTES_BESIDE_TEXT: u64 = 200;
+        let each = problem.goal().len() as u64 + BYTES_BESIDE_TEXT;
+        memory.map_or(u64::MAX, |bytes| bytes / each).min(WITHIN_A_MINUTE) as usize
+    }
+
     /// The layers, nearest first.
     pub fn layers(&self) -> &[Layer] {
         &self.layers

@@ -3,6 +3,7 @@
 //! Corpora, rows, the verdict and the report know a domain only through these traits. Searches see
 //! the same problems as [graphs](crate::graph).
 
+mod definition;
 mod instance;
 mod picture;
 mod referee;
@@ -12,6 +13,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+pub use definition::{Definition, defined_by};
 pub use instance::{Distance, Instance, is_same_cost, rounded};
 pub use picture::{Piece, Scenery};
 pub use referee::{Referee, Replay, replay, split_moves, states_along, tidy_moves};

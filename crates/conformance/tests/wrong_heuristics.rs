@@ -1,13 +1,12 @@
 //! Faulty heuristics, which the check must catch.
 
 use npuz_core::{
-    About, Board, Cell, Cost, Estimate, Heuristic, Listener, NamedGoal, Properties, Slide, State,
-    Tile,
+    About, Board, Cell, Cost, Estimate, Heuristic, Listener, Properties, Slide, State, Tile,
 };
 
-use super::findings::Findings;
-use super::survey::Survey;
-use crate::Registry;
+use npuz_conformance::HeuristicCheck;
+use npuz_registry::Registry;
+use serde_json::json;
 
 /// A heuristic that claims to be consistent. It sees its last two slides, newest first.
 struct Claimed {
@@ -32,14 +31,16 @@ impl Heuristic for Claimed {
     }
 }
 
-fn check(shape: &str, value: Value) -> Findings {
-    let goal = NamedGoal::BlankLast.board(shape.parse().unwrap());
+/// The findings as JSON, with their `text` and whether they `pass`.
+fn check(shape: &str, value: Value) -> serde_json::Value {
     let build = move |goal: &Board, _: &Listener| Ok(Claimed { goal: goal.clone(), value });
     let registry =
         Registry::new().with_heuristic_options(About::new("claimed", ""), move |_| Ok(build));
-    let heuristic = registry.heuristic("claimed", &goal).unwrap();
-    let survey = Survey::new(&heuristic, &goal, 1);
-    if goal.shape().area() < 10 { survey.every_board() } else { survey.sample(100) }.unwrap()
+    let check = HeuristicCheck { count: 100, ..HeuristicCheck::new("tiles", shape) };
+    let findings = check.run(&registry, "claimed", &|_| {}).unwrap();
+    let mut json = serde_json::to_value(&findings).unwrap();
+    (json["text"], json["pass"]) = (findings.to_string().into(), findings.keeps_promises().into());
+    json
 }
 
 /// The cell and the home of each tile from `first` on, in the order of the cells.
@@ -69,12 +70,14 @@ fn linear_conflict_by_pairs(board: &Board, goal: &Board, _: [Slide; 2]) -> Cost 
 #[test]
 fn linear_conflict_counted_by_pairs_is_caught_on_its_7_boards_of_181440() {
     let findings = check("3x3", linear_conflict_by_pairs);
-    assert_eq!((findings.boards, findings.admissible.failures), (181_440, 7));
-    assert!(!findings.keeps_promises() && !findings.consistent.holds && findings.updates.holds);
-    let smallest = findings.admissible.counterexample.as_ref().unwrap();
-    assert!(smallest.fault.value > smallest.distance.unwrap());
-    let line = format!("smallest: {}, at distance {}", smallest.board, smallest.distance.unwrap());
-    assert!(findings.to_string().contains(&line), "{findings}");
+    assert_eq!([&findings["boards"], &findings["admissible"]["failures"]], [181_440, 7]);
+    assert_eq!([&findings["pass"], &findings["consistent"]["holds"]], [false; 2]);
+    assert_eq!(findings["updates"]["holds"], true);
+    let smallest = &findings["admissible"]["counterexample"];
+    assert!(smallest["value"].as_u64().unwrap() > smallest["distance"].as_u64().unwrap());
+    let (board, distance) = (smallest["board"].as_str().unwrap(), &smallest["distance"]);
+    let line = format!("smallest: {board}, at distance {distance}");
+    assert!(findings["text"].as_str().unwrap().contains(&line), "{findings}");
 }
 
 #[test]
@@ -82,8 +85,8 @@ fn counting_the_blank_is_caught_one_move_from_the_goal_on_every_shape() {
     let with_blank: Value = |board, goal, _| manhattan_from(Tile::BLANK, board, goal);
     let nearest = [("2x3", "1 2 0 4 5 3"), ("3x4", "1 2 3 4 5 6 7 0 9 10 11 8")];
     for (shape, board) in nearest {
-        let smallest = check(shape, with_blank).admissible.counterexample.unwrap();
-        assert_eq!((smallest.board.to_string(), smallest.distance), (board.to_owned(), Some(1)));
+        let smallest = &check(shape, with_blank)["admissible"]["counterexample"];
+        assert_eq!(*smallest, json!({"board": board, "distance": 1, "value": 2}));
     }
 }
 
@@ -93,16 +96,18 @@ fn a_sample_finds_an_overestimate_beyond_the_boards_near_the_goal() {
         far @ 20.. => 2 * far,
         near => near,
     };
-    let smallest = check("4x4", wrong_when_far).admissible.counterexample.unwrap();
-    assert!(smallest.distance >= Some(20));
+    let smallest = &check("4x4", wrong_when_far)["admissible"]["counterexample"];
+    assert!(smallest["distance"].as_u64() >= Some(20));
 }
 
 #[test]
 fn an_update_that_goes_wrong_at_once_or_only_after_two_moves_is_caught() {
     let at_once = check("2x3", |_, _, [last, _]| (last.tile == Tile(3)).into());
     let later = check("2x3", |_, _, [_, earlier]| (earlier.tile == Tile(3)).into());
-    assert!(later.admissible.holds && later.consistent.holds && !later.keeps_promises());
-    let moves = |findings: Findings| findings.updates.counterexample.unwrap().fault.moves.len();
+    assert_eq!([&later["admissible"]["holds"], &later["consistent"]["holds"]], [true; 2]);
+    assert_eq!(later["pass"], false);
+    let moves =
+        |it: serde_json::Value| it["updates"]["counterexample"]["moves"].as_str().unwrap().len();
     assert_eq!(moves(at_once), 1);
     assert!(moves(later) > 1);
 }

@@ -5,16 +5,21 @@ use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
-use npuz_core::{
-    Answer, Distance, Limits, Measurement, Meter, Moves, Prepared, Puzzle, Solver, Stop, Watch,
+use npuz_core::domain::{
+    Distance, Prepared, Problem, Solution, Solver, is_same_cost, replay, rounded,
 };
+use npuz_core::{Guarantee, Limits, Measurement, Meter, Stop, Watch};
+use npuz_space::survey::exceeds;
 
-use crate::cases::{Case, SPACES, Space, far_from};
-use crate::{Fault, Kit, Rule, Summary};
+use super::cases::{Case, Space};
+use super::{Fault, Kit, Rule, Summary};
+
+/// Enough for any table that these problems call for, and little enough for any machine.
+const MEMORY: u64 = 1 << 30;
 
 /// Tells the thread that waits whether the solver has the floor.
 pub enum Event {
-    Began(Puzzle),
+    Began(Arc<dyn Problem>),
     Ended,
 }
 
@@ -25,42 +30,53 @@ pub struct Trial<'a> {
     summary: Summary,
     /// Whether any run has counted an expansion.
     has_counted: bool,
+    /// Why it last declined a problem.
+    refusal: Option<String>,
 }
 
 struct Run {
-    result: Result<Answer, Stop>,
+    result: Result<Option<Solution>, Stop>,
+    /// The least and the most that its solution costs. They differ only for a cost with no moves,
+    /// which is right to the digits that it has.
+    costs: Option<(f64, f64)>,
     measurement: Measurement,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(kit: Kit, solver: &'a dyn Solver, events: Sender<Event>) -> Self {
-        Self { kit, solver, events, summary: Summary::default(), has_counted: false }
+        Self { kit, solver, events, summary: Summary::default(), has_counted: false, refusal: None }
     }
 
-    pub fn run(mut self) -> Result<Summary, Fault> {
-        let chosen = self.kit.shape.map(Space::all_of);
+    pub fn run(mut self, spaces: &[Space]) -> Result<Summary, Fault> {
         let mut largest = None;
-        for space in chosen.as_ref().unwrap_or_else(|| &SPACES) {
-            let cases = space.cases(self.kit.boards_per_distance.max(1));
-            match self.solver.prepare(&space.goal) {
+        for space in spaces {
+            match self.solver.prepare(&*space.far) {
                 Ok(prepared) => {
-                    if self.try_cases(&*prepared, &cases)? {
+                    if self.try_cases(&*prepared, &space.cases)? {
                         largest = Some((space, prepared));
                     }
                 }
-                Err(Stop::Unsupported(_)) => self.summary.unsupported += cases.len(),
+                Err(Stop::Unsupported(reason)) => {
+                    self.summary.unsupported += space.cases.len();
+                    self.refusal = Some(reason);
+                }
                 Err(stop) => {
                     let message = format!("its set-up failed: {stop}");
-                    return Err(Fault::new(Rule::Works, &cases[0].puzzle, message));
+                    return Err(Fault::on(&*space.cases[0].problem, Rule::Works, message));
                 }
             }
         }
-        let general = |rule, message: &str| Fault { rule, puzzle: None, message: message.into() };
-        let (space, prepared) =
-            largest.ok_or_else(|| general(Rule::Works, "it solved no puzzle that takes a move"))?;
+        let Some((space, prepared)) = largest else {
+            return Err(match self.refusal {
+                Some(reason) if self.summary.answered + self.summary.too_hard == 0 => {
+                    Fault::refusal(&reason)
+                }
+                _ => Fault::in_general(Rule::Works, "it solved no problem that takes a move"),
+            });
+        };
         if !self.has_counted && !self.solver.is_external() {
             let message = "it counts no expansions; call `meter.expand()?` for each node";
-            return Err(general(Rule::Counts, message));
+            return Err(Fault::in_general(Rule::Counts, message));
         }
         self.try_clock(&*prepared, space)?;
         Ok(self.summary)
@@ -71,7 +87,7 @@ impl<'a> Trial<'a> {
         let mut hardest = None;
         let mut gave_up = false;
         for case in cases {
-            if gave_up && case.distance != Distance::Unsolvable {
+            if gave_up && case.distance.is_some() {
                 self.summary.too_hard += 1;
                 continue;
             }
@@ -81,11 +97,14 @@ impl<'a> Trial<'a> {
                     self.repeat(prepared, case, &run)?;
                     self.summary.answered += 1;
                     self.has_counted |= run.measurement.counts.expanded > 0;
-                    if let Distance::Moves(1..) = case.distance {
+                    if case.distance > Some(0.0) {
                         hardest = Some((case, run.measurement));
                     }
                 }
-                Err(Stop::Unsupported(_)) => self.summary.unsupported += 1,
+                Err(Stop::Unsupported(reason)) => {
+                    self.summary.unsupported += 1;
+                    self.refusal = Some(reason);
+                }
                 Err(_) => {
                     gave_up = true;
                     self.summary.too_hard += 1;
@@ -102,23 +121,29 @@ impl<'a> Trial<'a> {
 
     /// Runs one case, and judges the answer if there is one.
     fn try_case(&self, prepared: &dyn Prepared, case: &Case, limits: Limits) -> Result<Run, Fault> {
-        let run = self.solve(prepared, &case.puzzle, Meter::new(limits))?;
-        let fault = |rule, message: String| Err(Fault::new(rule, &case.puzzle, message));
-        match (&run.result, case.distance) {
-            (Ok(Answer::Unsolvable), Distance::Moves(optimum)) => fault(
-                Rule::Solvability,
-                format!("it says unsolvable, but the distance is {optimum}"),
-            ),
-            (Ok(Answer::Solved(moves)), Distance::Moves(optimum))
-                if !self.solver.guarantee().allows(moves.len(), optimum as usize) =>
-            {
-                let (length, promise) = (moves.len(), self.solver.guarantee());
+        let run = self.solve(prepared, &case.problem, Meter::new(limits))?;
+        let fault = |rule, message: String| Err(Fault::on(&*case.problem, rule, message));
+        let promise = self.solver.guarantee();
+        match (run.costs, case.distance) {
+            (Some(costs), Some(optimum)) if !keeps(promise, costs, optimum) => {
+                let measure = if case.problem.has_unit_costs() { "length" } else { "cost" };
+                let (cost, optimum) = (rounded(costs.0.midpoint(costs.1)), rounded(optimum));
                 let message = format!(
-                    "its solution has length {length} where the distance is {optimum}, \
+                    "its solution has {measure} {cost} where the distance is {optimum}, \
                      but it is declared {promise}"
                 );
-                fault(Rule::Length, message)
+                return fault(Rule::Length, message);
             }
+            (Some(_), None) => {
+                return fault(Rule::Solvability, "it gives a solution, but there is none".into());
+            }
+            _ => {}
+        }
+        match (&run.result, case.distance) {
+            (Ok(None), Some(optimum)) => fault(
+                Rule::Solvability,
+                format!("it says unsolvable, but the distance is {}", rounded(optimum)),
+            ),
             (Err(Stop::Interrupted), _) => fault(Rule::Limits, "it says it was interrupted".into()),
             (Err(Stop::TimeLimit), _) if Some(run.measurement.elapsed) < limits.time => {
                 fault(Rule::Limits, "it stopped at a time limit that it had not reached".into())
@@ -128,7 +153,7 @@ impl<'a> Trial<'a> {
     }
 
     fn repeat(&self, prepared: &dyn Prepared, case: &Case, first: &Run) -> Result<(), Fault> {
-        let second = self.solve(prepared, &case.puzzle, Meter::new(self.limits()))?;
+        let second = self.solve(prepared, &case.problem, Meter::new(self.limits()))?;
         let counts = |run: &Run| (run.measurement.counts, run.measurement.expanded_before_last);
         let same = first.result == second.result && counts(first) == counts(&second);
         if same || second.result == Err(Stop::TimeLimit) {
@@ -136,7 +161,7 @@ impl<'a> Trial<'a> {
         }
         let message = "a second run gave other counts or moves; seed whatever is random, \
                        the order of a `HashMap` included";
-        Err(Fault::new(Rule::Counts, &case.puzzle, message))
+        Err(Fault::on(&*case.problem, Rule::Counts, message))
     }
 
     /// Gives a case less than it `needs` of each resource in turn.
@@ -152,7 +177,7 @@ impl<'a> Trial<'a> {
             }
             let message =
                 format!("it did not stop at {limit}; pass on the meter's errors with `?`");
-            Err(Fault::new(Rule::Limits, &case.puzzle, message))
+            Err(Fault::on(&*case.problem, Rule::Limits, message))
         };
         if let Some(nodes) = needs.counts.expanded.checked_sub(1) {
             let run = self.try_case(prepared, case, self.limits().with_nodes(nodes))?;
@@ -161,7 +186,11 @@ impl<'a> Trial<'a> {
             expect(run, Stop::TimeLimit, "a time limit of 0".into())?;
             let cancelled = Watch::new(Arc::new(AtomicBool::new(true)));
             let meter = Meter::new(self.limits()).watched(Arc::new(cancelled));
-            expect(self.solve(prepared, &case.puzzle, meter)?, Stop::Interrupted, "Ctrl-C".into())?;
+            expect(
+                self.solve(prepared, &case.problem, meter)?,
+                Stop::Interrupted,
+                "Ctrl-C".into(),
+            )?;
         }
         // A search may make do with less memory, so a right answer passes too.
         for bytes in [needs.peak_bytes / 2, 0] {
@@ -173,32 +202,54 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    /// A search that only looks at the meter when it is done would pass so far. This puzzle is
+    /// A search that only looks at the meter when it is done would pass so far. This problem is
     /// meant to be one that it is never done with.
     fn try_clock(&self, prepared: &dyn Prepared, space: &Space) -> Result<(), Fault> {
         let limits = Limits::NONE.with_time(Duration::from_millis(10)).with_memory(MEMORY);
-        self.solve(prepared, &far_from(&space.goal), Meter::new(limits)).map(drop)
+        self.solve(prepared, &space.far, Meter::new(limits)).map(drop)
     }
 
     /// Runs the solver, and replays its moves.
     fn solve(
         &self,
         prepared: &dyn Prepared,
-        puzzle: &Puzzle,
+        problem: &Arc<dyn Problem>,
         mut meter: Meter,
     ) -> Result<Run, Fault> {
         // A send fails only when the other thread has stopped waiting.
-        let _ = self.events.send(Event::Began(puzzle.clone()));
-        let result = prepared.solve(puzzle, &mut meter);
+        let _ = self.events.send(Event::Began(problem.clone()));
+        let result = prepared.solve(&**problem, &mut meter);
         let _ = self.events.send(Event::Ended);
-        match &result {
-            Ok(Answer::Solved(moves)) => replay(puzzle, moves)?,
-            Err(Stop::Failed(why)) => {
-                return Err(Fault::new(Rule::Works, puzzle, format!("it failed: {why}")));
-            }
-            _ => {}
+        let measurement = meter.finish();
+        if let Err(Stop::Failed(why)) = &result {
+            return Err(Fault::on(&**problem, Rule::Works, format!("it failed: {why}")));
         }
-        Ok(Run { result, measurement: meter.finish() })
+        // A run that a limit stops keeps its best solution so far, which need only be one.
+        if let (Err(_), Some(best)) = (&result, &measurement.best) {
+            self.costs(&**problem, best)?;
+        }
+        let solution = result.as_ref().ok().and_then(Option::as_ref);
+        let costs = solution.map(|solution| self.costs(&**problem, solution)).transpose()?;
+        Ok(Run { result, costs, measurement })
+    }
+
+    fn costs(&self, problem: &dyn Problem, solution: &Solution) -> Result<(f64, f64), Fault> {
+        if let Some(cost) = solution.cost.filter(|_| solution.is_cost_only())
+            && self.solver.is_external()
+        {
+            let written = cost.to_string().parse::<Distance>().ok();
+            return Ok(written.and_then(|it| it.range(problem)).unwrap_or((cost, cost)));
+        }
+        let moves = &solution.moves;
+        let fault = |how| Fault::on(problem, Rule::Path, format!("its moves '{moves}' {how}"));
+        let path =
+            replay(problem, moves).map_err(|why| fault(format!("are no solution: {why}")))?;
+        match solution.cost {
+            Some(given) if !is_same_cost(given, path.cost) => {
+                Err(fault(format!("cost {}, and not {}", rounded(path.cost), rounded(given))))
+            }
+            _ => Ok((path.cost, path.cost)),
+        }
     }
 
     fn limits(&self) -> Limits {
@@ -209,14 +260,12 @@ impl<'a> Trial<'a> {
     }
 }
 
-/// Enough for any table that these boards call for, and little enough for any machine.
-const MEMORY: u64 = 1 << 30;
-
-fn replay(puzzle: &Puzzle, moves: &Moves) -> Result<(), Fault> {
-    let message = match puzzle.start().after_all(moves) {
-        Some(end) if end == *puzzle.goal() => return Ok(()),
-        Some(end) => format!("its moves '{moves}' end at '{end}'"),
-        None => format!("its moves '{moves}' take the blank off the board"),
+/// Whether some cost from `least` to `most` keeps `promise`.
+fn keeps(promise: Guarantee, (least, most): (f64, f64), optimum: f64) -> bool {
+    let bound = match promise {
+        Guarantee::Optimal => optimum,
+        Guarantee::Within(factor) => factor * optimum,
+        _ => f64::MAX,
     };
-    Err(Fault::new(Rule::Path, puzzle, message))
+    !exceeds(optimum, most) && !exceeds(least, bound)
 }

@@ -1,0 +1,154 @@
+//! Chooses boards of unit-cost tiles, and asks the heuristic about each.
+
+use std::collections::BTreeSet;
+
+use npuz_core::{Board, Cost, Limits, Listener, Meter, Move, Notice, Puzzle};
+use npuz_corpus::{AnyRecipe, Kind, Recipe};
+use npuz_domains::tiles::{TileProblem, Tiles};
+use npuz_registry::{AnyHeuristic, Registry};
+use npuz_space::Distances;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
+
+use super::findings::{Findings, Successor};
+use super::{CheckError, HeuristicCheck, UPDATED_MOVES, UPDATED_WALKS};
+
+/// The most cells whose boards can all be checked in a few seconds.
+const QUICK_CELLS: usize = 10;
+/// A sample takes whole layers around the goal until they hold this many tiles.
+const NEAR_TILES: u64 = 500_000;
+/// The ends of walks are solved by this, as their distances must not come from the one under test.
+const SOLVER: &str = "ida-star:linear-conflict";
+/// A board that needs more expansions is left out.
+const SOLVER_NODES: u64 = 300_000;
+/// A check of more boards shows its progress, at this interval.
+const PROGRESS_BOARDS: u64 = 1 << 21;
+
+pub fn check(
+    check: &HeuristicCheck,
+    registry: &Registry,
+    spec: &str,
+    listener: &Listener,
+) -> Result<Findings, CheckError> {
+    check.check_cells(&Tiles::default(), Distances::MAX_CELLS)?;
+    let uniform = check.recipe(Kind::Uniform, check.count);
+    let Recipe { shape, goal, .. } = uniform.for_boards()?;
+    let goal = goal.board(shape)?;
+    let heuristic = registry.heuristic(spec, &goal)?;
+    let at_goal = Puzzle::new(goal.clone(), goal.clone()).expect("a board has its own shape");
+    let findings =
+        Findings::new(heuristic.name(), heuristic.properties(), &*Tiles::default().pose(at_goal));
+    let mut boards = Boards { heuristic, goal, findings };
+    if check.all || shape.area() <= QUICK_CELLS || shape.is_line() {
+        boards.check_all(listener)?;
+    } else {
+        let mut known: BTreeSet<_> = nearest_first(&boards.near_the_goal()?).collect();
+        known.extend(boards.on_shortest_solutions(check)?);
+        for (distance, board) in known {
+            boards.check(&board, Some(distance));
+        }
+        let mut random = puzzles(&uniform)?;
+        random.sort_unstable_by(|a, b| a.start().cmp(b.start()));
+        let values = random.iter().map(|puzzle| boards.check(puzzle.start(), None));
+        let sum = values.sum();
+        boards.findings.conclude_sample(sum, random.len());
+    }
+    boards.follow_walks(check.seed);
+    Ok(boards.findings)
+}
+
+struct Boards {
+    heuristic: AnyHeuristic,
+    goal: Board,
+    findings: Findings,
+}
+
+impl Boards {
+    fn check_all(&mut self, listener: &Listener) -> Result<(), CheckError> {
+        let distances = Distances::new(&self.goal)?;
+        let total: u64 = distances.layer_sizes().iter().sum();
+        let (mut value_sum, mut distance_sum) = (0.0, 0.0);
+        for ((distance, board), done) in nearest_first(&distances).zip(1..) {
+            value_sum += self.check(&board, Some(distance));
+            distance_sum += f64::from(distance);
+            if done % PROGRESS_BOARDS == 0 || done == total {
+                listener(Notice::Progress { task: "checking every board", done, total });
+            }
+        }
+        self.findings.conclude_whole(value_sum, distance_sum);
+        Ok(())
+    }
+
+    fn near_the_goal(&self) -> Result<Distances, CheckError> {
+        let enough = NEAR_TILES / self.goal.shape().area() as u64;
+        let mut radius = 0;
+        loop {
+            radius += 1;
+            let distances = Distances::within(&self.goal, radius)?;
+            if distances.layer_sizes().iter().sum::<u64>() >= enough {
+                return Ok(distances);
+            }
+        }
+    }
+
+    fn on_shortest_solutions(
+        &self,
+        check: &HeuristicCheck,
+    ) -> Result<Vec<(Cost, Board)>, CheckError> {
+        let solver = Registry::new().solver(SOLVER)?;
+        let solver = solver.prepare(&self.goal)?;
+        let mut boards = Vec::new();
+        for recipe in check.walks() {
+            for puzzle in puzzles(&recipe)? {
+                let mut meter = Meter::new(Limits::NONE.with_nodes(SOLVER_NODES));
+                let Ok(answer) = solver.solve(&puzzle, &mut meter) else { continue };
+                let Some(moves) = answer.moves() else { continue };
+                let distances = (0..=moves.len() as Cost).rev();
+                boards.extend(distances.zip(boards_along(puzzle.start(), moves)));
+            }
+        }
+        Ok(boards)
+    }
+
+    /// Checks `board` and the moves from it, and returns its value.
+    fn check(&mut self, board: &Board, distance: Option<Cost>) -> f64 {
+        let value = self.heuristic.value(board).into();
+        let successors = self.heuristic.child_values(board).into_iter().map(|(step, updated)| {
+            let afresh = self.heuristic.value(&board.after(step).expect("children are legal"));
+            Successor { step, cost: 1.0, updated: updated.into(), afresh: afresh.into() }
+        });
+        self.findings.judge(board, distance.map(f64::from), value, successors);
+        value
+    }
+
+    fn follow_walks(&mut self, seed: u64) {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let mut end = self.goal.clone();
+        for _ in 0..UPDATED_WALKS {
+            let start = end.clone();
+            let steps = (0..UPDATED_MOVES).map(|_| Move::from_bits(random.next_u32() as u8));
+            let legal = steps.filter(|&step| end.after(step).map(|next| end = next).is_some());
+            let moves: Vec<Move> = legal.collect();
+            let updated = self.heuristic.values_along(&start, &moves).into_iter().map(f64::from);
+            let afresh = boards_along(&start, &moves).map(|it| self.heuristic.value(&it).into());
+            self.findings.judge_walk(&start, &moves, updated.zip(afresh));
+        }
+    }
+}
+
+fn puzzles(recipe: &AnyRecipe) -> Result<Vec<Puzzle>, CheckError> {
+    let problems = super::problems(recipe, &Tiles::default())?;
+    let tiles = problems.iter().filter_map(|problem| problem.downcast::<TileProblem>());
+    Ok(tiles.map(|tiles| tiles.puzzle.clone()).collect())
+}
+
+fn nearest_first(distances: &Distances) -> impl Iterator<Item = (Cost, Board)> {
+    let layers = 0..distances.layer_sizes().len() as Cost;
+    layers.flat_map(|distance| distances.boards(distance).map(move |board| (distance, board)))
+}
+
+/// `start`, and the board after each of `moves`.
+fn boards_along(start: &Board, moves: &[Move]) -> impl Iterator<Item = Board> {
+    let mut moves = moves.iter();
+    std::iter::successors(Some(start.clone()), move |board| board.after(*moves.next()?))
+}
