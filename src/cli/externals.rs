@@ -1,10 +1,10 @@
-//! The flags for outside solvers that `solve` and `run` share.
+//! The flags for outside solvers that several commands share.
 
 use std::path::Path;
 
 use anyhow::{Context, bail};
 use npuz_core::{Guarantee, SpecError};
-use npuz_harness::{ListedSolver, parse_guarantee};
+use npuz_harness::{Conventions, ListedSolver, parse_guarantee};
 
 use crate::Registry;
 
@@ -12,41 +12,76 @@ use crate::Registry;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct ExternalArgs {
-    /// Also run a program as the solver NAME; it reads a line of JSON and prints one
-    #[arg(long, value_name = "NAME=COMMAND")]
+    /// Also run a program as the solver NAME
+    #[arg(long, value_name = "NAME=COMMAND", help_heading = HEADING)]
     external: Vec<String>,
-    /// Hold an external solver to `optimal` lengths (the default), to a factor such as 1.5, or
-    /// only to `valid` paths
-    #[arg(long, value_name = "NAME=PROMISE")]
+    /// What it reads: json (the default), numbers (the start, and then the goal), digits, grid (a
+    /// size and rows), or as its last argument the start (argument) or a grid's path (file)
+    #[arg(long, value_name = "NAME=FORM", help_heading = HEADING)]
+    protocol: Vec<String>,
+    /// What its moves name: the blank's directions (blank), the tiles' directions (tiles) or the
+    /// tiles' numbers (numbers)
+    #[arg(long = "moves", value_name = "NAME=NOTATION", help_heading = HEADING)]
+    external_notation: Vec<String>,
+    /// Give it only the instances of this shape
+    #[arg(long, value_name = "NAME=RxC", help_heading = HEADING)]
+    only_shape: Vec<String>,
+    /// Hold it to `optimal` lengths (the default), to a factor such as 1.5, or only to `valid` paths
+    #[arg(long, value_name = "NAME=PROMISE", help_heading = HEADING)]
     guarantee: Vec<String>,
 }
+
+const HEADING: &str = "External solvers";
 
 impl ExternalArgs {
     /// The solvers, in the order given. None is started.
     pub(super) fn solvers(&self, registry: &Registry) -> anyhow::Result<Vec<ListedSolver>> {
-        let mut programs: Vec<(&str, &str, Guarantee)> = Vec::new();
+        let (mut names, mut commands) = (Vec::new(), Vec::new());
         for given in &self.external {
             let (name, command) = given.split_once('=').with_context(|| {
                 format!("--external {given:?} has no name; write --external 'mine=python3 mine.py'")
             })?;
-            if programs.iter().any(|&(known, ..)| known == name.trim()) {
+            if names.contains(&name.trim()) {
                 bail!("two external solvers are named {:?}; rename one", name.trim());
             }
-            programs.push((name.trim(), command, Guarantee::Optimal));
+            names.push(name.trim());
+            commands.push(command);
         }
-        let names: Vec<&str> = programs.iter().map(|&(name, ..)| name).collect();
-        for given in &self.guarantee {
-            let (name, promise) = given.split_once('=').with_context(|| {
-                format!("--guarantee {given:?} names no solver; write --guarantee mine=1.5")
-            })?;
-            let position = names.iter().position(|&known| known == name.trim());
-            let unknown = || SpecError::unknown("--external solver", name, &names);
-            programs[position.ok_or_else(unknown)?].2 = parse_guarantee(promise)?;
-        }
+        let protocols = settings("--protocol", "numbers", &self.protocol, &names)?;
+        let notations = settings("--moves", "tiles", &self.external_notation, &names)?;
+        let shapes = settings("--only-shape", "3x3", &self.only_shape, &names)?;
+        let promises = settings("--guarantee", "1.5", &self.guarantee, &names)?;
         let resolve = |domain: &str, spec: &str| registry.solver_in(domain, spec);
-        let solver = |(name, command, guarantee)| {
-            Ok(ListedSolver::external(name, command, guarantee, Path::new(""), &resolve)?)
+        let solver = |at: usize| {
+            let conventions = Conventions {
+                protocol: protocols[at].map(str::parse).transpose()?.unwrap_or_default(),
+                notation: notations[at].map(str::parse).transpose().map_err(SpecError::new)?,
+                only_shape: shapes[at].map(str::to_owned),
+            };
+            let promise = promises[at].map_or(Ok(Guarantee::Optimal), parse_guarantee)?;
+            let here = Path::new("");
+            ListedSolver::external(names[at], commands[at], promise, conventions, here, &resolve)
         };
-        programs.into_iter().map(solver).collect()
+        Ok((0..names.len()).map(solver).collect::<Result<_, _>>()?)
     }
+}
+
+/// For each of `names`, the last value that `flag` was `given` for it as NAME=VALUE.
+fn settings<'a>(
+    flag: &str,
+    example: &str,
+    given: &'a [String],
+    names: &[&str],
+) -> anyhow::Result<Vec<Option<&'a str>>> {
+    let mut values = vec![None; names.len()];
+    for setting in given {
+        let (name, value) = setting.split_once('=').with_context(|| {
+            let name = names.first().unwrap_or(&"mine");
+            format!("{flag} {setting:?} names no solver; write {flag} {name}={example}")
+        })?;
+        let position = names.iter().position(|&known| known == name.trim());
+        let unknown = || SpecError::unknown("--external solver", name, names);
+        values[position.ok_or_else(unknown)?] = Some(value);
+    }
+    Ok(values)
 }

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
+use npuz_core::Moves;
 use npuz_core::domain::{self, Distance, Instance, Problem, Replay};
-use npuz_core::{Moves, Puzzle};
-use npuz_corpus::{Notation, NotationError, text};
+use npuz_corpus::{Notation, WrittenSolution, text};
 use npuz_domains::tiles::TileProblem;
 
 use super::input::{self, InputArgs};
@@ -48,65 +48,27 @@ Examples:
   npuz replay boards.csv solution.txt --id 12 --quiet
   npuz replay --domain pancake '2 3 1' 2 3";
 
-/// A solution as it was read.
-struct Reading {
-    /// The moves as the domain writes them, up to any that could not be made.
-    moves: String,
-    /// Why the next could not.
-    fault: Option<String>,
-    /// What would make them a solution, or why nothing can.
-    hint: Option<String>,
-}
-
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         ensure!(self.board != "-" || self.moves != ["-"], "only one of BOARD and MOVES can be -");
         let Instance { problem, distance, .. } = self.instance(registry)?;
-        let written = self.written()?;
-        let Reading { moves, fault, hint } = match problem.downcast() {
-            Some(TileProblem { puzzle, .. }) => self.read_slides(puzzle, &written)?,
-            None => {
-                ensure!(
-                    self.notation.is_none(),
-                    "--notation is for tiles, not {}",
-                    problem.domain()
-                );
-                Reading { moves: domain::tidy_moves(&*problem, &written), fault: None, hint: None }
-            }
-        };
-        let result = fault.map_or_else(|| domain::replay(&*problem, &moves), Err);
-        let shown = self.show(&*problem, &moves, distance, result.as_ref().ok());
-        let Err(fault) = result else { return Ok(shown.map(|()| Exit::Done)?) };
-        // The verdict stands even if nobody reads the steps.
-        note(format_args!("not a solution: {fault}"));
-        if let Some(hint) = hint {
-            note(format_args!("note: {hint}"));
-        }
-        Ok(Exit::CheckFailed)
-    }
-
-    fn read_slides(&self, puzzle: &Puzzle, written: &str) -> anyhow::Result<Reading> {
-        let (notation, read) = match self.notation {
-            Some(notation) => (Some(notation), notation.read(puzzle.start(), written)),
-            None => Notation::read_any(puzzle.start(), written),
-        };
-        if let (None, Some(found)) = (self.notation, notation) {
+        let is_for_tiles = self.notation.is_none() || problem.downcast::<TileProblem>().is_some();
+        ensure!(is_for_tiles, "--notation is for tiles, not {}", problem.domain());
+        let written = WrittenSolution::read(&*problem, &self.written()?, self.notation);
+        let written = written.map_err(anyhow::Error::msg)?;
+        if let (None, Some(found)) = (self.notation, written.notation) {
             let meaning = found.meaning();
             note(format_args!("note: reading the moves as {meaning}; choose with --notation"));
         }
-        let (moves, fault) = match read {
-            Ok(moves) => {
-                let end = puzzle.start().after_all(&moves).filter(|end| end != puzzle.goal());
-                let goal = puzzle.goal();
-                (moves, end.map(|end| format!("the moves end at {end}, not at the goal {goal}")))
-            }
-            Err(ref error @ NotationError::Impossible { ref before, .. }) => {
-                (before.clone(), Some(error.to_string()))
-            }
-            Err(error) => bail!(error),
-        };
-        let hint = notation.unwrap_or_default().hint(puzzle, written);
-        Ok(Reading { moves: moves.to_string(), fault, hint })
+        let result = domain::replay(&*problem, &written.moves);
+        let shown = self.show(&*problem, &written.moves, distance, result.as_ref().ok());
+        let Err(fault) = result else { return Ok(shown.map(|()| Exit::Done)?) };
+        // The verdict stands even if nobody reads the steps.
+        note(format_args!("not a solution: {}", written.impossible.as_ref().unwrap_or(&fault)));
+        if let Some(hint) = written.hint(&*problem, "--notation ") {
+            note(format_args!("note: {hint}"));
+        }
+        Ok(Exit::CheckFailed)
     }
 
     fn instance(&self, registry: &Registry) -> anyhow::Result<Instance> {
@@ -146,7 +108,7 @@ impl Args {
     ) -> io::Result<()> {
         let mut out = BufWriter::new(io::stdout().lock());
         // What boards alone have: the tile that each move slides, and other ways to write the moves.
-        let slides = problem.downcast().zip(moves.parse::<Moves>().ok());
+        let slides = problem.downcast().zip(moves.trim_end_matches('?').parse::<Moves>().ok());
         let slides = slides.map(|(TileProblem { puzzle, .. }, moves)| (puzzle.start(), moves));
         if !self.quiet {
             writeln!(out, "Start\n{}\n", problem.show(&problem.start()))?;

@@ -109,7 +109,7 @@ fn astar_stays_optimal_with_an_inconsistent_database_under_each_tie_breaking() {
     let distances = Distances::new(&goal).unwrap();
     let mut recipe = Recipe::new(goal.shape(), Kind::Uniform);
     recipe.count = Some(500);
-    let random = recipe.generate().unwrap().into_iter().map(|instance| instance.puzzle);
+    let random = recipe.generate().unwrap().into_iter().map(|instance| instance.problem);
     let known_faults = [
         [1, 6, 3, 4, 0, 2, 5, 7, 8],
         [1, 0, 2, 7, 5, 4, 8, 6, 3],

@@ -131,7 +131,7 @@ fn replay_shows_each_step_and_the_other_notations() {
 fn replay_fails_what_is_no_solution_and_says_what_would_make_it_one() {
     let sandbox = Sandbox::new();
     let replay = |rest: &str| sandbox.npuz(&format!("replay {rest} --quiet"));
-    assert_eq!(replay(&format!("{BOARD} D")).exits(1).says("end at 1 2 3 4 5 6 7 0 8").stdout, "");
+    assert_eq!(replay(&format!("{BOARD} D")).exits(1).says("ends at 1 2 3 4 5 6 7 0 8").stdout, "");
     replay(&format!("{BOARD} DRR")).exits(1).says("move 3 is impossible");
     replay(&format!("{BOARD} UL")).exits(1).says("give --notation tiles");
     replay(&format!("{BOARD} DQ")).exits(2).says("move 2 is \"Q\"");

@@ -83,7 +83,10 @@ impl<'a> Case<'a> {
     }
 
     fn convict(&self, place: usize, row: &Row, refutation: Refutation, verdict: &mut Verdict) {
-        let Refutation { judgement, message, rival } = refutation;
+        let Refutation { judgement, mut message, rival } = refutation;
+        if let Some(note) = row.note.as_ref().filter(|_| judgement.is_refuted()) {
+            message = format!("{message}; {note}");
+        }
         verdict.judgements[place] = judgement;
         // The repeats of a run that go wrong in one way are one failure.
         let here = verdict.failures.iter().rev().take_while(|it| it.instance == self.instance.id);
@@ -116,7 +119,8 @@ impl<'a> Case<'a> {
 
     /// A failure whose command runs the solvers of `rows`, with the room that each of them had.
     fn shown_by(&self, rows: &[&Row], message: String) -> Failure {
-        let limits = rows.iter().map(|row| row.limits().unwrap_or(self.planned_limits(&row.solver)));
+        let limits =
+            rows.iter().map(|row| row.limits().unwrap_or(self.planned_limits(&row.solver)));
         let limits = limits.reduce(widest).unwrap_or_default();
         self.failure(rows.iter().map(|row| &*row.solver).collect(), limits, message)
     }

@@ -30,6 +30,11 @@ pub fn solve_line(
             continue;
         };
         flag("--external", format!("{name}={command}"));
+        let conventions =
+            record.map(|it| [("--protocol", &it.protocol), ("--moves", &it.notation)]);
+        for (setting, value) in conventions.into_iter().flatten() {
+            value.iter().for_each(|value| flag(setting, format!("{name}={value}")));
+        }
         match guarantee {
             Guarantee::Optimal => {}
             Guarantee::Within(factor) => flag("--guarantee", format!("{name}={factor}")),

@@ -99,6 +99,8 @@ pub struct Measurement {
     pub elapsed: Duration,
     /// Processor time, where it was measured.
     pub cpu_time: Option<Duration>,
+    /// How an outside program's answer was read, where that may explain a fault in it.
+    pub note: Option<String>,
     /// The most memory claimed at once.
     pub peak_bytes: u64,
     /// Whether a claim was refused for passing the memory limit.

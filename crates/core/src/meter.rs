@@ -39,6 +39,7 @@ pub struct Meter {
     best: Option<Solution>,
     kernel: Option<&'static str>,
     cpu_time: Option<Duration>,
+    note: Option<String>,
     tracer: Option<Tracer>,
     unknown: Unknown,
 }
@@ -64,6 +65,7 @@ impl Meter {
             best: None,
             kernel: None,
             cpu_time: None,
+            note: None,
             tracer: None,
             unknown: Unknown::default(),
         }
@@ -136,6 +138,11 @@ impl Meter {
     /// Takes the processor time that an outside program used.
     pub fn report_cpu_time(&mut self, time: Duration) {
         self.cpu_time = Some(time);
+    }
+
+    /// Says how an outside program's answer was read, where that may explain a fault in it.
+    pub fn note(&mut self, text: String) {
+        self.note = Some(text);
     }
 
     /// Begins a depth, f-value or iteration. What came before is `expanded_before_last` so far.
@@ -294,6 +301,7 @@ impl Meter {
             kernel: self.kernel,
             elapsed,
             cpu_time: self.cpu_time,
+            note: self.note,
             peak_bytes: self.budget.peak(),
             budget_refused: self.budget.has_refused(),
             unknown: self.unknown,

@@ -67,22 +67,3 @@ impl fmt::Display for Distance {
         }
     }
 }
-
-/// One entry of a corpus.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Instance {
-    /// The name that results refer to it by; unique within a corpus.
-    pub id: String,
-    /// The start and the goal.
-    pub puzzle: Puzzle,
-    /// The optimum, where it is known beforehand.
-    pub distance: Option<Distance>,
-}
-
-impl Instance {
-    /// A named puzzle, with its distance if that is known.
-    pub fn new(id: impl Into<String>, puzzle: Puzzle, distance: Option<Distance>) -> Self {
-        Self { id: id.into(), puzzle, distance }
-    }
-}

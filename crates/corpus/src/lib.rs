@@ -13,25 +13,21 @@
 mod error;
 mod generate;
 mod goal;
-mod grid;
 mod input;
 mod join;
 mod notation;
-mod posed;
 mod read;
+mod solution;
 pub mod text;
 
 pub use error::ReadError;
 pub use generate::{AnyRecipe, Kind, Recipe, RecipeError, Text};
 pub use goal::{Goal, GoalError};
-pub use grid::Grid;
 pub use input::{Input, Loaded, has_goal};
 pub use join::join;
 pub use notation::{Notation, NotationError};
-pub use posed::posed;
 pub use read::{Corpus, Layout, Lists, Reader};
-
-use npuz_core::spreadsheet::unescape;
+pub use solution::{Ending, WrittenSolution};
 
 /// The most instances that one corpus may hold, whether it is read or generated.
 pub const MAX_INSTANCES: usize = 4_000_000;

@@ -1,6 +1,6 @@
 //! The three ways in which people write a solution.
 
-mod steps;
+pub(crate) mod steps;
 
 use npuz_core::{Board, Move, Moves, NamedGoal, Puzzle};
 
@@ -128,10 +128,11 @@ impl Notation {
     }
 
     /// For a `text` that is no solution in this notation: what would make it one, or why nothing can.
-    pub fn hint(self, puzzle: &Puzzle, text: &str) -> Option<String> {
+    /// `setting` is what the user writes before the name of a notation.
+    pub fn hint(self, puzzle: &Puzzle, text: &str, setting: &str) -> Option<String> {
         if let Some(other) = Self::solving(puzzle, text) {
             let meaning = other.meaning();
-            return Some(format!("they are a solution as {meaning}: give --notation {other}"));
+            return Some(format!("they are a solution as {meaning}: give {setting}{other}"));
         }
         if let Some(goal) = self.end(puzzle, text).as_ref().and_then(NamedGoal::of) {
             return Some(format!("they reach another goal: give --goal {goal}"));

@@ -1,6 +1,7 @@
 //! Runs a solver written in any language as a child process.
 //!
-//! The program is started once per run. It reads one line of JSON and prints one:
+//! The program is started once per run. Unless it has another [`Protocol`], it reads one line of
+//! JSON and prints one:
 //!
 //! ```text
 //! {"shape":"2x2","start":[1,2,0,3],"goal":[1,2,3,0]}
@@ -9,8 +10,9 @@
 //!
 //! `"moves":null` means unsolvable, and the counts are optional. The run's limits cover the program
 //! and every process that it starts, and all of them have ended when the run has. Its moves are
-//! passed on as they came: replaying them is the caller's job, as for any [`Solver`].
+//! passed on even if they are wrong: judging them is the caller's job, as for any [`Solver`].
 
+mod json;
 mod output;
 mod program;
 mod protocol;
@@ -20,9 +22,11 @@ mod system;
 use std::path::{Path, PathBuf};
 
 use npuz_core::domain::{Prepared, Problem, Solution, Solver};
-use npuz_core::{Guarantee, Meter, Stop};
+use npuz_core::{Guarantee, Meter, Stop, one_line};
+use npuz_corpus::{Ending, Notation};
 
 use crate::program::Program;
+pub use crate::protocol::Protocol;
 use crate::system::Guard;
 
 /// An outside program as a [`Solver`].
@@ -31,7 +35,19 @@ pub struct External {
     name: String,
     guarantee: Guarantee,
     program: Program,
+    conventions: Conventions,
     guard: Guard,
+}
+
+/// How a program was written: what it reads, what its moves name, and what it can solve.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Conventions {
+    /// What it is given.
+    pub protocol: Protocol,
+    /// What its moves of tiles name, unless that is to be told from their look.
+    pub notation: Option<Notation>,
+    /// The one shape that it knows, if it knows no other.
+    pub only_shape: Option<String>,
 }
 
 /// Why a name and a command do not make an [`External`].
@@ -92,8 +108,15 @@ impl External {
             name: name.to_owned(),
             guarantee,
             program: Program::find(name, command, folder)?,
+            conventions: Conventions::default(),
             guard: Guard::default(),
         })
+    }
+
+    /// The same for a program with these conventions.
+    #[must_use]
+    pub fn with(self, conventions: Conventions) -> Self {
+        Self { conventions, ..self }
     }
 }
 
@@ -110,7 +133,11 @@ impl Solver for External {
         true
     }
 
-    fn prepare(&self, _: &dyn Problem) -> Result<Box<dyn Prepared + '_>, Stop> {
+    fn prepare(&self, problem: &dyn Problem) -> Result<Box<dyn Prepared + '_>, Stop> {
+        let is_other = |only: &&String| !only.trim().eq_ignore_ascii_case(&problem.shape());
+        if let Some(only) = self.conventions.only_shape.as_ref().filter(is_other) {
+            return Err(Stop::Unsupported(format!("the program is only for the shape {only}")));
+        }
         self.guard.start();
         Ok(Box::new(Ready(self)))
     }
@@ -118,14 +145,53 @@ impl Solver for External {
 
 struct Ready<'a>(&'a External);
 
+/// What a program said.
+struct Reply {
+    ending: Ending,
+    expanded: Option<u64>,
+    generated: Option<u64>,
+    counters: Vec<(String, u64)>,
+}
+
 impl Prepared for Ready<'_> {
     fn solve(&self, problem: &dyn Problem, meter: &mut Meter) -> Result<Option<Solution>, Stop> {
         meter.report(None, None)?;
-        let Self(External { program, guard, .. }) = self;
-        let output = run::run(program, &protocol::request(problem), guard, meter)?;
-        let reply =
-            protocol::reply(output.stdout(), problem).map_err(|cause| output.failure(&cause))?;
+        let Self(External { name, program, conventions, guard, .. }) = self;
+        let Conventions { protocol, notation, .. } = *conventions;
+        let request = protocol.request(protocol.write(problem).map_err(Stop::Unsupported)?);
+        let request =
+            request.map_err(|error| Stop::Failed(format!("cannot write its file: {error}")))?;
+        let output = run::run(program, &request, guard, meter)?;
+        let text = output.text();
+        let reply = match protocol {
+            Protocol::Json => json::reply(&text, problem, notation),
+            _ => Ending::read(problem, &text, notation).map(|ending| Reply {
+                ending,
+                expanded: None,
+                generated: None,
+                counters: Vec::new(),
+            }),
+        };
+        let reply = reply.map_err(|cause| output.failure(&cause))?;
+        reply.counters.iter().for_each(|(name, count)| meter.count(&one_line(name), *count));
         meter.report(reply.expanded, reply.generated)?;
-        Ok(reply.moves.map(|moves| Solution { moves, cost: None }))
+        Ok(match reply.ending {
+            Ending::Unsolvable => None,
+            Ending::Cost { cost, is_doubtful } => {
+                if let (true, Some(line)) = (is_doubtful, text.trim_end().lines().next_back()) {
+                    meter.note(format!("its last line is `{}`", json::beginning(line)));
+                }
+                Some(Solution::cost_only(cost))
+            }
+            Ending::Moves(written) => {
+                if !written.solves(problem) {
+                    // The referee cannot say why a move is impossible that has no name in its domain.
+                    let cause = written.impossible.clone().filter(|_| written.moves.ends_with('?'));
+                    let hint = written.hint(problem, &format!("--moves {name}="));
+                    hint.or(cause).into_iter().for_each(|text| meter.note(text));
+                }
+                Some(Solution { moves: written.moves, cost: None })
+            }
+        })
     }
 }

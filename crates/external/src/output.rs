@@ -76,8 +76,11 @@ impl Output {
         Ok(())
     }
 
-    pub fn stdout(&self) -> &[u8] {
-        &self.stdout
+    /// Standard output, with a line feed for every line end: a progress bar ends its lines with a
+    /// carriage return alone.
+    pub fn text(&self) -> String {
+        let text = String::from_utf8_lossy(&self.stdout);
+        text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
     }
 
     /// A failure for `cause` that keeps the end of standard error, as one line of plain text.
@@ -112,13 +115,5 @@ fn forward(
 /// Joins the lines of `text`, and spells out whatever would drive a terminal.
 fn one_line(text: &str) -> String {
     let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    let mut line = String::new();
-    for character in lines.join(" | ").chars() {
-        if character.is_control() {
-            line.extend(character.escape_default());
-        } else {
-            line.push(character);
-        }
-    }
-    line
+    npuz_core::one_line(&lines.join(" | ")).into_owned()
 }

@@ -1,95 +1,121 @@
-//! The line that a program reads, and the line that it prints.
+//! The ways in which a program is given its problem.
 
-use npuz_core::domain::{self, Problem};
-use serde_json::Value;
+use std::fmt;
+use std::io::{self, Write};
+use std::str::FromStr;
 
-/// The most characters of a bad reply that a message quotes.
-const QUOTED: usize = 80;
+use npuz_core::SpecError;
+use npuz_core::domain::Problem;
+use tempfile::TempPath;
 
-#[derive(Debug)]
-pub struct Reply {
-    /// `None` says that there is no solution.
-    pub moves: Option<String>,
-    pub expanded: Option<u64>,
-    pub generated: Option<u64>,
+use crate::json;
+
+/// What a program is given. In all but [`Protocol::Json`] its answer is the end of its output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Protocol {
+    /// A line of JSON, which it answers with another.
+    #[default]
+    Json,
+    /// The start on one line, and the goal on the next.
+    Numbers,
+    /// The start's digits, run together.
+    Digits,
+    /// A size line, and then the start's rows.
+    Grid,
+    /// A last argument: the start, with commas.
+    Argument,
+    /// A last argument: the path of a file that holds what [`Protocol::Grid`] gives.
+    File,
 }
 
-/// A state of whole numbers is a list of them, and any other is a string. Unit-cost tiles name no
-/// domain, and a problem that needs a map brings its text.
-pub fn request(problem: &dyn Problem) -> String {
-    let state = |text: String| {
-        let numbers: Result<Vec<u64>, _> = text.split(' ').map(str::parse).collect();
-        numbers.map_or(Value::from(text.as_str()), Value::from)
-    };
-    let (start, goal) = (state(problem.start()), state(problem.goal()));
-    let mut fields =
-        format!(r#""shape":{},"start":{start},"goal":{goal}"#, Value::from(problem.shape()));
-    if problem.domain() != domain::DEFAULT {
-        fields += &format!(r#","domain":{}"#, Value::from(problem.domain()));
-    }
-    if let Some(file) = problem.attachment() {
-        fields += &format!(r#","map":{}"#, Value::from(file.text.as_str()));
-    }
-    format!("{{{fields}}}\n")
+/// What one run of a program is given.
+#[derive(Default)]
+pub struct Request {
+    pub input: String,
+    pub argument: Option<std::ffi::OsString>,
+    /// The file that the argument names, which is removed with the request.
+    _file: Option<TempPath>,
 }
 
-/// `moves` as the domain writes them. Where each is one letter, any other character is an error.
-fn tidied(moves: &str, problem: &dyn Problem) -> Result<String, String> {
-    if !problem.move_separator().is_empty() {
-        return Ok(domain::tidy_moves(problem, moves));
-    }
-    let letters = problem.referee().moves();
-    match moves.chars().zip(1..).find(|(found, _)| !letters.iter().any(|it| it.starts_with(*found)))
-    {
-        None => Ok(moves.to_owned()),
-        Some((found, position)) => Err(format!(
-            "printed moves where move {position} is {found:?}, not one of {}",
-            letters.join(", ")
-        )),
-    }
-}
+impl Protocol {
+    const ALL: [Self; 6] =
+        [Self::Json, Self::Numbers, Self::Digits, Self::Grid, Self::Argument, Self::File];
 
-/// Reads all that a program printed, or says what is wrong with it.
-pub fn reply(printed: &[u8], problem: &dyn Problem) -> Result<Reply, String> {
-    let text = String::from_utf8_lossy(printed);
-    let text = text.trim_start_matches('\u{feff}').trim();
-    if text.is_empty() {
-        return Err(r#"printed nothing; expected a line such as {"moves":"ULD"}"#.to_owned());
-    }
-    let Ok(Value::Object(fields)) = serde_json::from_str(text) else {
-        return Err(format!(
-            r#"printed `{}`; expected one line such as {{"moves":"ULD"}}, with anything else on standard error"#,
-            beginning(text)
-        ));
-    };
-    let wrong = |key: &str, value: &Value, expected: &str| {
-        format!("printed {} for \"{key}\"; expected {expected}", beginning(&value.to_string()))
-    };
-    let moves = match fields.get("moves") {
-        None => return Err(format!("printed `{}`, which has no \"moves\"", beginning(text))),
-        Some(Value::Null) => None,
-        Some(Value::String(moves)) => Some(tidied(moves, problem)?),
-        Some(list @ Value::Array(_)) if !problem.move_separator().is_empty() => {
-            Some(tidied(&list.to_string(), problem)?)
+    /// The name that `--protocol` takes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Numbers => "numbers",
+            Self::Digits => "digits",
+            Self::Grid => "grid",
+            Self::Argument => "argument",
+            Self::File => "file",
         }
-        Some(other) => return Err(wrong("moves", other, r#"a string such as "ULD", or null"#)),
-    };
-    let count = |key| match fields.get(key) {
-        None | Some(Value::Null) => Ok(None),
-        Some(value) => whole(value).map(Some).ok_or_else(|| wrong(key, value, "a whole number")),
-    };
-    Ok(Reply { moves, expanded: count("expanded")?, generated: count("generated")? })
+    }
+
+    /// `problem` in this form, or why it has none.
+    pub(crate) fn write(self, problem: &dyn Problem) -> Result<String, String> {
+        let start = problem.start();
+        let words: Vec<&str> = start.split(' ').collect();
+        let cause = match self {
+            Self::Json => return Ok(json::request(problem)),
+            Self::Numbers => return Ok(format!("{start}\n{}\n", problem.goal())),
+            _ if problem.attachment().is_some() => "gives neither the map nor the goal",
+            Self::Argument => return Ok(words.join(",")),
+            Self::Digits if words.iter().all(|word| word.len() == 1) => {
+                return Ok(words.concat() + "\n");
+            }
+            Self::Digits => "has no room for numbers past 9",
+            Self::Grid | Self::File => match grid(&problem.shape(), &words) {
+                Some(text) => return Ok(text),
+                None => "is for states that have rows",
+            },
+        };
+        Err(format!("the protocol {self} {cause}; use numbers or json"))
+    }
+
+    /// The request that hands over what [`Protocol::write`] gave.
+    pub(crate) fn request(self, text: String) -> io::Result<Request> {
+        Ok(match self {
+            Self::Argument => Request { argument: Some(text.into()), ..Request::default() },
+            Self::File => {
+                let mut file =
+                    tempfile::Builder::new().prefix("npuz-").suffix(".txt").tempfile()?;
+                file.write_all(text.as_bytes())?;
+                // Closed, since Windows may not let the program open it otherwise.
+                let path = file.into_temp_path();
+                Request { input: String::new(), argument: Some((&path).into()), _file: Some(path) }
+            }
+            _ => Request { input: text, ..Request::default() },
+        })
+    }
 }
 
-/// Languages whose numbers are all floating point print `1e+05` or `12.0`.
-fn whole(value: &Value) -> Option<u64> {
-    let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..u64::MAX as f64).contains(number);
-    value.as_u64().or_else(|| value.as_f64().filter(is_whole).map(|number| number as u64))
+/// `3` and three rows for a square, `2 3` and two rows for a rectangle, or `5` and a stack of five.
+fn grid(shape: &str, cells: &[&str]) -> Option<String> {
+    let (rows, cols) = shape.split_once('x').unwrap_or(("1", shape));
+    let (height, width): (usize, usize) = (rows.parse().ok()?, cols.parse().ok()?);
+    if height.checked_mul(width) != Some(cells.len()) {
+        return None;
+    }
+    let size =
+        if rows == cols || cols == shape { cols.to_owned() } else { format!("{rows} {cols}") };
+    let lines = [size].into_iter().chain(cells.chunks(width).map(|row| row.join(" ")));
+    Some(lines.map(|line| line + "\n").collect())
 }
 
-fn beginning(text: &str) -> String {
-    match text.char_indices().nth(QUOTED) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = SpecError;
+
+    fn from_str(word: &str) -> Result<Self, SpecError> {
+        let found = Self::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(word.trim()));
+        found.ok_or_else(|| SpecError::unknown("protocol", word, &Self::ALL.map(Self::name)))
     }
 }

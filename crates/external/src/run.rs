@@ -9,6 +9,7 @@ use npuz_core::{Meter, Stop};
 
 use crate::output::Output;
 use crate::program::Program;
+use crate::protocol::Request;
 use crate::system::{Guard, ProcessTree, was_told_to_end};
 
 const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
@@ -18,7 +19,12 @@ const GRACE: Duration = Duration::from_millis(250);
 
 /// Gives `request` to the program, and returns its output if it ends well and within the limits.
 /// However it ends, none of its processes is left.
-pub fn run(program: &Program, request: &str, guard: &Guard, meter: &mut Meter) -> Result<Output, Stop> {
+pub fn run(
+    program: &Program,
+    request: &Request,
+    guard: &Guard,
+    meter: &mut Meter,
+) -> Result<Output, Stop> {
     let (mut processes, mut output) = start(program, request, guard).map_err(|error| {
         Stop::Failed(format!("cannot start {:?}: {error}{}", program.path(), advice(&error)))
     })?;
@@ -47,23 +53,23 @@ pub fn run(program: &Program, request: &str, guard: &Guard, meter: &mut Meter) -
 
 fn start<'a>(
     program: &Program,
-    request: &str,
+    request: &Request,
     guard: &'a Guard,
 ) -> io::Result<(ProcessTree<'a>, Output)> {
     let (stdout, stdout_end) = io::pipe()?;
     let (stderr, stderr_end) = io::pipe()?;
     let output = Output::collect(stdout, stderr)?;
     let mut command = program.command();
-    command.stdin(Stdio::piped()).stdout(stdout_end).stderr(stderr_end);
+    command.args(&request.argument).stdin(Stdio::piped()).stdout(stdout_end).stderr(stderr_end);
     let (processes, mut stdin) = ProcessTree::start(command, guard)?;
     // The program is free not to read its request.
     const FITS_ANY_PIPE: usize = 4096;
-    if request.len() <= FITS_ANY_PIPE {
-        let _ = stdin.write_all(request.as_bytes());
+    if request.input.len() <= FITS_ANY_PIPE {
+        let _ = stdin.write_all(request.input.as_bytes());
     } else {
         // A map may fill the pipe, and the limits must be watched meanwhile.
-        let request = request.to_owned();
-        thread::Builder::new().spawn(move || stdin.write_all(request.as_bytes()))?;
+        let input = request.input.clone();
+        thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
     }
     Ok((processes, output))
 }

@@ -89,6 +89,7 @@ fn arguments_are_split_by_quoting_rules_and_never_expanded() {
 fn each_count_is_optional() {
     for (reply, answer, expanded, generated) in [
         (r#"{"moves":"R"}"#, solved("R"), None, None),
+        ("{1: 2}\n{\"moves\":\"L\"}\n{\n \"moves\": [\"Right\"]\n}\n", solved("R"), None, None),
         (r#"{"moves":"","expanded":0,"note":"mine"}"#, solved(""), Some(0), None),
         (r#"{"moves":null,"expanded":null,"generated":7}"#, Ok(Answer::Unsolvable), None, Some(7)),
         (r#"{"moves":"R","expanded":1e+05,"generated":3.0}"#, solved("R"), Some(100_000), Some(3)),
@@ -113,13 +114,12 @@ fn reported_expansions_are_held_to_the_node_limit() {
 fn garbage_is_a_failure_that_says_what_is_wrong() {
     for (reply, cause) in [
         ("", "printed nothing"),
-        ("RRD", "printed `RRD`"),
-        ("thinking\n{\"moves\":\"R\"}", "printed `thinking | {"),
-        ("{\"moves\":\"R\"}\n{\"moves\":\"L\"}", "expected one line"),
-        (r#"["R"]"#, "expected one line"),
+        ("RRD", "ended with `RRD`"),
+        ("{\"moves\":\"R\"}\ndone", "ended with `done`"),
+        (r#"["R"]"#, "give --protocol"),
         (r#"{"move":"R"}"#, "has no \"moves\""),
-        (r#"{"moves":["R"]}"#, "expected a string"),
-        (r#"{"moves":"Rx"}"#, "move 2 is 'x'"),
+        (r#"{"moves":1}"#, "expected a string"),
+        (r#"{"moves":"Rx"}"#, "move 2 is \"x\""),
         (r#"{"moves":"R","expanded":-1}"#, "-1 for \"expanded\""),
         (r#"{"moves":"R","generated":1.5}"#, "1.5 for \"generated\""),
         (r#"{"moves":"R","generated":1e30}"#, "a whole number"),

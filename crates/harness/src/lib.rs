@@ -26,6 +26,7 @@ pub use limits::{LimitError, default_memory, parse_memory, parse_nodes, parse_ti
 pub use listed::{ListedSolver, Resolver, parse_guarantee};
 pub use measure::{Run, Runner};
 pub use merge::{Merged, merge};
+pub use npuz_external::Conventions;
 pub use observer::Observer;
 pub use session::Session;
 pub use sweep::sweep;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use npuz_core::domain::{self, Solver};
 use npuz_core::{Guarantee, SpecError};
-use npuz_external::External;
+use npuz_external::{Conventions, External, Protocol};
 use npuz_record::SolverRecord;
 
 /// A solver that takes part in a run.
@@ -29,6 +29,7 @@ impl ListedSolver {
         name: &str,
         command: &str,
         guarantee: Guarantee,
+        conventions: Conventions,
         folder: &Path,
         resolve: Resolver,
     ) -> Result<Self, SpecError> {
@@ -45,12 +46,17 @@ impl ListedSolver {
         let solver = External::in_folder(name, command, guarantee, folder)
             .map_err(|error| SpecError::new(error.to_string()))?;
         let folder = (folder != Path::new("")).then(|| folder.display().to_string());
+        let protocol = Some(conventions.protocol).filter(|&it| it != Protocol::Json);
         let record = SolverRecord {
             command: Some(command.into()),
             folder,
+            protocol: protocol.map(|it| it.to_string()),
+            notation: conventions.notation.map(|it| it.to_string()),
+            only_shape: conventions.only_shape.clone(),
+            may_omit_moves: protocol.is_some(),
             ..SolverRecord::new(name, guarantee)
         };
-        Ok(Self { solver: Box::new(solver), record })
+        Ok(Self { solver: Box::new(solver.with(conventions)), record })
     }
 }
 

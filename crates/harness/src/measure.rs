@@ -128,7 +128,9 @@ impl<'a> Runner<'a> {
             peak_bytes: measurement.peak_bytes,
             kernel: measurement.kernel.map(str::to_owned),
             limit: status.limit_among(run.limits),
-            note: note.map(|note| one_line(note.trim_end()).into_owned()),
+            note: note
+                .or(measurement.note.clone())
+                .map(|note| one_line(note.trim_end()).into_owned()),
             domain: problem.domain().to_owned(),
             cost: solution.and_then(cost).map(rounded),
             counters: measurement.counters.clone(),

@@ -186,6 +186,15 @@ pub struct SolverRecord {
     /// The SHA-256 of the file that the command runs, if it names one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program_hash: Option<String>,
+    /// What the program is given, unless that is a line of JSON.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub protocol: Option<String>,
+    /// What its moves of tiles name, if the user said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notation: Option<String>,
+    /// The one shape that it is given, if it knows no other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only_shape: Option<String>,
     /// Whether it may answer with a length or a cost, and no moves.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_omit_moves: bool,
@@ -203,6 +212,9 @@ impl SolverRecord {
             command: None,
             folder: None,
             program_hash: None,
+            protocol: None,
+            notation: None,
+            only_shape: None,
             may_omit_moves: false,
             other_keys: Default::default(),
         }

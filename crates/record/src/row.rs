@@ -123,7 +123,8 @@ pub struct Row {
     pub kernel: Option<String>,
     /// The limit that stopped the run, in seconds, bytes or expansions as the status says.
     pub limit: Option<f64>,
-    /// The reason for an `unsupported` or `error` status, or what the machine did to the run.
+    /// The reason for an `unsupported` or `error` status, what the machine did to the run, or how
+    /// an outside program's answer was read.
     pub note: Option<String>,
     /// The domain's spec.
     pub domain: String,

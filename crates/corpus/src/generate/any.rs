@@ -63,8 +63,8 @@ impl AnyRecipe {
             let goal = self.goal.as_ref().map(|goal| &*goal.0);
             return drawn::generate(&self.with(&*self.shape.0, goal), domain, listener);
         };
-        let mut instances =
-            crate::posed::posed_from_recipe(self.for_boards()?.generate_with(listener)?, tiles);
+        let boards = self.for_boards()?.generate_with(listener)?.into_iter();
+        let mut instances: Vec<_> = boards.map(|it| it.map(|puzzle| tiles.pose(puzzle))).collect();
         for instance in instances.iter_mut().filter(|it| !it.problem.has_unit_costs()) {
             instance.id = format!("{prefix}-{}", instance.id);
             instance.distance.take_if(|known| known.cost().is_some_and(|moves| moves > 0.0));

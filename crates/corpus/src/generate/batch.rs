@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use npuz_core::{Board, Distance, Instance, Listener, Notice, Puzzle};
+use npuz_core::domain::{Distance, Instance};
+use npuz_core::{Board, Listener, Notice, Puzzle};
 use npuz_store::Shortage;
 
 /// So many moves and cells take a few tenths of a second. Less work shows no progress.
@@ -12,7 +13,7 @@ pub(super) struct Batch<'a> {
     /// What all ids begin with.
     stem: String,
     pub goal: Board,
-    pub instances: Vec<Instance>,
+    pub instances: Vec<Instance<Puzzle>>,
     listener: &'a Listener,
     /// The instances to come, if they take long.
     total: Option<u64>,

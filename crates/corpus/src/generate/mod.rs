@@ -5,7 +5,8 @@ mod batch;
 mod drawn;
 mod draws;
 
-use npuz_core::{Board, Cost, Distance, Instance, Listener, NamedGoal, Notice, Shape, rank};
+use npuz_core::domain::{Distance, Instance};
+use npuz_core::{Board, Cost, Listener, NamedGoal, Notice, Puzzle, Shape, rank};
 use npuz_space::Distances;
 use serde::{Deserialize, Serialize};
 
@@ -197,12 +198,12 @@ impl Recipe {
 
     /// The instances, the unsolvable ones last. An id holds all that its board depends on, so
     /// those of different recipes differ unless they are the same instance.
-    pub fn generate(&self) -> Result<Vec<Instance>, RecipeError> {
+    pub fn generate(&self) -> Result<Vec<Instance<Puzzle>>, RecipeError> {
         self.generate_with(&|_| {})
     }
 
     /// The same, telling `listener` how far it is if that takes long.
-    pub fn generate_with(&self, listener: &Listener) -> Result<Vec<Instance>, RecipeError> {
+    pub fn generate_with(&self, listener: &Listener) -> Result<Vec<Instance<Puzzle>>, RecipeError> {
         self.check()?;
         let goal = self.goal.board(self.shape).or_else(refuse)?;
         let mut batch = Batch::new(self.stem(&goal), goal, listener);
@@ -274,7 +275,7 @@ impl Recipe {
                 }
             };
             for (number, start) in (1_u64..).zip(starts) {
-                let known = Some(Distance::Moves(distance));
+                let known = Some(Distance::of(distance));
                 batch.add(format_args!("d{distance}-{number}"), start, known);
             }
         }

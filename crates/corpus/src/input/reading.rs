@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use npuz_core::domain::{self, Catalogue, Domain, Fields, Instance, Problem};
+use npuz_domains::tiles::{Costs, TileProblem, Tiles};
 
 use super::maps::Maps;
-use crate::{Goal, Layout, Lists, ReadError, Reader};
-use npuz_domains::tiles::{TileProblem, Tiles};
+use crate::{Corpus, Goal, Layout, Lists, ReadError, Reader};
 
 /// What the flags say about a corpus. They settle what its files leave open.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -37,6 +37,14 @@ pub struct Loaded {
     pub notes: Vec<String>,
 }
 
+impl Loaded {
+    /// The boards of `corpus` in the domain `tiles`.
+    pub(super) fn of(corpus: Corpus, tiles: Tiles) -> Self {
+        let instances = corpus.instances.into_iter().map(|it| it.map(|puzzle| tiles.pose(puzzle)));
+        Self { instances: instances.collect(), notes: corpus.notes }
+    }
+}
+
 /// An [`Input`] at work.
 pub struct Reading<'a> {
     pub input: &'a Input,
@@ -59,7 +67,7 @@ impl<'a> Reading<'a> {
         Tiles::named(self.domain.spec())
     }
 
-    pub fn reader(&self) -> Result<Reader, ReadError> {
+    pub fn reader(&self, tiles: Tiles) -> Result<Reader, ReadError> {
         let Input { shape, goal, layout, lists, .. } = self.input;
         let shape = shape.as_deref().map(str::parse).transpose();
         let goal = goal.as_deref().map(Goal::from_argument).transpose();
@@ -68,6 +76,7 @@ impl<'a> Reading<'a> {
             goal: goal.map_err(|error| ReadError::new("--goal", None, error))?,
             layout: *layout,
             lists: *lists,
+            has_real_costs: tiles.0 != Costs::Unit,
         })
     }
 }
@@ -75,6 +84,8 @@ impl<'a> Reading<'a> {
 /// One file that is being read.
 pub struct File<'a> {
     pub name: &'a str,
+    /// What ids begin with, if it is one of several files.
+    pub stem: Option<&'a str>,
     pub reading: &'a Reading<'a>,
     pub maps: Maps,
 }
@@ -82,6 +93,11 @@ pub struct File<'a> {
 impl File<'_> {
     pub fn fault(&self, line: usize, cause: impl ToString) -> ReadError {
         ReadError::new(self.name, Some(line), cause)
+    }
+
+    /// The id of the instance at `place`, from 1, if it brings none.
+    pub fn id(&self, place: usize) -> String {
+        self.stem.map_or(place.to_string(), |stem| format!("{stem}:{place}"))
     }
 
     /// The domain that a line names, unless `--domain` names another.

@@ -84,7 +84,7 @@ fn instance(
     }
     let known: Distance =
         distance.parse().map_err(|cause| format!("{}: {cause}", quoted(distance)))?;
-    let mut instance = Instance::new(id.to_string(), problem, Some(known));
+    let mut instance = Instance::new(file.id(id), problem, Some(known));
     instance.columns.push((bucket_column.clone(), (*bucket).to_owned()));
     Ok(instance)
 }

@@ -1,9 +1,10 @@
 //! Cuts a written solution into its steps, before any of them is tried on a board.
 
-use npuz_core::{Board, Move};
+use npuz_core::{Board, Move, Shape};
 
 use crate::Reader;
 use crate::error::{counted, quoted};
+use crate::solution::without_caption;
 
 /// The most moves that a written solution may have.
 pub(super) const MAX_MOVES: usize = 1_000_000;
@@ -13,7 +14,8 @@ pub(super) const DIRECTIONS: [(&str, char); 4] =
     [("up", '↑'), ("left", '←'), ("right", '→'), ("down", '↓')];
 
 /// Words that programs print around a solution, as in `2 moves: DR`.
-const CAPTIONS: [&str; 7] = ["move", "moves", "step", "steps", "length", "solution", "path"];
+const CAPTIONS: [&str; 9] =
+    ["move", "moves", "step", "steps", "length", "cost", "distance", "solution", "path"];
 
 /// A written move: a direction, a tile, or both, as in `5 U`.
 #[derive(Clone, Copy)]
@@ -30,9 +32,26 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 /// The words and numbers of `text`.
 pub(super) fn pieces(text: &str) -> impl Iterator<Item = &str> {
     let is_between = |c: char| c.is_whitespace() || ",;:=.，、[]()'\"->".contains(c);
-    let is_caption = |piece: &str| CAPTIONS.iter().any(|word| word.eq_ignore_ascii_case(piece));
     let pieces = lines(text).flat_map(move |line| line.split(is_between));
     pieces.filter(move |piece| !piece.is_empty() && !is_caption(piece))
+}
+
+fn is_caption(piece: &str) -> bool {
+    CAPTIONS.iter().any(|word| word.eq_ignore_ascii_case(piece))
+}
+
+/// Whether a word of `line` speaks of a solution or its length.
+pub(crate) fn has_caption(line: &str) -> bool {
+    line.split(|c: char| !c.is_alphabetic()).any(is_caption)
+}
+
+/// Whether the steps on `line` are tiles' numbers, and how many they are; `None` if it has none.
+pub(crate) fn count(line: &str) -> Option<(bool, usize)> {
+    let (are_numbers, count) = match pieces(line).all(|piece| piece.parse::<usize>().is_ok()) {
+        true => (true, pieces(line).count()),
+        false => (false, directions(line).ok()?.len()),
+    };
+    (count > 0).then_some((are_numbers, count))
 }
 
 /// The tiles that `text` lists, without a length before them.
@@ -125,28 +144,48 @@ fn push<T: Clone>(steps: &mut Vec<T>, step: T, times: usize) -> Result<(), Strin
     Ok(())
 }
 
-/// The boards after `start`, if `text` is a solution that is printed as boards.
+/// The part of `line` that is a board or a row of one.
 ///
 /// What programs print between the boards is left out: captions such as `Step 3:`, arrows, and a
 /// length or a size on a line of its own. The boards must follow one another all the same, so
 /// none can be lost in this way.
+fn row(line: &str, shape: Shape) -> Option<&str> {
+    let line = without_caption(line);
+    let is_word = |word: &str| word.len() > 1 && !["None", "null", "array"].contains(&word);
+    // Three digits are a row of an 8-puzzle, whose solutions are never that long.
+    let longest = if shape.area() == 9 { 2 } else { 3 };
+    let is_number = line.trim().len() <= longest && line.trim().parse::<u16>().is_ok();
+    let is_between = (is_number && shape.cols() > 1)
+        || !line.contains(char::is_numeric)
+        || line.split(|c: char| !c.is_alphabetic()).any(is_word);
+    (!is_between).then_some(line)
+}
+
+/// The boards after `start`, if `text` is a solution that is printed as boards.
 pub(super) fn boards(start: &Board, text: &str) -> Option<Vec<Board>> {
     let shape = start.shape();
-    let is_word = |word: &str| word.len() > 1 && !["None", "null", "array"].contains(&word);
-    let is_caption = |line: &str| {
-        // Three digits are a row of an 8-puzzle, whose solutions are never that long.
-        let longest = if shape.area() == 9 { 2 } else { 3 };
-        let is_number = line.trim().len() <= longest && line.trim().parse::<u16>().is_ok();
-        (is_number && shape.cols() > 1)
-            || !line.contains(char::is_numeric)
-            || line.split(|c: char| !c.is_alphabetic()).any(is_word)
-    };
-    let rows = lines(text).filter_map(|line| line.rsplit(':').next());
-    let rows: Vec<&str> = rows.filter(|row| !is_caption(row)).collect();
+    let rows: Vec<&str> = lines(text).filter_map(|line| row(line, shape)).collect();
     // With a goal, two boards are not taken for a start and its goal.
     let reader =
         Reader { shape: Some(shape), goal: Some(start.clone().into()), ..Reader::default() };
     let instances = reader.read_text("", &rows.join("\n")).ok()?.instances;
     let boards = instances.iter().map(|instance| instance.problem.start().clone());
     Some(boards.skip(usize::from(instances[0].problem.start() == start)).collect())
+}
+
+/// The first line of the boards that `lines` end in, going back no further than to `start`.
+pub(crate) fn last_boards(start: &Board, lines: &[&str]) -> Option<usize> {
+    let shape = start.shape();
+    [1, shape.rows()].into_iter().find_map(|height| {
+        let rows = (0..lines.len()).rev().filter(|&at| row(lines[at], shape).is_some());
+        let (mut first, mut end) = (None, lines.len());
+        for top in rows.skip(height - 1).step_by(height) {
+            let Some(later) = boards(start, &lines[top..end].join("\n")) else { break };
+            (first, end) = (Some(top), top);
+            if later.is_empty() {
+                break;
+            }
+        }
+        first
+    })
 }

@@ -22,7 +22,10 @@ pub(super) struct Shapes {
 impl Shapes {
     /// The board that `tokens` are.
     pub(super) fn board(self, tokens: &[Token]) -> Result<Board, Fault> {
-        self.arranged(tokens).map_err(|fault| Fault { nearness: nearness(tokens), ..fault })
+        self.arranged(tokens).map_err(|fault| {
+            let lacks_blank = !tokens.iter().any(Token::is_blank);
+            Fault { nearness: nearness(tokens) - isize::from(lacks_blank), ..fault }
+        })
     }
 
     fn arranged(self, tokens: &[Token]) -> Result<Board, Fault> {

@@ -12,7 +12,7 @@ use crate::{MAX_INSTANCES, ReadError};
 
 /// What is wrong with a text, and on which line.
 #[derive(Clone, Debug)]
-pub(super) struct Fault {
+pub(crate) struct Fault {
     pub line: usize,
     pub cause: String,
     /// Whether it is past a limit, which no text after it can make good.
@@ -53,7 +53,7 @@ impl Fault {
         )
     }
 
-    pub(super) fn too_many_instances(line: usize) -> Self {
+    pub(crate) fn too_many_instances(line: usize) -> Self {
         Self::past_limit(line, format!("the corpus is past the limit of {MAX_INSTANCES} instances"))
     }
 }

@@ -4,9 +4,11 @@
 //! table. So what Python writes will do too: `NaN`, `None`, tuples and single quotes.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
-use super::entry::{Entries, Fault};
-use super::record::{MAX_RECORD_BYTES, Records};
+use super::entry::Fault;
+use super::names::Columns;
+use super::record::{MAX_RECORD_BYTES, Sink, too_long};
 use super::scan::{MAX_NESTING, is_comment, is_fence};
 use crate::error::quoted;
 
@@ -17,22 +19,25 @@ pub(super) fn is_next(text: &str) -> bool {
     cursor.take('{') && cursor.rest.matches([':', ',', '}']).next() == Some(":")
 }
 
-pub(super) fn read(text: &str, mut records: Records) -> Result<Entries, Fault> {
-    let mut cursor = Cursor { rest: text, line: 1 };
+pub(super) fn read(text: &str, sink: Sink) -> Result<(), Fault> {
+    let (mut cursor, mut columns) = (Cursor { rest: text, line: 1 }, Rc::new(Columns::default()));
     let is_array = cursor.take('[');
     while cursor.skip_filler().starts_with('{') {
         let (line, mut members) = (cursor.line, Vec::new());
         let window = &cursor.rest[..cursor.rest.floor_char_boundary(MAX_RECORD_BYTES)];
         let mut object = Cursor { rest: window, line };
         object.members(&mut Vec::new(), &mut members).map_err(|cause| match object.rest {
-            "" if window.len() < cursor.rest.len() => Records::too_long(line),
+            "" if window.len() < cursor.rest.len() => too_long(line),
             "" => Fault::new(line, "this object is never closed"),
             _ => Fault::new(object.line, cause),
         })?;
         cursor.advance(window.len() - object.rest.len());
-        let named = records.set_names(members.iter().map(|(key, _)| &**key));
-        named.map_err(|cause| Fault::new(line, format!("the key {cause}")))?;
-        records.push(line, members.iter().map(|(_, value)| &**value).collect())?;
+        let keys = members.iter().map(|(key, _)| &**key);
+        if !keys.clone().eq(columns.names.iter().map(|(name, _)| &**name)) {
+            let named = Columns::new(keys);
+            columns = named.map_err(|cause| Fault::new(line, format!("the key {cause}")))?.into();
+        }
+        sink(line, &columns, members.iter().map(|(_, value)| value.trim()).collect())?;
         cursor.take(',');
     }
     if is_array && !cursor.take(']') && cursor.rest.is_empty() {
@@ -42,7 +47,7 @@ pub(super) fn read(text: &str, mut records: Records) -> Result<Entries, Fault> {
         Some(junk) => {
             Err(Fault::new(cursor.line, format!("{} is not a JSON object", quoted(junk))))
         }
-        None => Ok(records.finish()),
+        None => Ok(()),
     }
 }
 

@@ -119,8 +119,10 @@ fn entry(form: &Form, line: &[Token], shapes: Shapes, is_forced: bool) -> Result
         cut(form, line, shapes, is_forced).ok_or_else(misfit)?;
     let shapes = Shapes { required: size.or(shapes.required), ..shapes };
     // A fault in one of two boards is as near as both of them.
+    // Any wrong last tile would pass for a length, so that reading gains nothing by leaving it out.
+    let doubt = isize::from(form.0.last() == Some(&Part::Length));
     let board = |shapes: Shapes, own, other| {
-        shapes.board(own).map_err(|fault| fault.nearer(nearness(other)))
+        shapes.board(own).map_err(|fault| fault.nearer(nearness(other) - doubt))
     };
     let mut entry = Entry::new(line[0].line, board(shapes, start, goal)?);
     let shapes = Shapes { likely: Some(entry.start.shape()), ..shapes };

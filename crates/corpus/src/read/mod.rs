@@ -17,10 +17,11 @@ mod json;
 mod labelled;
 mod layout;
 mod listing;
-mod names;
+pub(crate) mod names;
 mod pairs;
 mod plain;
-mod record;
+pub(crate) mod record;
+mod rows;
 mod scan;
 mod stream;
 mod table;
@@ -33,9 +34,11 @@ use npuz_core::domain::Instance;
 use npuz_core::{Puzzle, Shape};
 
 use self::board::Shapes;
-use self::entry::{Entries, Entry, Fault};
+pub(crate) use self::entry::Fault;
+use self::entry::{Entries, Entry};
 pub use self::layout::{Layout, Lists};
 use self::record::Records;
+pub(crate) use self::rows::{Row, Rows};
 use self::scan::Scanner;
 use self::table::Header;
 use self::token::Line;
@@ -54,6 +57,8 @@ pub struct Reader {
     pub layout: Option<Layout>,
     /// What labelled lists hold.
     pub lists: Option<Lists>,
+    /// Whether a known distance may have a fraction, as it may where tiles have costs.
+    pub has_real_costs: bool,
 }
 
 /// What was read.
@@ -116,7 +121,12 @@ impl Reader {
 
     /// Reads a text. Errors call it `name`.
     pub fn read_text(&self, name: &str, text: &str) -> Result<Corpus, ReadError> {
-        self.corpus(name, self.entries(name, &text::plain_lines(text.to_owned()))?)
+        self.read_lines(name, &text::plain_lines(text.to_owned()))
+    }
+
+    /// The same for a text whose lines end in line feeds.
+    pub(crate) fn read_lines(&self, name: &str, text: &str) -> Result<Corpus, ReadError> {
+        self.corpus(name, self.entries(name, text)?)
     }
 
     fn corpus(&self, name: &str, mut entries: Entries) -> Result<Corpus, ReadError> {
@@ -143,14 +153,43 @@ impl Reader {
         Ok((instances, notes.map_err(|cause| ReadError::new(name, None, cause))?))
     }
 
-    fn decode(&self, name: &str, stream: impl Read) -> Result<Entries, ReadError> {
-        let (text, note) = text::read_checked(name, stream, |head| match self.parse(head) {
+    /// Reads some `rows` of a text, as if it had no others.
+    pub(crate) fn read_rows(
+        &self,
+        name: &str,
+        rows: &[Row],
+        likely: Option<Shape>,
+    ) -> Result<Corpus, ReadError> {
+        let mut records = Records::new(self);
+        records.shapes.likely = likely.or(records.shapes.likely);
+        let read =
+            rows.iter().try_for_each(|row| records.push(row.line, &row.columns, row.cells()));
+        read.map_err(|fault| fault.in_file(name))?;
+        self.corpus(name, records.finish())
+    }
+
+    /// The text of a stream, and the note on its encoding. A long one that is past a limit in its
+    /// beginning is refused before the rest is read.
+    pub(crate) fn text(
+        &self,
+        name: &str,
+        stream: impl Read,
+    ) -> Result<(String, Option<String>), ReadError> {
+        text::read_checked(name, stream, |head| match self.parse(head) {
             Err(fault) if fault.is_past_limit => Err(fault.in_file(name)),
             _ => Ok(()),
-        })?;
+        })
+    }
+
+    fn decode(&self, name: &str, stream: impl Read) -> Result<Entries, ReadError> {
+        let (text, note) = self.text(name, stream)?;
         let mut entries = self.entries(name, &text)?;
         entries.notes.splice(..0, note);
         Ok(entries)
+    }
+
+    fn shapes(&self) -> Shapes {
+        Shapes { required: self.shape, likely: self.goal.as_ref().and_then(Goal::shape) }
     }
 
     /// At least one entry.
@@ -168,19 +207,24 @@ impl Reader {
     }
 
     fn parse(&self, text: &str) -> Result<Entries, Fault> {
-        let likely = self.goal.as_ref().and_then(Goal::shape);
-        let (shapes, has_goal) = (Shapes { required: self.shape, likely }, self.goal.is_some());
-        let (mut scanner, records) = (Scanner::new(text), Records::new(shapes, has_goal));
+        let (shapes, has_goal) = (self.shapes(), self.goal.is_some());
+        let (mut scanner, mut records) = (Scanner::new(text), Records::new(self));
         let under_labels = |scanner, starts| labelled::read(scanner, shapes, self.lists, starts);
         let is = |layout, looks_so: &dyn Fn() -> bool| {
             self.layout.map_or_else(looks_so, |forced| forced == layout)
         };
         let entries = if is(Layout::Json, &|| json::is_next(text)) {
-            json::read(text, records)?
+            json::read(text, &mut |line, columns, cells| records.push(line, columns, cells))?;
+            records.finish()
         } else if is(Layout::Csv, &|| true)
             && let Some(header) = Header::find(text)
         {
-            header.read(records)?
+            let (title, shape) = header.title()?;
+            records.shapes.likely = shape.or(shapes.likely);
+            header.read(&mut |line, columns, cells| records.push(line, columns, cells))?;
+            let mut entries = records.finish();
+            entries.notes.splice(..0, title);
+            entries
         } else if !{ scanner }.next(&mut Line::default())? {
             Entries::default()
         } else if self.layout == Some(Layout::Csv) {

@@ -1,8 +1,12 @@
 //! The one table of what people call the parts of an instance: in headers, in keys and in labels.
 
+use std::sync::Arc;
+
+use crate::error::quoted;
+
 /// A part of an instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Field {
+pub(crate) enum Field {
     Id,
     Shape,
     Rows,
@@ -11,11 +15,13 @@ pub(super) enum Field {
     Goal,
     Distance,
     Group,
+    Domain,
+    Map,
 }
 
 /// Each field with its *telling* names, which mean it even among other words (`my_goal`), and its
 /// other names, which mean it only alone. Where several are in one header, the first wins.
-const NAMES: [(Field, &[&str], &[&str]); 8] = [
+const NAMES: [(Field, &[&str], &[&str]); 10] = [
     (Field::Id, &[], &["id"]),
     (Field::Shape, &[], &["shape", "size", "dimensions", "dims", "n"]),
     (Field::Rows, &[], &["rows", "nrows", "height"]),
@@ -23,11 +29,13 @@ const NAMES: [(Field, &[&str], &[&str]); 8] = [
     (
         Field::Start,
         &["start", "initial", "starting", "init"],
-        &["board", "tiles", "state", "scramble", "puzzle", "from"],
+        &["board", "tiles", "state", "scramble", "puzzle", "from", "stack"],
     ),
     (Field::Goal, &["goal", "target", "final", "end"], &["to"]),
     (Field::Distance, &[], &["distance"]),
     (Field::Group, &[], &["group"]),
+    (Field::Domain, &[], &["domain"]),
+    (Field::Map, &[], &["map"]),
 ];
 
 /// What may follow the name of a board: `goal_state` is `goal`.
@@ -35,7 +43,7 @@ const ENDINGS: [&str; 7] = ["", "state", "board", "config", "configuration", "gr
 
 /// A name that is in the table.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Name {
+pub(crate) struct Name {
     pub field: Field,
     /// Its place among the field's names, and that of its ending. The least is preferred.
     pub rank: (usize, usize),
@@ -44,7 +52,7 @@ pub(super) struct Name {
 
 impl Name {
     /// The name that `text` is, in any letter case and with any punctuation.
-    pub(super) fn of(text: &str) -> Option<Self> {
+    pub(crate) fn of(text: &str) -> Option<Self> {
         let letters = text.chars().filter(|c| c.is_alphanumeric());
         let letters: String = letters.map(|c| c.to_ascii_lowercase()).collect();
         NAMES.iter().find_map(|&(field, telling, others)| {
@@ -56,6 +64,14 @@ impl Name {
             })
         })
     }
+
+    /// The name that `text` is, if that settles what its field holds. Others are common for other
+    /// things too, as `end` is for a time, so those fields are known by what they hold.
+    pub(super) fn binding(text: &str) -> Option<Self> {
+        Self::of(text).filter(|name| {
+            name.rank.0 == 0 || matches!(name.field, Field::Start | Field::Rows | Field::Cols)
+        })
+    }
 }
 
 impl Field {
@@ -65,5 +81,42 @@ impl Field {
         let mut fields = words.filter(|name| name.is_telling).map(|name| name.field);
         let only = || fields.next().filter(|&first| fields.all(|other| other == first));
         Name::of(text).map(|name| name.field).or_else(only)
+    }
+}
+
+/// The names of the fields of a record: a table's header, or the keys of an object.
+#[derive(Debug, Default)]
+pub(crate) struct Columns {
+    /// Each name, and the field that it mentions.
+    pub names: Vec<(Arc<str>, Option<Field>)>,
+    /// For each [`Field`], the place of the name that is bound to it.
+    places: [Option<usize>; NAMES.len()],
+}
+
+impl Columns {
+    /// Fails with the end of a sentence about a name that is there twice.
+    pub(super) fn new<'n>(names: impl Iterator<Item = &'n str> + Clone) -> Result<Self, String> {
+        let mut best = [None; NAMES.len()];
+        for (place, text) in names.clone().enumerate() {
+            let Some(Name { field, rank, .. }) = Name::binding(text) else { continue };
+            match best[field as usize] {
+                Some((old, _)) if old == rank => {
+                    return Err(format!("{} is there twice", quoted(text)));
+                }
+                Some((old, _)) if old < rank => {}
+                _ => best[field as usize] = Some((rank, place)),
+            }
+        }
+        let names = names.map(|name| (name.into(), Field::mentioned_in(name))).collect();
+        Ok(Self { names, places: best.map(|found| found.map(|(_, place)| place)) })
+    }
+
+    pub(crate) fn place(&self, field: Field) -> Option<usize> {
+        self.places[field as usize]
+    }
+
+    /// Takes the cell of `field` out of `cells`, so that the unused ones are left.
+    pub(crate) fn take<'c>(&self, field: Field, cells: &mut [&'c str]) -> &'c str {
+        self.place(field).map_or("", |at| std::mem::take(&mut cells[at]))
     }
 }

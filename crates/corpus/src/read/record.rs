@@ -1,32 +1,33 @@
 //! An instance as named fields: a row of a table, or a JSON object.
 //!
-//! A field's own name, such as `goal`, settles what it is. Other names are common for other things
-//! too, as `end` is for a time, so those fields are known by what they hold. One that holds a board
-//! or a shape is used or refused, and the rest go with the instance as its columns.
+//! A field that holds a board or a shape is used or refused, whatever it is called. The rest go with
+//! the instance as its columns.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::mem::take;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use npuz_core::domain::Distance;
+use npuz_core::spreadsheet::unescape;
 use npuz_core::{Board, Shape, ShapeError};
 
 use super::board::{Shapes, lone_tokens};
 use super::entry::{Entries, Entry, Fault};
-use super::names::{Field, Name};
+use super::names::{Columns, Field, Name};
 use super::token::{Break, Token, distance, size};
 use crate::error::quoted;
-use crate::{Goal, unescape};
+use crate::{Goal, Reader};
 
 /// The longest row of a table, and the longest JSON object.
 pub(super) const MAX_RECORD_BYTES: usize = 1 << 20;
 
-/// The name that `text` is, if that settles what its field holds.
-pub(super) fn binding(text: &str) -> Option<Name> {
-    Name::of(text).filter(|name| {
-        name.rank.0 == 0 || matches!(name.field, Field::Start | Field::Rows | Field::Cols)
-    })
+/// Takes each record of a text: its line, the names of its fields, and a trimmed cell for each name.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(usize, &Rc<Columns>, Vec<&str>) -> Result<(), Fault>;
+
+pub(super) fn too_long(line: usize) -> Fault {
+    let limit = MAX_RECORD_BYTES >> 20;
+    Fault::past_limit(line, format!("this record is past the limit of {limit} MiB"))
 }
 
 /// Turns records into entries.
@@ -35,10 +36,9 @@ pub(super) struct Records {
     pub shapes: Shapes,
     /// Whether the user gave a goal.
     has_goal: bool,
-    /// The name of each field, and what it mentions.
-    names: Vec<(Arc<str>, Option<Field>)>,
-    /// For each [`Field`], the place of the name that is bound to it.
-    places: [Option<usize>; 8],
+    has_real_costs: bool,
+    /// The names of the present record.
+    columns: Rc<Columns>,
     /// The text of the last goal, and its board: it is the same in nearly every record.
     last_goal: (String, Option<Board>),
     /// Whether a record has had no two numbers side by side whose product is its cells.
@@ -48,71 +48,43 @@ pub(super) struct Records {
 }
 
 impl Records {
-    pub(super) fn new(shapes: Shapes, has_goal: bool) -> Self {
-        Self { shapes, has_goal, ..Self::default() }
+    pub(super) fn new(reader: &Reader) -> Self {
+        let (has_goal, has_real_costs) = (reader.goal.is_some(), reader.has_real_costs);
+        Self { shapes: reader.shapes(), has_goal, has_real_costs, ..Self::default() }
     }
 
-    pub(super) fn too_long(line: usize) -> Fault {
-        let limit = MAX_RECORD_BYTES >> 20;
-        Fault::past_limit(line, format!("this record is past the limit of {limit} MiB"))
-    }
-
-    /// Names the fields of the records that follow.
-    pub(super) fn set_names<'n>(
+    /// Adds a record, as a [`Sink`] does.
+    pub(super) fn push(
         &mut self,
-        names: impl Iterator<Item = &'n str> + Clone,
-    ) -> Result<(), String> {
-        if names.clone().eq(self.names.iter().map(|(name, _)| &**name)) {
-            return Ok(());
-        }
-        self.names = names.clone().map(|name| (name.into(), Field::mentioned_in(name))).collect();
-        let mut best = [None; 8];
-        for (place, text) in names.enumerate() {
-            let Some(Name { field, rank, .. }) = binding(text) else { continue };
-            match best[field as usize] {
-                Some((old, _)) if old == rank => {
-                    return Err(format!("{} is there twice", quoted(text)));
-                }
-                Some((old, _)) if old < rank => {}
-                _ => best[field as usize] = Some((rank, place)),
-            }
-        }
-        self.places = best.map(|found| found.map(|(_, place)| place));
-        Ok(())
-    }
-
-    /// Adds the record that has one of `cells` for each name.
-    pub(super) fn push(&mut self, line: usize, mut cells: Vec<&str>) -> Result<(), Fault> {
-        cells.iter_mut().for_each(|cell| *cell = cell.trim());
+        line: usize,
+        columns: &Rc<Columns>,
+        mut cells: Vec<&str>,
+    ) -> Result<(), Fault> {
+        self.columns = columns.clone();
         let entry = self.entry(line, &mut cells).map_err(|cause| Fault::new(line, cause))?;
         self.entries.push(entry)
     }
 
     pub(super) fn finish(mut self) -> Entries {
-        let names: Vec<String> = self.unused.iter().take(8).map(|name| quoted(name)).collect();
-        if !names.is_empty() {
-            let names = names.join(", ");
-            self.entries.note(format!("ignored fields such as {names}; they go only into reports"));
-        }
+        self.entries.notes.extend(unused_note(&self.unused));
         self.entries
     }
 
     /// Each cell that is used is taken out of `cells`, so that the unused ones are left.
     fn entry(&mut self, line: usize, cells: &mut [&str]) -> Result<Entry, String> {
-        self.places[Field::Start as usize].ok_or("this object has no \"start\"")?;
+        self.columns.place(Field::Start).ok_or("this object has no \"start\"")?;
         let [id, shape, start, goal, known, group] =
             [Field::Id, Field::Shape, Field::Start, Field::Goal, Field::Distance, Field::Group]
-                .map(|field| self.places[field as usize].map_or("", |at| take(&mut cells[at])));
+                .map(|field| self.columns.take(field, cells));
         let start = self.start([start, shape, goal], cells)?;
         let goal = (!is_absent(goal)).then(|| self.goal(goal, start.shape())).transpose()?;
-        let mut entry = Entry { goal, distance: known_distance(known)?, ..Entry::new(line, start) };
-        // Results have one line a row, so that a file that was cut short can be mended.
-        let text = |cell| unescape(cell).replace(['\n', '\r'], " ");
-        entry.id = (!id.is_empty()).then(|| text(id));
-        entry.group = (!group.is_empty()).then(|| text(group).into());
+        let distance = known_distance(known, self.has_real_costs)?;
+        let mut entry = Entry { goal, distance, ..Entry::new(line, start) };
+        entry.id = (!id.is_empty()).then(|| cell_text(id));
+        entry.group = (!group.is_empty()).then(|| cell_text(group).into());
         for (at, &cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
             if is_absent(cell) || !self.is_goal(at, cell, &mut entry)? {
-                entry.columns.push((self.names[at].0.clone(), text(cell)));
+                entry.columns.push((self.columns.names[at].0.clone(), cell_text(cell)));
             }
         }
         entry.columns.retain(|(name, _)| !name.is_empty());
@@ -121,7 +93,7 @@ impl Records {
 
     /// Makes a further cell the goal of `entry`, if it holds a board under such a name as `target`.
     fn is_goal(&mut self, at: usize, cell: &str, entry: &mut Entry) -> Result<bool, String> {
-        let ((name, field), shape) = (self.names[at].clone(), entry.start.shape());
+        let ((name, field), shape) = (self.columns.names[at].clone(), entry.start.shape());
         let is_goal = |text: &str| {
             let text = if lacks_leading_zero(text) { &format!("0{text}") } else { text };
             text.parse::<Goal>().is_ok_and(|goal| goal.board(shape).is_ok())
@@ -148,8 +120,7 @@ impl Records {
         let has_goal = self.has_goal || entry.goal.is_some();
         let is_shape = cell.parse() == Ok(shape);
         if !is_shape && self.unused.insert(name.clone()) && !has_goal && is_goal(cell) {
-            let remedy = "name it goal if it is one, or else give --goal";
-            return Err(format!("the field {} holds a board; {remedy}", quoted(&name)));
+            return Err(may_be_goal(&name, "board"));
         }
         Ok(false)
     }
@@ -161,7 +132,7 @@ impl Records {
     ) -> Result<Board, String> {
         let mut shapes = self.shapes;
         let mut take_side = |field: Field| {
-            let cell = &mut cells[self.places[field as usize]?];
+            let cell = &mut cells[self.columns.place(field)?];
             let (side, _) = size(&lone_tokens(cell).ok().filter(|tokens| tokens.len() == 1)?)?;
             *cell = "";
             Some(side)
@@ -185,10 +156,11 @@ impl Records {
         // A flat list takes its shape from a goal in rows, or from any cell such as `2x8`.
         let of_goal =
             goal.contains(['/', '[', '\n', ';']).then(|| goal.parse::<Goal>().ok()?.shape());
-        let of_cells = cells.iter().zip(&self.names).filter_map(|(cell, (_, field))| match field {
-            Some(Field::Shape) => shape_of(cell).ok(),
-            _ => cell.parse().ok(),
-        });
+        let of_cells =
+            cells.iter().zip(&self.columns.names).filter_map(|(cell, (_, field))| match field {
+                Some(Field::Shape) => shape_of(cell).ok(),
+                _ => cell.parse().ok(),
+            });
         let mut stated = of_goal.flatten().into_iter().chain(of_cells);
         let stated = stated.find(|shape| shape.area().abs_diff(tokens.len()) <= 1);
         shapes.likely = stated.or(shapes.likely);
@@ -246,12 +218,31 @@ fn shape_of(text: &str) -> Result<Shape, String> {
 }
 
 /// Whether `text` is how some program writes that there is no value.
-fn is_absent(text: &str) -> bool {
+pub(crate) fn is_absent(text: &str) -> bool {
     ["", "-", "na", "n/a", "nan", "null", "none"].iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
-fn known_distance(text: &str) -> Result<Option<Distance>, String> {
-    let known = || distance(unescape(text)).or_else(|| text.parse().ok());
-    let cause = || format!("distance: {} is not a cost, or -1 for unsolvable", quoted(text));
+/// Under real costs the decimals say how exact it is, and may follow a comma, as in a spreadsheet.
+pub(crate) fn known_distance(text: &str, has_real_costs: bool) -> Result<Option<Distance>, String> {
+    let real = || has_real_costs.then(|| text.replace(',', ".").parse().ok()).flatten();
+    let known = || real().or_else(|| distance(unescape(text)));
+    let what = if has_real_costs { "a cost" } else { "a number of moves" };
+    let cause = || format!("distance: {} is not {what}, or -1 for unsolvable", quoted(text));
     (!is_absent(text)).then(|| known().ok_or_else(cause)).transpose()
+}
+
+/// Results have one line a row, so that a file that was cut short can be mended.
+pub(crate) fn cell_text(cell: &str) -> String {
+    unescape(cell).replace(['\n', '\r'], " ")
+}
+
+pub(crate) fn may_be_goal(name: &str, holds: &str) -> String {
+    let remedy = "name it goal if it is one, or else give --goal";
+    format!("the field {} holds a {holds}; {remedy}", quoted(name))
+}
+
+pub(crate) fn unused_note(names: &BTreeSet<Arc<str>>) -> Option<String> {
+    let names: Vec<String> = names.iter().take(8).map(|name| quoted(name)).collect();
+    let note = || format!("ignored fields such as {}; they go only into reports", names.join(", "));
+    (!names.is_empty()).then(note)
 }

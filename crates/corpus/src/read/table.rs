@@ -3,14 +3,16 @@
 use std::borrow::Cow;
 use std::mem::take;
 use std::ops::Range;
+use std::rc::Rc;
 
 use csv::StringRecord;
+use npuz_core::Shape;
 
 use super::board::{is_board, lone_board_of, lone_tokens};
-use super::entry::{Entries, Fault};
+use super::entry::Fault;
 use super::labelled;
-use super::names::{Field, Name};
-use super::record::{MAX_RECORD_BYTES, Records, binding};
+use super::names::{Columns, Field, Name};
+use super::record::{MAX_RECORD_BYTES, Sink, too_long};
 use super::scan::{Scanner, is_comment, is_decoration};
 use super::token::{Value, is_blank_mark};
 use crate::error::{counted, quoted};
@@ -63,8 +65,8 @@ impl<'a> Header<'a> {
     }
 
     fn score(&self) -> (u32, bool, usize) {
-        let fields = self.fields.iter().filter_map(|(name, _)| binding(name));
-        let fields = fields.fold(0_u8, |set, name| set | 1 << name.field as u8);
+        let fields = self.fields.iter().filter_map(|(name, _)| Name::binding(name));
+        let fields = fields.fold(0_u16, |set, name| set | 1 << name.field as u8);
         // A title such as "Puzzle" may be a start's name too; the header comes after it.
         (fields.count_ones(), self.has_many_names(), self.line)
     }
@@ -100,12 +102,12 @@ impl<'a> Header<'a> {
         (2 * boards > rows.len() || rows.is_empty()) && !lines.iter().any(labelled::is_label)
     }
 
-    pub(super) fn read(self, mut records: Records) -> Result<Entries, Fault> {
-        let named = records.set_names(self.fields.iter().map(|(name, _)| &**name));
-        named.map_err(|cause| Fault::new(self.line, format!("the column {cause}")))?;
-        let title = self.title(&mut records)?;
+    pub(super) fn read(&self, sink: Sink) -> Result<(), Fault> {
+        let columns = Columns::new(self.fields.iter().map(|(name, _)| &**name));
+        let columns = columns.map_err(|cause| Fault::new(self.line, format!("the column {cause}")));
+        let (columns, mut is_empty) = (Rc::new(columns?), true);
         if let Some(long) = self.below.split('\n').position(|row| row.len() > MAX_RECORD_BYTES) {
-            return Err(Records::too_long(self.line + 1 + long));
+            return Err(too_long(self.line + 1 + long));
         }
         let (mut table, mut row) = (reader(self.below, self.delimiter), StringRecord::new());
         let (mut line, mut done) = (self.line + 1, 0);
@@ -113,25 +115,25 @@ impl<'a> Header<'a> {
             let end = table.position().byte() as usize;
             let written = self.below[done..end].trim_start_matches('\n');
             line += end - done - written.len();
-            self.read_row(line, written, &row, &mut records)?;
+            self.read_row(line, written, &row, |cells| {
+                is_empty = false;
+                sink(line, &columns, cells)
+            })?;
             (line, done) = (line + written.bytes().filter(|&byte| byte == b'\n').count(), end);
         }
-        let mut entries = records.finish();
-        if entries.list.is_empty() {
+        if is_empty {
             return Err(Fault::new(self.line, "there are no boards below this header"));
         }
-        entries.notes.splice(..0, title);
-        Ok(entries)
+        Ok(())
     }
 
-    /// A note on the lines above the header. They may give a shape, but no board.
-    fn title(&self, records: &mut Records) -> Result<Option<String>, Fault> {
-        let mut titles = 0;
+    /// A note on the lines above the header, and the shape that they give. They may hold no board.
+    pub(super) fn title(&self) -> Result<(Option<String>, Option<Shape>), Fault> {
+        let (mut titles, mut shape) = (0, None);
         for (line, number) in self.above.lines().zip(1..).filter(|(line, _)| !is_comment(line)) {
             let mut tokens = lone_tokens(line).unwrap_or_default();
             let label = Name::of(&labelled::words(&tokens[..tokens.len().min(1)]));
-            let shape = tokens.iter().find_map(|token| token.text.parse().ok());
-            records.shapes.likely = shape.or(records.shapes.likely);
+            shape = tokens.iter().find_map(|token| token.text.parse().ok()).or(shape);
             tokens.retain(|token| token.value != Value::Word);
             let holds = match label.map(|name| name.field) {
                 Some(Field::Goal) => "goal",
@@ -148,8 +150,8 @@ impl<'a> Header<'a> {
             return Err(Fault::new(number, format!("{cause}; give it a column")));
         }
         let lines = counted(titles, "line");
-        Ok((titles > 0)
-            .then(|| format!("took {lines} above the header on line {} for a title", self.line)))
+        let note = || format!("took {lines} above the header on line {} for a title", self.line);
+        Ok(((titles > 0).then(note), shape))
     }
 
     fn read_row(
@@ -157,7 +159,7 @@ impl<'a> Header<'a> {
         line: usize,
         written: &str,
         row: &StringRecord,
-        records: &mut Records,
+        take: impl FnOnce(Vec<&str>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         if row.iter().all(|cell| cell.trim().is_empty()) || is_decoration(written) {
             return Ok(());
@@ -193,7 +195,9 @@ impl<'a> Header<'a> {
         let is_needed = |name| {
             !matches!(
                 Name::of(name).map(|n| n.field),
-                None | Some(Field::Id | Field::Distance | Field::Group)
+                None | Some(
+                    Field::Id | Field::Distance | Field::Group | Field::Domain | Field::Map
+                )
             )
         };
         if self.fields.iter().any(|(name, columns)| columns.end > cells.len() && is_needed(name)) {
@@ -204,12 +208,12 @@ impl<'a> Header<'a> {
             ));
         }
         let fields: Vec<_> = self.fields.iter().map(|(_, columns)| field(columns)).collect();
-        records.push(line, fields.iter().map(|field| &**field).collect())
+        take(fields.iter().map(|field| field.trim()).collect())
     }
 }
 
 fn is_bound(name: &str, field: Field) -> bool {
-    binding(name).is_some_and(|name| name.field == field)
+    Name::binding(name).is_some_and(|name| name.field == field)
 }
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {

@@ -99,8 +99,8 @@ fn a_shape_is_used_or_refused_wherever_it_stands() {
 #[test]
 fn an_instance_keeps_its_group_and_its_unused_columns() {
     for text in [
-        "Group,seed,start,target,note,empty,distance\neasy,7,1203,1230,'=x,,3.41",
-        r#"{"group":"easy","seed":7,"start":[1,2,0,3],"end":"1230","note":"=x","distance":3.41}"#,
+        "Group,seed,start,target,note,empty,distance\neasy,7,1203,1230,'=x,,3",
+        r#"{"group":"easy","seed":7,"start":[1,2,0,3],"end":"1230","note":"=x","distance":3}"#,
     ] {
         let corpus = read("", text);
         let instance = &corpus.instances[0];
@@ -108,7 +108,7 @@ fn an_instance_keeps_its_group_and_its_unused_columns() {
             instance.columns.iter().map(|(name, text)| (&**name, &**text)).collect();
         assert_eq!(columns, [("seed", "7"), ("note", "=x")]);
         assert_eq!(instance.group.as_deref(), Some("easy"));
-        assert_eq!(instance.distance.unwrap().to_string(), "3.41");
+        assert_eq!(instance.distance.unwrap().to_string(), "3");
         assert_notes(&corpus, "ignored fields such as \"note\", \"seed\";");
     }
 }

@@ -111,7 +111,17 @@ fn a_hint_names_the_notation_or_the_goal_that_would_fit() {
     let towards = |goal: NamedGoal| Puzzle::new(start(), goal.board(start().shape())).unwrap();
     let (last, first) = (towards(NamedGoal::BlankLast), towards(NamedGoal::BlankFirst));
     assert_eq!(Notation::solving(&last, "UL"), Some(Notation::Tiles));
-    assert!(Notation::Blank.hint(&last, "UL").unwrap().ends_with("give --notation tiles"));
-    assert!(Notation::Blank.hint(&first, "DR").unwrap().ends_with("give --goal blank-last"));
-    assert_eq!(Notation::Blank.hint(&last, "D"), None);
+    assert!(
+        Notation::Blank
+            .hint(&last, "UL", "--notation ")
+            .unwrap()
+            .ends_with("give --notation tiles")
+    );
+    assert!(
+        Notation::Blank
+            .hint(&first, "DR", "--notation ")
+            .unwrap()
+            .ends_with("give --goal blank-last")
+    );
+    assert_eq!(Notation::Blank.hint(&last, "D", "--notation "), None);
 }

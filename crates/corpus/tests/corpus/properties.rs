@@ -3,7 +3,8 @@
 use npuz_core::domain::{Distance, Instance};
 use npuz_core::spreadsheet::{escape, unescape};
 use npuz_core::{Board, NamedGoal, Puzzle, Shape};
-use npuz_corpus::{Goal, Grid, Reader};
+use npuz_corpus::{Goal, Reader};
+use npuz_domains::tiles::{self, Tiles};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -128,7 +129,12 @@ fn layouts(pen: Pen, boards: &[Board]) -> Vec<(String, bool)> {
     if !shape.is_line() {
         texts.extend([
             (each("\n", &|_, board| pen.grid(board)), true),
-            (each("\n\n", &|_, board| Grid(board).to_string()), true),
+            (
+                each("\n\n", &|_, board| {
+                    tiles::rows(&board.to_string(), board.shape().cols()).join("\n")
+                }),
+                true,
+            ),
             (each("\n", &|_, board| pen.rows(board).join("/")), true),
             (each("\n", &|id, board| format!("{id} {} 300", pen.rows(board).join(" / "))), true),
             (format!("{count}\n{}", each("\n", &|_, board| pen.grid(board))), true),
@@ -233,7 +239,8 @@ proptest! {
         };
         let instances: Vec<_> = boards.windows(2).enumerate().map(instance).collect();
         let mut file = Vec::new();
-        npuz_record::write_corpus(&mut file, &npuz_corpus::posed(instances.clone(), Default::default())).unwrap();
+        let pose = |one: &Instance<Puzzle>| one.clone().map(|puzzle| Tiles::default().pose(puzzle));
+        npuz_record::write_corpus(&mut file, &instances.iter().map(pose).collect::<Vec<_>>()).unwrap();
         prop_assert_eq!(Reader::default().read_stream("f", &file[..]).map(|corpus| corpus.instances), Ok(instances));
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use npuz_core::{Board, Cost, Distance, Instance, Move};
+use npuz_core::domain::{Distance, Instance};
+use npuz_core::{Board, Cost, Move, Puzzle};
 use npuz_corpus::{Recipe, join};
 use serde_json::{Value, json};
 
@@ -10,12 +11,12 @@ fn recipe(settings: Value) -> Recipe {
     serde_json::from_value(settings).unwrap()
 }
 
-fn generate(settings: Value) -> Vec<Instance> {
+fn generate(settings: Value) -> Vec<Instance<Puzzle>> {
     recipe(settings).generate().unwrap()
 }
 
 fn lines(settings: Value) -> Vec<String> {
-    generate(settings).iter().map(|one| format!("{}: {}", one.id, one.puzzle.start())).collect()
+    generate(settings).iter().map(|one| format!("{}: {}", one.id, one.problem.start())).collect()
 }
 
 /// The distance of every board at most `limit` moves from `goal`.
@@ -96,12 +97,13 @@ const SMALL: [(&str, &str); 7] = [
 fn all_gives_each_solvable_board_once_with_its_distance() {
     for (shape, goal) in SMALL {
         let instances = generate(json!({"shape": shape, "kind": "all", "goal": goal}));
-        let truth = plain_search(instances[0].puzzle.goal(), Cost::MAX);
-        let mut expected: Vec<_> =
-            truth.iter().map(|(board, &moves)| (Distance::Moves(moves), board)).collect();
+        let truth = plain_search(instances[0].problem.goal(), Cost::MAX);
+        let mut expected: Vec<_> = truth.iter().map(|(board, &moves)| (moves, board)).collect();
         expected.sort();
-        let found: Vec<_> =
-            instances.iter().map(|one| (one.distance.unwrap(), one.puzzle.start())).collect();
+        let found: Vec<_> = instances
+            .iter()
+            .map(|one| (one.distance.unwrap().cost().unwrap() as Cost, one.problem.start()))
+            .collect();
         assert_eq!(found, expected, "{shape}");
     }
 }
@@ -111,10 +113,10 @@ fn distance_gives_so_many_different_boards_at_each_true_distance() {
     for (shape, goal) in SMALL.into_iter().chain([("4x4", "blank-first"), ("6x5", "spiral")]) {
         let settings = json!({"shape": shape, "kind": "distance", "goal": goal, "count": 5, "max-distance": 8});
         let instances = generate(settings);
-        let truth = plain_search(instances[0].puzzle.goal(), 8);
+        let truth = plain_search(instances[0].problem.goal(), 8);
         for moves in 0..=8 {
-            let layer = instances.iter().filter(|one| one.distance == Some(Distance::Moves(moves)));
-            let boards: HashSet<_> = layer.map(|one| one.puzzle.start()).collect();
+            let layer = instances.iter().filter(|one| one.distance == Some(Distance::of(moves)));
+            let boards: HashSet<_> = layer.map(|one| one.problem.start()).collect();
             assert!(boards.iter().all(|board| truth[board] == moves));
             assert_eq!(
                 boards.len(),
@@ -126,9 +128,9 @@ fn distance_gives_so_many_different_boards_at_each_true_distance() {
 
 /// Checks that `draws` fall evenly on `outcomes` different boards.
 #[track_caller]
-fn assert_even<'a>(draws: impl Iterator<Item = &'a Instance>, outcomes: usize) {
+fn assert_even<'a>(draws: impl Iterator<Item = &'a Instance<Puzzle>>, outcomes: usize) {
     let mut counts: HashMap<&Board, f64> = HashMap::new();
-    draws.for_each(|one| *counts.entry(one.puzzle.start()).or_default() += 1.0);
+    draws.for_each(|one| *counts.entry(one.problem.start()).or_default() += 1.0);
     assert_eq!(counts.len(), outcomes);
     let (mean, freedom) = (counts.values().sum::<f64>() / outcomes as f64, outcomes as f64 - 1.0);
     let chi_square: f64 = counts.values().map(|count| (count - mean).powi(2) / mean).sum();
@@ -140,14 +142,15 @@ fn uniform_boards_fall_evenly_on_the_solvable_ones_and_the_others_on_the_rest() 
     for (shape, goal) in SMALL.into_iter().skip(2) {
         let settings = json!({"shape": shape, "kind": "uniform", "goal": goal, "count": 6000, "unsolvable": 6000});
         let instances = generate(settings);
-        let (goal, (solvable, unsolvable)) = (instances[0].puzzle.goal(), instances.split_at(6000));
+        let (goal, (solvable, unsolvable)) =
+            (instances[0].problem.goal(), instances.split_at(6000));
         let reachable = plain_search(goal, Cost::MAX);
         assert!(
             solvable
                 .iter()
-                .all(|one| reachable.contains_key(one.puzzle.start()) && one.distance.is_none())
+                .all(|one| reachable.contains_key(one.problem.start()) && one.distance.is_none())
         );
-        assert!(unsolvable.iter().all(|one| !reachable.contains_key(one.puzzle.start())));
+        assert!(unsolvable.iter().all(|one| !reachable.contains_key(one.problem.start())));
         assert!(unsolvable.iter().all(|one| one.distance == Some(Distance::Unsolvable)));
         assert_even(solvable.iter(), reachable.len());
         assert_even(
@@ -161,7 +164,7 @@ fn uniform_boards_fall_evenly_on_the_solvable_ones_and_the_others_on_the_rest() 
 fn each_board_of_a_layer_is_as_likely_as_any_other() {
     let sample = |seed| json!({"shape": "2x3", "kind": "distance", "count": 2, "seed": seed, "min-distance": 6, "max-distance": 6});
     let instances: Vec<_> = (0..300).flat_map(|seed| generate(sample(seed))).collect();
-    let truth = plain_search(instances[0].puzzle.goal(), 6);
+    let truth = plain_search(instances[0].problem.goal(), 6);
     assert_even(instances.iter(), truth.values().filter(|&&moves| moves == 6).count());
 }
 
@@ -170,16 +173,18 @@ fn a_walks_length_is_not_given_as_its_distance() {
     for (shape, goal) in SMALL.into_iter().skip(1) {
         let walks =
             generate(json!({"shape": shape, "kind": "walk", "goal": goal, "walk-length": 17}));
-        let truth = plain_search(walks[0].puzzle.goal(), 17);
+        let truth = plain_search(walks[0].problem.goal(), 17);
         assert!(
-            walks.iter().all(|walk| walk.distance.is_none() && truth[walk.puzzle.start()] % 2 == 1)
+            walks
+                .iter()
+                .all(|walk| walk.distance.is_none() && truth[walk.problem.start()] % 2 == 1)
         );
-        assert!(walks.iter().any(|walk| truth[walk.puzzle.start()] < 17));
+        assert!(walks.iter().any(|walk| truth[walk.problem.start()] < 17));
     }
     // It never turns back, and no shorter cycle than twelve moves exists.
     let short = generate(json!({"shape": "4x4", "kind": "walk", "walk-length": 5}));
-    let truth = plain_search(short[0].puzzle.goal(), 5);
-    assert!(short.iter().all(|walk| truth[walk.puzzle.start()] == 5));
+    let truth = plain_search(short[0].problem.goal(), 5);
+    assert!(short.iter().all(|walk| truth[walk.problem.start()] == 5));
 }
 
 #[test]

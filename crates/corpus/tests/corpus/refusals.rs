@@ -145,7 +145,7 @@ fn fields_are_checked() {
                 "5 1203\n6 1230\n5 1230",
                 "f:3: the id \"5\" is repeated from line 1; if these are known lengths",
             ),
-            ("start,distance\n1203,few", "f:2: distance: \"few\" is not a cost"),
+            ("start,distance\n1203,few", "f:2: distance: \"few\" is not a number of moves"),
             ("start,distance\n1203,-2", "f:2: distance: \"-2\" is not"),
             ("start,goal\n1203,spirl", "f:2: \"spirl\" is not a goal; did you mean spiral?"),
             ("start,id,Start\n1203,a,1230", "f:1: the column \"Start\" is there twice"),

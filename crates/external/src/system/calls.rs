@@ -59,7 +59,11 @@ pub fn reap(child: Pid) -> io::Result<(ExitStatus, Option<u64>, Duration)> {
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
     let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
     let cpu_time = time(usage.ru_utime) + time(usage.ru_stime);
-    Ok((ExitStatus::from_raw(status), is_its_own.then_some(usage.ru_maxrss as u64 * unit), cpu_time))
+    Ok((
+        ExitStatus::from_raw(status),
+        is_its_own.then_some(usage.ru_maxrss as u64 * unit),
+        cpu_time,
+    ))
 }
 
 /// Sets a process's limit on file locks. Linux does not enforce it, but it passes to every descendant.

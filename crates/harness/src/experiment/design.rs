@@ -40,11 +40,14 @@ pub(super) struct Top {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct ExternalTable {
     pub name: String,
     pub command: String,
     pub guarantee: Option<Spanned<Scalar>>,
+    pub protocol: Option<Spanned<String>>,
+    pub moves: Option<npuz_corpus::Notation>,
+    pub only_shape: Option<Text>,
 }
 
 #[derive(Debug)]

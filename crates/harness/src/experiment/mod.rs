@@ -244,6 +244,14 @@ impl Design {
                 parse_guarantee(&given.get_ref().text())
                     .map_err(|e| self.source.error(given.span(), e))
             })?;
+            let protocol = table.protocol.as_ref().map(|given| {
+                given.get_ref().parse().map_err(|e: SpecError| self.source.error(given.span(), e))
+            });
+            let conventions = crate::Conventions {
+                protocol: protocol.transpose()?.unwrap_or_default(),
+                notation: table.moves,
+                only_shape: table.only_shape.clone().map(|shape| shape.0),
+            };
             if names.contains(&table.name) {
                 let cause = format!("two external solvers are named {:?}; rename one", table.name);
                 return Err(self.source.error(spanned.span(), cause));
@@ -252,6 +260,7 @@ impl Design {
                 &table.name,
                 &table.command,
                 guarantee,
+                conventions,
                 &self.folder,
                 resolve,
             );
