@@ -4,14 +4,16 @@
 
 use libfuzzer_sys::fuzz_target;
 use npuz_core::{NamedGoal, Shape};
-use npuz_corpus::{Goal, Layout, Lists, Notation, Reader, posed};
+use npuz_corpus::{Goal, Layout, Lists, Notation, Reader};
+use npuz_domains::tiles::Tiles;
 
 fuzz_target!(|data: &[u8]| {
     for (reader, bytes) in [(Reader::default(), data), with_flags(data)] {
         match reader.read_stream("input", bytes) {
             Ok(corpus) => {
                 let mut file = Vec::new();
-                let instances = posed(corpus.instances.clone(), Default::default());
+                let boards = corpus.instances.iter().cloned();
+                let instances: Vec<_> = boards.map(|it| it.map(|it| Tiles::default().pose(it))).collect();
                 npuz_record::write_corpus(&mut file, &instances).unwrap();
                 let again = Reader::default().read_stream("stored", &file[..]).unwrap().instances;
                 assert!(again.iter().map(|one| &one.problem).eq(corpus.instances.iter().map(|one| &one.problem)));

@@ -92,6 +92,89 @@ fn a_missing_program_is_refused_before_anything_runs() {
     assert!(!sandbox.path("out").exists());
 }
 
+#[test]
+fn each_protocol_gives_the_problem_in_its_own_form() {
+    let sandbox = with_script("{ cat; echo \"[$1]\"; cat \"$1\"; } > got 2> /dev/null; echo -1");
+    let given = |problem: &str, protocol: &str| {
+        let flags = format!("--external 'mine=sh mine.sh' --protocol mine={protocol}");
+        let output = sandbox.npuz(&format!("solve {problem} {flags} --json"));
+        assert!(output.stdout.contains("unsolvable"), "{output:?}");
+        sandbox.read("got")
+    };
+    let (wide, square, stack) = ("'2 1 3/4 5 0'", "2130", "--domain pancake '2 3 1'");
+    assert_eq!(given(wide, "numbers"), "2 1 3 4 5 0\n1 2 3 4 5 0\n[]\n");
+    assert_eq!(given(wide, "digits"), "213450\n[]\n");
+    assert_eq!(given(wide, "grid"), "2 3\n2 1 3\n4 5 0\n[]\n");
+    assert_eq!(given(stack, "grid"), "3\n2 3 1\n[]\n");
+    assert_eq!(given(wide, "argument"), "[2,1,3,4,5,0]\n");
+    let got = given(square, "file");
+    let (path, content) = got[1..].split_once("]\n").unwrap();
+    assert_eq!(content, "2\n2 1\n3 0\n");
+    assert!(!std::path::Path::new(path).exists(), "{path} is left behind");
+}
+
+#[test]
+fn a_length_alone_is_held_to_the_optimum_and_said_not_to_be_replayed() {
+    let run = format!("{RUN} --protocol mine=numbers");
+    let sandbox = with_script("echo 'nodes: 17'; echo 1");
+    sandbox.npuz(&run).exits(0);
+    let row = &rows_of(&sandbox, "mine")[0];
+    assert_eq!([&row["status"], &row["length"], &row["moves"]], ["solved", "1", ""]);
+    assert!(sandbox.read("out/report.md").contains("not replayed"));
+    sandbox.npuz("verify out").exits(0);
+    for wrong in ["0", "5", "4", "1.5", "-1"] {
+        with_script(&format!("echo {wrong}")).npuz(&run).exits(1);
+    }
+}
+
+#[test]
+fn moves_in_the_tiles_directions_get_a_hint_and_a_setting() {
+    for (script, protocol) in [("echo left", "digits"), (r#"echo '{"moves":"L"}'"#, "json")] {
+        let run = format!("{RUN} --protocol mine={protocol}");
+        let output = with_script(script).npuz(&run).exits(1);
+        let said = output.stdout + &output.stderr;
+        assert!(said.contains("the tiles' directions: give --moves mine=tiles"), "{said}");
+        let sandbox = with_script(script);
+        sandbox.npuz(&format!("{run} --moves mine=tiles")).exits(0);
+        assert_eq!(rows_of(&sandbox, "mine")[0]["moves"], "R");
+    }
+}
+
+#[test]
+fn an_experiment_file_has_the_same_settings() {
+    let sandbox = with_script("echo Left");
+    let design = "solvers = ['bfs']\n[[corpus]]\nfiles = 'boards.csv'\n[[external]]\nname = 'mine'\n\
+                  command = 'sh mine.sh'\nprotocol = 'grid'\nmoves = 'tiles'\nonly-shape = '2x2'";
+    sandbox.write("e.toml", design);
+    sandbox.npuz("run e.toml --out out").exits(0);
+    let rows = rows_of(&sandbox, "mine");
+    assert_eq!([&rows[0]["status"], &rows[1]["status"]], ["solved", "unsupported"]);
+    sandbox.write("e.toml", design.replace("'grid'", "'gird'"));
+    sandbox.npuz("run e.toml").exits(2).says("e.toml:7").says("`grid`");
+}
+
+#[test]
+fn programs_serve_every_domain_unless_their_protocol_cannot_give_the_problem() {
+    let (stack, path) = ("--domain pancake '2 3 1'", "--domain grid --shape random-2x3-0-1 0,0 --goal 2,1");
+    let heavy = "--domain tiles:heavy 1203";
+    for (problem, protocol, reply, status, said) in [
+        (stack, "json", r#"{"moves":[2,3],"counters":{"gaps":7}}"#, 0, r#""gaps":7"#),
+        (stack, "argument", "3 2", 1, "does not replay"),
+        (path, "json", r#"{"moves":"SE E"}"#, 0, r#""cost":2.414213562"#),
+        (path, "numbers", "2.414", 0, r#""cost":2.414,"#),
+        (path, "numbers", "2.42", 1, "2.42"),
+        (path, "grid", "", 2, "gives neither the map nor the goal"),
+        (heavy, "digits", "3", 0, r#""cost":3"#),
+        (heavy, "digits", "1", 1, "claims cost 1"),
+        ("'1 2 3 4 5 6 7 8 9 10 0' --shape 1x11", "digits", "", 2, "numbers past 9"),
+    ] {
+        let flags = format!("-s astar --external 'mine=sh mine.sh' --protocol mine={protocol} --json");
+        let sandbox = with_script(&format!("echo '{reply}'"));
+        let output = sandbox.npuz(&format!("solve {problem} {flags}")).exits(status);
+        assert!(format!("{}{}", output.stdout, output.stderr).contains(said), "{output:?}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn nothing_outlives_npuz_however_that_is_stopped() {

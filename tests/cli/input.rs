@@ -154,6 +154,52 @@ fn replay_picks_one_instance_of_a_corpus() {
     );
 }
 
+#[test]
+fn replay_follows_the_rules_of_every_domain() {
+    let sandbox = Sandbox::new();
+    sandbox.write("maps/room.map", "type octile\nheight 2\nwidth 4\nmap\n....\n.T..\n");
+    sandbox.write("data/room.scen", "version 1\n0\troom.map\t4\t2\t0\t1\t3\t1\t4.41421\n");
+    let replay = |rest: &str| sandbox.npuz(&format!("replay {rest} --quiet"));
+    let (stack, path) = ("--domain pancake '2 3 1'", "data/room.scen --maps maps");
+    assert_eq!(replay(&format!("{stack} 2 3")).exits(0).stdout, "2\n");
+    assert_eq!(replay(&format!("{path} n e e se")).exits(0).stdout, "4.414213562\n");
+    assert_eq!(replay(&format!("--domain tiles:heavy {BOARD} DR")).exits(0).stdout, "13\n");
+    replay(&format!("{stack} 2 4")).exits(1).says("move 2 (4) is not a number of pancakes");
+    replay(&format!("{path} NE E SE")).exits(1).says("move 1 (NE) cuts a corner");
+    replay(&format!("{stack} 2 3 --notation tiles")).exits(2).says("is for tiles, not pancake");
+    replay("data/room.scen N").exits(2).says("room.scen:2: the map").says("--maps");
+}
+
+#[test]
+fn a_printed_corpus_of_any_domain_is_solved_to_the_distances_that_it_states() {
+    let sandbox = Sandbox::new();
+    for (domain, shape) in [("pancake", "6"), ("grid", "9x9")] {
+        let flags = format!("--domain {domain} --shape {shape} --kind distance --count 2");
+        let corpus = sandbox.npuz(&format!("corpus {flags}")).exits(0).stdout;
+        let stated = corpus.lines().skip(1).map(|row| row.split(',').nth(4).unwrap());
+        let solved = sandbox.npuz_with_input("solve --quiet -s astar", &corpus).exits(0).stdout;
+        let number = |text: &str| (text.parse::<f64>().unwrap() * 1e6).round();
+        assert!(solved.lines().count() > 10 && solved.lines().map(number).eq(stated.map(number)));
+    }
+}
+
+#[test]
+#[ignore = "needs NPUZ_DATA_DIR"]
+fn outside_reported_files_have_their_answers_or_an_allowed_refusal() {
+    let sandbox = Sandbox::new();
+    for row in table("inputs/reported/manifest.csv") {
+        let file = &row["file"];
+        sandbox.write(file, std::fs::read(outside_data("inputs/reported").join(file)).unwrap());
+        let output = sandbox.npuz(&format!("{} {file} {} --quiet", row["command"], row["flags"]));
+        let expected = row["expected"].trim_end_matches(" or refusal");
+        if output.status == 2 && expected != row["expected"] {
+            output.says(file);
+        } else {
+            assert_eq!(output.exits(0).stdout.trim().replace('\n', " "), expected, "{file}");
+        }
+    }
+}
+
 fn table(name: &str) -> Vec<HashMap<String, String>> {
     csv::Reader::from_path(outside_data(name)).unwrap().deserialize().map(Result::unwrap).collect()
 }

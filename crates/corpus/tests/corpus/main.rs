@@ -1,6 +1,8 @@
 //! The crate through its public interface. One binary, so that it is linked once.
 
 mod ambiguity;
+mod domains;
+mod endings;
 mod files;
 mod layouts;
 mod names;
