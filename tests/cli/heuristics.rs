@@ -3,7 +3,8 @@
 use std::fs;
 
 use npuz::Registry;
-use npuz_core::{Board, Distance, Limits, Meter, NamedGoal, Puzzle};
+use npuz_core::domain::Distance;
+use npuz_core::{Board, Limits, Meter, NamedGoal, Puzzle};
 use npuz_corpus::{Kind, Recipe};
 use npuz_space::Distances;
 use serde_json::{Value, json};
@@ -132,7 +133,7 @@ fn astar_stays_optimal_with_an_inconsistent_database_under_each_tie_breaking() {
         let solver = solver.prepare(&goal).unwrap();
         for puzzle in &puzzles {
             let answer = solver.solve(puzzle, &mut Meter::new(Limits::NONE)).unwrap();
-            let length = Distance::Moves(answer.moves().unwrap().len() as u32);
+            let length = Distance::of(answer.moves().unwrap().len() as u32);
             assert_eq!(
                 Some(length),
                 distances.distance(puzzle.start()),

@@ -43,7 +43,7 @@ pub use moves::{Move, Moves, MovesError};
 pub use notice::{Listener, Notice};
 pub use options::{OptionDoc, Options, SpecError, closest};
 pub use problem::{Node, Problem, Slide, Step};
-pub use puzzle::{Distance, Puzzle, ShapeMismatch};
+pub use puzzle::{Puzzle, ShapeMismatch};
 pub use search::{About, Algorithm, Answer, Blind, Guarantee, Informed, Stop};
 pub use shape::{Cell, Shape, ShapeError};
 pub use solver::{Parity, Prepared, Solver};

@@ -1,8 +1,6 @@
-//! A start and a goal, and what a corpus knows about them.
+//! A start and a goal.
 
-use std::fmt;
-
-use crate::{Board, Cost, Shape};
+use crate::{Board, Shape};
 
 /// A start and a goal of the same shape.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -47,23 +45,5 @@ impl Puzzle {
     /// Whether there is a solution, decided without a search.
     pub fn is_solvable(&self) -> bool {
         self.start.can_reach(&self.goal)
-    }
-}
-
-/// The length of a shortest solution. It displays as that number, or as -1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Distance {
-    /// The goal is this many moves away.
-    Moves(Cost),
-    /// The goal cannot be reached.
-    Unsolvable,
-}
-
-impl fmt::Display for Distance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Moves(length) => length.fmt(f),
-            Self::Unsolvable => (-1).fmt(f),
-        }
     }
 }

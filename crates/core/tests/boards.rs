@@ -88,7 +88,7 @@ fn moves_are_the_blanks_and_read_back() {
     assert_eq!(moves.reversed().then(&[Move::Left]).to_string(), "ULRDDL");
     let error = "UDx".parse::<Moves>().unwrap_err();
     assert_eq!(error.to_string(), "move 3 is 'x', not one of U, D, L and R");
-    assert_eq!(format!("{} {} {}", Move::Up, Distance::Moves(3), Distance::Unsolvable), "U 3 -1");
+    assert_eq!(Move::Up.to_string(), "U");
 }
 
 fn assert_packs_faithfully<S: State>(board: Board) {

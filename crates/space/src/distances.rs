@@ -1,6 +1,7 @@
 //! Remembers the distance of each board.
 
-use npuz_core::{Board, Budget, Cost, Distance};
+use npuz_core::domain::Distance;
+use npuz_core::{Board, Budget, Cost};
 use rayon::prelude::*;
 
 use crate::dense::{Planes, Sweep};
@@ -121,7 +122,7 @@ impl Distances {
                 possible.find(|&distance| holds(&lists[distance as usize], &tiles))
             }
         };
-        distance.map(Distance::Moves)
+        distance.map(Distance::of)
     }
 
     /// The boards at `distance`, in dictionary order; none if that is past the last layer.

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use npuz_core::{Board, Cell, Cost, Distance, Move, NamedGoal, Shape};
+use npuz_core::domain::Distance;
+use npuz_core::{Board, Cell, Cost, Move, NamedGoal, Shape};
 use npuz_space::{Census, Distances, SpaceError};
 
 const MIB: u64 = 1 << 20;
@@ -49,7 +50,7 @@ fn assert_matches_plain_search(goal: &Board, max_distance: Cost) {
     assert_eq!(census(goal, Some(max_distance), 256 * MIB).unwrap(), sizes);
     for (distance, layer) in (0..).zip(&layers) {
         assert!(distances.boards(distance).eq(layer.iter().cloned()), "{goal} at {distance}");
-        assert!(layer.iter().all(|b| distances.distance(b) == Some(Distance::Moves(distance))));
+        assert!(layer.iter().all(|b| distances.distance(b) == Some(Distance::of(distance))));
         // Out of order, and with one of them twice.
         let places: Vec<u64> = (0..layer.len() as u64).rev().step_by(7).chain([0, 0]).collect();
         let selected = distances.select(distance, &places);
@@ -160,7 +161,7 @@ fn slow_boards_of_twelve_cells_are_selected_in_order_and_lie_at_their_distance()
         assert!(boards.iter().cloned().eq(distances.boards(distance).step_by(9973)));
         // A board from which some move leads one nearer, all the way down, is that far at most.
         for mut board in boards {
-            for nearer in (0..distance).rev().map(Distance::Moves) {
+            for nearer in (0..distance).rev().map(Distance::of) {
                 let mut children = Move::ALL.into_iter().filter_map(|step| board.after(step));
                 board = children.find(|child| distances.distance(child) == Some(nearer)).unwrap();
             }

@@ -22,7 +22,8 @@ pub(super) const SHIPPED: &[Shipped] = shipped![
     "textbook",
     "bidirectional",
     "suboptimal",
-    "large-boards"
+    "large-boards",
+    "marking"
 ];
 
 /// The shipped experiment with this name.
