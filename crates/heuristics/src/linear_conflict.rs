@@ -103,7 +103,8 @@ impl Heuristic for LinearConflict {
 
 /// Two moves for each of the fewest tiles that must go for the rest of `places` to rise.
 fn detours(places: impl Iterator<Item = u8>) -> Cost {
-    // The lowest end of a rising subsequence of each length.
+    // Patience sorting: `ends[k]` is the lowest place on which a rising subsequence of k + 1 can end.
+    // Each tile extends the longest one that ends below it. The tiles outside the longest must go.
     let mut ends = [0; Shape::MAX_CELLS];
     let (mut longest, mut count) = (0, 0);
     for place in places {
@@ -131,6 +132,10 @@ static PENALTY_BY_KEY: LazyLock<[u8; KEY_ROOM]> = LazyLock::new(|| {
 });
 
 /// Penalties by look-up and without a branch, for boards of up to 5x5.
+///
+/// A line's penalty depends only on which of its own tiles are in it, and where. On 3x3, the top row
+/// `3 1 7` has the digits 3, 1 and 0, since 7 belongs elsewhere, and so the key 3 + 1 × 6 = 9. A key
+/// is a sum of a share for each cell, so the parent's key is the child's with one share exchanged.
 #[derive(Clone, Debug)]
 struct ShortLines {
     /// The length of the longer side. Every line is read to this length.

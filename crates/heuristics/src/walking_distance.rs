@@ -15,13 +15,13 @@ use crate::walking_graph::{BLANK, MAX_NODES, WalkingGraph};
 pub struct WalkingDistance {
     shape: Shape,
     /// For rows and for columns.
-    walks: [Walk; 2],
+    axes: [AimedAxis; 2],
 }
 
 /// One axis, aimed at one goal.
 #[derive(Clone, Debug)]
-struct Walk {
-    tables: Arc<Tables>,
+struct AimedAxis {
+    tables: Arc<AxisTables>,
     /// By node.
     distances: Arc<[u8]>,
     /// By tile.
@@ -30,7 +30,7 @@ struct Walk {
 
 /// What every goal of a shape shares on one axis.
 #[derive(Debug)]
-struct Tables {
+struct AxisTables {
     graph: WalkingGraph,
     /// By the line in which the blank belongs.
     distances: Vec<Arc<[u8]>>,
@@ -62,20 +62,20 @@ impl WalkingDistance {
         npuz_store::check_room(&format!("walking distance on {shape}"), needed as u64)
             .map_err(|shortage| shortage.stop(listener))?;
 
-        let rows = Tables::new(shape, Axis::Rows, row_count);
+        let rows = AxisTables::new(shape, Axis::Rows, row_count);
         let columns =
-            if square { rows.clone() } else { Tables::new(shape, Axis::Columns, column_count) };
+            if square { rows.clone() } else { AxisTables::new(shape, Axis::Columns, column_count) };
         Ok(Self::aimed([&rows, &columns], goal))
     }
 
-    fn aimed(tables: [&Arc<Tables>; 2], goal: &Board) -> Self {
-        let walks = Axis::BOTH.map(|axis| Walk::new(tables[axis as usize], axis, goal));
-        Self { shape: goal.shape(), walks }
+    fn aimed(tables: [&Arc<AxisTables>; 2], goal: &Board) -> Self {
+        let axes = Axis::BOTH.map(|axis| AimedAxis::new(tables[axis as usize], axis, goal));
+        Self { shape: goal.shape(), axes }
     }
 
     #[inline]
     fn estimate(&self, nodes: [u32; 2]) -> Estimate<[u32; 2]> {
-        let distance = |axis: usize| Cost::from(self.walks[axis].distances[nodes[axis] as usize]);
+        let distance = |axis: usize| Cost::from(self.axes[axis].distances[nodes[axis] as usize]);
         Estimate { value: distance(0) + distance(1), memo: nodes }
     }
 }
@@ -88,13 +88,13 @@ impl Heuristic for WalkingDistance {
 
     fn start<S: State>(&self, state: &S) -> Estimate<[u32; 2]> {
         self.estimate(Axis::BOTH.map(|axis| {
-            let walk = &self.walks[axis as usize];
+            let aimed = &self.axes[axis as usize];
             let cells = (0..axis.lines(self.shape)).flat_map(|line| axis.cells(self.shape, line));
             let classes = cells.map(|cell| match state.tile(cell) {
                 Tile::BLANK => BLANK,
-                tile => walk.classes[tile.index()].into(),
+                tile => aimed.classes[tile.index()].into(),
             });
-            walk.tables.graph.node(classes.collect())
+            aimed.tables.graph.node(classes.collect())
         }))
     }
 
@@ -106,21 +106,21 @@ impl Heuristic for WalkingDistance {
         _: &S,
     ) -> Estimate<[u32; 2]> {
         let axis = Axis::crossed_by(slide, self.shape) as usize;
-        let walk = &self.walks[axis];
-        let class = walk.classes[slide.tile.index()];
-        let moved = walk.tables.graph.after(parent.memo[axis], slide.from < slide.to, class);
+        let aimed = &self.axes[axis];
+        let class = aimed.classes[slide.tile.index()];
+        let moved = aimed.tables.graph.after(parent.memo[axis], slide.from < slide.to, class);
         // Which axis moves is a coin toss, so choose without a branch.
         let node = |of: usize| std::hint::select_unpredictable(of == axis, moved, parent.memo[of]);
         self.estimate([node(0), node(1)])
     }
 
     fn towards(&self, target: &Board) -> Option<Self> {
-        let tables = self.walks.each_ref().map(|walk| &walk.tables);
+        let tables = self.axes.each_ref().map(|aimed| &aimed.tables);
         (target.shape() == self.shape).then(|| Self::aimed(tables, target))
     }
 }
 
-impl Tables {
+impl AxisTables {
     fn new(shape: Shape, axis: Axis, count: usize) -> Arc<Self> {
         let graph = WalkingGraph::new(axis.lines(shape), axis.width(shape), count);
         let distances = (0..axis.lines(shape)).map(|line| graph.distances(line).into()).collect();
@@ -128,8 +128,8 @@ impl Tables {
     }
 }
 
-impl Walk {
-    fn new(tables: &Arc<Tables>, axis: Axis, goal: &Board) -> Self {
+impl AimedAxis {
+    fn new(tables: &Arc<AxisTables>, axis: Axis, goal: &Board) -> Self {
         let shape = goal.shape();
         let blank_line = axis.line(shape, goal.blank());
         let mut classes = [0; Shape::MAX_CELLS];

@@ -4,6 +4,15 @@
 //! is forgotten. A move swaps the blank with any tile of a neighbouring line. Class 0 is the blank's
 //! home line, which is one tile short, and the other classes are alike. So one graph serves every
 //! goal, and only the distances depend on the line in which the blank belongs.
+//!
+//! ```text
+//! 8 6 7        0 0 2       The rows of a board, for the goal `blank-last`. Tiles 7 and 8 have class
+//! 2 5 4   →    1 2 2       0, as they share the blank's home row; 1 to 3 have class 1, and 4 to 6
+//! 3 . 1        1 1 .       class 2. The blank may now swap with a 1 or a 2 of the middle row.
+//! ```
+//!
+//! A vertical move changes only the rows' arrangement and a sideways one only the columns', so the
+//! two distances can be added.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::iter::repeat_n;

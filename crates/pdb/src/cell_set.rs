@@ -82,9 +82,9 @@ impl FromIterator<Cell> for CellSet {
 }
 
 /// The neighbours of each cell of one shape.
-pub struct Grid(Vec<CellSet>);
+pub struct Adjacency(Vec<CellSet>);
 
-impl Grid {
+impl Adjacency {
     pub fn new(shape: Shape) -> Self {
         let around = |cell| Move::ALL.iter().filter_map(|&to| shape.neighbour(cell, to)).collect();
         Self(shape.cells().map(around).collect())

@@ -5,7 +5,7 @@ use std::fmt;
 use npuz_core::{Cell, Shape};
 
 use crate::MAX_CELLS;
-use crate::cell_set::{CellSet, Grid};
+use crate::cell_set::{Adjacency, CellSet};
 use crate::numbering::Numbering;
 use crate::symmetry::Symmetry;
 
@@ -30,7 +30,7 @@ impl Pattern {
     pub const MAX_ENTRIES: u128 = u32::MAX as u128;
 
     pub fn new(shape: Shape, homes: CellSet, blank: Cell) -> Self {
-        let region = Grid::new(shape).region(blank, homes);
+        let region = Adjacency::new(shape).region(blank, homes);
         Self { shape, homes, blank: region.iter().next().unwrap_or(blank), weights: None }
     }
 

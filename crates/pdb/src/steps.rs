@@ -3,6 +3,17 @@
 //! A tile's digit is its cell, less, in a dense table, the earlier tiles of its group that lie
 //! before it. So a move adds a constant, and a correction for each tile that it jumps in the order
 //! of the cells. Of a board and its reflection, only one has such a jump.
+//!
+//! Take a dense table of tiles A and B on 3x3, whose index is 8 × A's digit + B's:
+//!
+//! ```text
+//! . A .        . . .      Before, B in cell 3 has A before it: 8 × 1 + (3 − 1) = 10.
+//! B . .   →    B A .      After, it has not:                   8 × 4 + (3 − 0) = 35.
+//! ```
+//!
+//! The constant is 8 × (4 − 1), whatever else is on the board. On its way from cell 1 to cell 4, A
+//! jumps cells 2 and 3, and finding B in one of them is the correction of 1. A sideways move jumps
+//! nothing, and reflection turns each vertical move into a sideways one.
 
 use std::sync::Arc;
 

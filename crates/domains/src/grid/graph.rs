@@ -4,7 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use npuz_core::graph::{Cost, Graph, ONE};
 
-use super::map::{Direction, Map, Point};
+use super::map::{Heading, Map, Point};
 use super::problem::GridProblem;
 
 /// The cost of a diagonal move.
@@ -27,7 +27,7 @@ impl<'a> GridGraph<'a> {
 
 impl Graph for GridGraph<'_> {
     type State = Point;
-    type Move = Direction;
+    type Move = Heading;
 
     const UNIT_COSTS: bool = false;
 
@@ -42,31 +42,27 @@ impl Graph for GridGraph<'_> {
     }
 
     #[inline]
-    fn moves(&self, point: &Point) -> impl Iterator<Item = Direction> {
+    fn moves(&self, point: &Point) -> impl Iterator<Item = Heading> {
         self.map.exits(*point)
     }
 
     #[inline]
-    fn moves_after(
-        &self,
-        point: &Point,
-        last: Option<Direction>,
-    ) -> impl Iterator<Item = Direction> {
+    fn moves_after(&self, point: &Point, last: Option<Heading>) -> impl Iterator<Item = Heading> {
         self.map.exits(*point).without(last.map(|last| self.reverse(last)))
     }
 
     #[inline]
-    fn after(&self, point: &Point, step: Direction) -> Point {
+    fn after(&self, point: &Point, step: Heading) -> Point {
         point.step(step)
     }
 
     #[inline]
-    fn reverse(&self, step: Direction) -> Direction {
+    fn reverse(&self, step: Heading) -> Heading {
         step.turned(4)
     }
 
     #[inline]
-    fn cost(&self, _: &Point, step: Direction) -> Cost {
+    fn cost(&self, _: &Point, step: Heading) -> Cost {
         if step.is_diagonal() { DIAGONAL } else { ONE }
     }
 
@@ -89,7 +85,7 @@ impl Graph for GridGraph<'_> {
         point.to_string()
     }
 
-    fn write_move(&self, step: Direction) -> String {
+    fn write_move(&self, step: Heading) -> String {
         step.name().to_owned()
     }
 }

@@ -21,12 +21,12 @@ pub struct Point {
 }
 
 impl Point {
-    /// The next cell in `direction`. Past the top or the left edge it wraps to far off the map.
+    /// The next cell in `heading`. Past the top or the left edge it wraps to far off the map.
     #[inline]
-    pub(super) fn step(self, direction: Direction) -> Self {
+    pub(super) fn step(self, heading: Heading) -> Self {
         const RIGHT: [i16; 8] = [0, 1, 1, 1, 0, -1, -1, -1];
         const DOWN: [i16; 8] = [-1, -1, 0, 1, 1, 1, 0, -1];
-        let at = direction.index();
+        let at = heading.index();
         Self { x: self.x.wrapping_add_signed(RIGHT[at]), y: self.y.wrapping_add_signed(DOWN[at]) }
     }
 }
@@ -39,9 +39,9 @@ impl fmt::Display for Point {
 
 /// One of the eight moves, as eighths of a turn clockwise from north, which is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Direction(u8);
+pub struct Heading(u8);
 
-impl Direction {
+impl Heading {
     #[inline]
     fn index(self) -> usize {
         usize::from(self.0 % 8)
@@ -62,23 +62,23 @@ impl Direction {
     }
 }
 
-/// A set of directions, which gives them clockwise from north.
+/// A set of headings, which gives them clockwise from north.
 #[derive(Clone, Copy)]
-pub struct Directions(u8);
+pub struct Headings(u8);
 
-impl Directions {
+impl Headings {
     #[inline]
-    pub fn without(self, direction: Option<Direction>) -> Self {
-        Self(self.0 & !direction.map_or(0, |direction| 1 << direction.index()))
+    pub fn without(self, heading: Option<Heading>) -> Self {
+        Self(self.0 & !heading.map_or(0, |heading| 1 << heading.index()))
     }
 }
 
-impl Iterator for Directions {
-    type Item = Direction;
+impl Iterator for Headings {
+    type Item = Heading;
 
     #[inline]
-    fn next(&mut self) -> Option<Direction> {
-        let first = (self.0 != 0).then(|| Direction(self.0.trailing_zeros() as u8))?;
+    fn next(&mut self) -> Option<Heading> {
+        let first = (self.0 != 0).then(|| Heading(self.0.trailing_zeros() as u8))?;
         self.0 &= self.0 - 1;
         Some(first)
     }
@@ -88,7 +88,7 @@ impl Iterator for Directions {
 pub struct Map {
     width: usize,
     terrain: Vec<Terrain>,
-    exits: Vec<Directions>,
+    exits: Vec<Headings>,
     /// The cells that are no obstacles, row by row.
     open: Vec<Point>,
     /// Each cell's place in `open`.
@@ -100,12 +100,12 @@ pub struct Map {
 impl Map {
     pub fn new(width: usize, terrain: Vec<Terrain>) -> Self {
         let cells = terrain.len();
-        let (exits, indexes) = (vec![Directions(0); cells], vec![0; cells]);
+        let (exits, indexes) = (vec![Headings(0); cells], vec![0; cells]);
         let mut map = Self { width, terrain, exits, open: vec![], indexes, regions: vec![] };
         for cell in (0..cells).filter(|&cell| map.terrain[cell] != Terrain::Obstacle) {
             let point = Point { x: (cell % width) as u16, y: (cell / width) as u16 };
-            let legal = Directions(u8::MAX).filter(|&direction| map.allows(point, direction));
-            map.exits[cell] = Directions(legal.map(|direction| 1 << direction.0).sum());
+            let legal = Headings(u8::MAX).filter(|&heading| map.allows(point, heading));
+            map.exits[cell] = Headings(legal.map(|heading| 1 << heading.0).sum());
             map.indexes[cell] = map.open.len() as u32;
             map.open.push(point);
         }
@@ -114,10 +114,10 @@ impl Map {
     }
 
     /// A diagonal move also needs the two cells that it passes between.
-    fn allows(&self, from: Point, direction: Direction) -> bool {
-        let is_clear = |direction| self.terrain(from.step(direction)) == self.terrain(from);
-        let cuts_corner = || !(is_clear(direction.turned(1)) && is_clear(direction.turned(7)));
-        is_clear(direction) && !(direction.is_diagonal() && cuts_corner())
+    fn allows(&self, from: Point, heading: Heading) -> bool {
+        let is_clear = |heading| self.terrain(from.step(heading)) == self.terrain(from);
+        let cuts_corner = || !(is_clear(heading.turned(1)) && is_clear(heading.turned(7)));
+        is_clear(heading) && !(heading.is_diagonal() && cuts_corner())
     }
 
     fn find_regions(&self) -> Vec<u32> {
@@ -129,7 +129,7 @@ impl Map {
             while let Some(point) = waiting.pop() {
                 if regions[self.index(point)] == UNSEEN {
                     regions[self.index(point)] = region;
-                    let next = self.exits(point).map(|direction| point.step(direction));
+                    let next = self.exits(point).map(|heading| point.step(heading));
                     waiting.extend(next.filter(|&next| regions[self.index(next)] == UNSEEN));
                 }
             }
@@ -172,7 +172,7 @@ impl Map {
 
     /// The moves that can be made from an open cell.
     #[inline]
-    pub fn exits(&self, point: Point) -> Directions {
+    pub fn exits(&self, point: Point) -> Headings {
         self.exits[self.cell(point)]
     }
 

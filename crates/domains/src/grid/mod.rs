@@ -15,7 +15,7 @@ use npuz_core::domain::{Domain, Fields, Files, Problem};
 
 pub use format::MAX_SIDE;
 pub use graph::GridGraph;
-pub use map::{Direction, Point};
+pub use map::{Heading, Point};
 pub use octile::Octile;
 pub use problem::GridProblem;
 use problem::SharedMap;

@@ -88,6 +88,10 @@ impl Gap {
 
 impl Gaps {
     /// The gaps inside the flipped part turn over with it, and the one at the spatula is replaced.
+    ///
+    /// ```text
+    /// 3|1|5 4|2|6   flip 4   4 5|1|3 2|6     the bits from the top: 110 1 10 → 011 0 10
+    /// ```
     #[inline]
     fn after(self, Flip(flipped): Flip, leaves_gap: bool) -> Self {
         let spatula = u32::from(flipped) - 1;
@@ -146,9 +150,11 @@ impl<const N: usize> Heuristic<PancakeGraph<'_, N>> for Gap {
         room: Cost,
         mut keep: impl FnMut(usize, Flip, Gaps),
     ) -> Sifted {
+        // Bit i stands for the spatula under place i. Under the top pancake it would flip nothing.
         let undo = last.map_or(0, |Flip(flipped)| 1 << (flipped - 1));
         let flips = u128::MAX >> (MAX_PANCAKES - self.height) & !1 & !undo;
         let (places, landings) = (gaps.places, self.landings(parent));
+        // A flip takes away the gap at the spatula, if there is one, and leaves one unless it lands.
         let by_rise = [places & landings, places ^ landings, !places & !landings];
         let (mut kept, mut least_pruned) = (0, Cost::MAX);
         for (needed, alike) in (gaps.value()..).zip(by_rise.map(|alike| alike & flips)) {
@@ -160,6 +166,7 @@ impl<const N: usize> Heuristic<PancakeGraph<'_, N>> for Gap {
         }
         for spatula in members(kept) {
             let step = Flip(spatula + 1);
+            // The children begin with a flip of 2, and lack the one that would undo the last.
             let place = usize::from(step.0) - 2 - usize::from(last.is_some_and(|it| it.0 < step.0));
             keep(place, step, gaps.after(step, landings >> spatula & 1 == 0));
         }

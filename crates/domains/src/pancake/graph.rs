@@ -100,6 +100,8 @@ impl<const N: usize> Graph for PancakeGraph<'_, N> {
                 .for_each(|place| put(place, state.eight_upside_down(last - place)));
             put(last, state.eight_upside_down(0));
         } else {
+            // Of the top eight upside down, the `count` highest bytes are the flipped part. The rest
+            // of the word is filled from the same eight the right way up.
             let top = state.eight_upside_down(0);
             put(0, top >> (8 * (8 - count)) | top.swap_bytes() & u64::MAX << (8 * count));
         }

@@ -59,12 +59,12 @@ impl Referee for TileReferee<'_> {
         ["U", "L", "R", "D"].map(String::from).into()
     }
 
-    /// By counting inversions.
     /// Each move takes the blank to a square of the other colour.
     fn has_only_even_cycles(&self) -> bool {
         true
     }
 
+    /// By counting inversions.
     fn can_reach_goal(&self) -> Option<bool> {
         let (height, width) = (self.puzzle.shape().rows(), self.puzzle.shape().cols());
         let goal = numbers(self.puzzle.goal());

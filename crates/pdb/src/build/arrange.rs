@@ -73,7 +73,10 @@ fn find_sources<'a>(
         return;
     }
     let (major, words) = (Orders::major(whole.tiles), Orders::words(whole.tiles));
-    // The word if the minor tiles come last. Each that comes sooner pushes major ones along.
+    // A word numbers the major tiles' positions among all the occupied cells. `first_word` is that
+    // number if the minor tiles come last. A minor tile that comes sooner raises the digit of each
+    // major one after it by 1, whatever the other minor tiles do. So it adds an amount that depends
+    // on its cell alone, `pushes[cell]`, and each choice costs four additions.
     let mut positions = Placement::default();
     let mut pushes = [0; MAX_CELLS];
     for (tile, &cell) in majors.iter().enumerate() {

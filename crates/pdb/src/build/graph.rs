@@ -5,12 +5,12 @@ use std::ops::Range;
 use npuz_core::Cell;
 
 use super::orders::Rotation;
-use crate::cell_set::{CellSet, Grid};
+use crate::cell_set::{Adjacency, CellSet};
 use crate::pattern::Pattern;
 
 /// A node is a set of occupied cells and a region of the others, in which the blank is. A move
 /// takes a tile to a cell of the other colour, so the nodes fall into two sides.
-pub struct Graph {
+pub struct OccupancyGraph {
     /// By the rank of the occupied cells.
     pub occupancies: Vec<Occupancy>,
     /// The goal's side first.
@@ -55,43 +55,48 @@ impl Side {
     }
 }
 
-impl Graph {
+impl OccupancyGraph {
     /// An upper bound on the memory for one set of occupied cells, growing vectors included.
     pub fn bytes_per_set(tiles: usize) -> u128 {
         (256 + 4 * tiles * 2 * size_of::<Edge>()) as u128
     }
 
     pub fn new(pattern: Pattern) -> Self {
-        let grid = Grid::new(pattern.shape);
+        let adjacency = Adjacency::new(pattern.shape);
         let sets = || CellSet::all(pattern.shape.area(), pattern.homes.len());
         let mut graph = Self { occupancies: Vec::new(), sides: Default::default(), goal: 0 };
-        sets().for_each(|occupied| graph.add_nodes(pattern, &grid, occupied));
-        sets().for_each(|occupied| graph.add_edges(&grid, occupied));
+        sets().for_each(|occupied| graph.add_nodes(pattern, &adjacency, occupied));
+        sets().for_each(|occupied| graph.add_edges(&adjacency, occupied));
         graph.goal = graph.node(pattern.homes, pattern.blank);
         graph
     }
 
-    fn add_nodes(&mut self, Pattern { shape, homes, .. }: Pattern, grid: &Grid, occupied: CellSet) {
+    fn add_nodes(
+        &mut self,
+        Pattern { shape, homes, .. }: Pattern,
+        adjacency: &Adjacency,
+        occupied: CellSet,
+    ) {
         let changed = CellSet(occupied.0 ^ homes.0).iter();
         let side = changed.map(|cell| shape.distance(Cell(0), cell) as usize).sum::<usize>() % 2;
         let regions = &mut self.sides[side].regions;
         let first = regions.len();
         let mut unclaimed = CellSet(((1 << shape.area()) - 1) & !occupied.0);
         while let Some(cell) = unclaimed.iter().next() {
-            let region = grid.region(cell, occupied);
+            let region = adjacency.region(cell, occupied);
             regions.push(region);
             unclaimed.0 &= !region.0;
         }
         self.occupancies.push(Occupancy { side, nodes: first..regions.len() });
     }
 
-    fn add_edges(&mut self, grid: &Grid, occupied: CellSet) {
+    fn add_edges(&mut self, adjacency: &Adjacency, occupied: CellSet) {
         let Occupancy { side, ref nodes } = self.occupancies[occupied.rank()];
         for node in nodes.clone() {
             let first = self.sides[side].edges.len();
             for to in occupied.iter() {
                 // The blank is now where the tile came from.
-                for from in grid.neighbours(to, self.sides[side].regions[node]).iter() {
+                for from in adjacency.neighbours(to, self.sides[side].regions[node]).iter() {
                     let before = occupied.toggled(to).toggled(from);
                     let rotation = Rotation { from: before.before(from), to: occupied.before(to) };
                     let source = self.node(before, to) as u32;

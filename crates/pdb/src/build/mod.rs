@@ -5,6 +5,11 @@
 //! [`graph`]. Each of its nodes has a bit for each of the [`orders`], so that one edge moves
 //! thousands of states in a few instructions each. At the end the distances are [`arrange`]d into
 //! the order in which searches index them. Tiles with weights take [another search](weighted).
+//!
+//! The split works because the tiles' numbers do not affect which moves are possible. For seven tiles
+//! on 4x4 there are 11,440 sets of occupied cells, each with 7! = 5,040 orders, and a move from one
+//! set to the next does the same to every one of those orders: it takes the tile at one position in
+//! the order to another.
 
 mod arrange;
 mod graph;
@@ -17,7 +22,7 @@ use npuz_core::Stop;
 use npuz_store::Buffer;
 use rayon::prelude::*;
 
-use self::graph::{Graph, Occupancy, Side};
+use self::graph::{Occupancy, OccupancyGraph, Side};
 use self::orders::{Orders, Word, WordDistances};
 use crate::cell_set::CHOOSE;
 use crate::pattern::Pattern;
@@ -38,7 +43,8 @@ pub fn build(pattern: Pattern, progress: impl Fn(u64)) -> Result<Table, Stop> {
 pub fn working_bytes(pattern: Pattern) -> u128 {
     let (cells, tiles) = (pattern.shape.area(), pattern.homes.len());
     let words = Orders::words(tiles) as u128;
-    let per_occupancy = words * size_of::<WordDistances>() as u128 + Graph::bytes_per_set(tiles);
+    let per_occupancy =
+        words * size_of::<WordDistances>() as u128 + OccupancyGraph::bytes_per_set(tiles);
     // A tile jumps at most the rest of a row, less the cells that are empty.
     let rotations = 2 * tiles * pattern.shape.cols().min(cells - tiles);
     let searching = match pattern.weights {
@@ -58,7 +64,7 @@ struct Reached {
 
 /// The distance of each order, by the rank of the occupied cells.
 fn search(pattern: Pattern, progress: impl Fn(u64)) -> Result<Buffer<WordDistances>, Stop> {
-    let graph = Graph::new(pattern);
+    let graph = OccupancyGraph::new(pattern);
     let orders = Orders::new(pattern.homes.len(), &graph.rotations());
     let words = Orders::words(pattern.homes.len());
     let mut distances = zeroed(graph.occupancies.len() * words)?;
@@ -73,7 +79,7 @@ fn search(pattern: Pattern, progress: impl Fn(u64)) -> Result<Buffer<WordDistanc
     let (mut distance, mut placements) = (0_usize, 1);
     while source.grew.contains(&true) {
         distance += 1;
-        let layer = Layer {
+        let turn = Turn {
             side: &graph.sides[distance % 2],
             source: &source,
             orders: &orders,
@@ -82,7 +88,7 @@ fn search(pattern: Pattern, progress: impl Fn(u64)) -> Result<Buffer<WordDistanc
         };
         let jobs = jobs(&graph, distance % 2, &mut target, &mut distances, words);
         let scratch = || [vec![0; words], vec![0; words]];
-        let found = jobs.into_par_iter().map_init(scratch, |scratch, job| layer.pull(job, scratch));
+        let found = jobs.into_par_iter().map_init(scratch, |scratch, job| turn.pull(job, scratch));
         placements += found.sum::<u64>();
         progress(placements);
         std::mem::swap(&mut source, &mut target);
@@ -99,7 +105,7 @@ struct Job<'a> {
 }
 
 fn jobs<'a>(
-    graph: &'a Graph,
+    graph: &'a OccupancyGraph,
     side: usize,
     reached: &'a mut Reached,
     distances: &'a mut [WordDistances],
@@ -117,7 +123,7 @@ fn jobs<'a>(
 }
 
 /// One turn of the search, in which one side takes in what the other has reached.
-struct Layer<'a> {
+struct Turn<'a> {
     side: &'a Side,
     source: &'a Reached,
     orders: &'a Orders,
@@ -125,7 +131,7 @@ struct Layer<'a> {
     distance: u8,
 }
 
-impl Layer<'_> {
+impl Turn<'_> {
     /// Pulls states into the nodes of `job`, and counts the placements that are new.
     fn pull(&self, job: Job, [known, gained]: &mut [Vec<Word>; 2]) -> u64 {
         let live_edges = |node| {

@@ -3,6 +3,17 @@
 //! The last four tiles are *minor* and the others *major*. The positions of the major tiles choose
 //! a word, and the order of the minor tiles among themselves one of its 24 bits. A move then sends
 //! each word to one other word, and shuffles its bits only if one minor tile jumps another.
+//!
+//! With five tiles, of which `A` is the major one, the occupied cells read row by row may hold:
+//!
+//! ```text
+//! b A c d e    word 1, as A is at position 1; bit 0, as b c d e are in order
+//! b c A d e    A has jumped c: word 2, and the same bit
+//! b A d c e    c has jumped d: the same word, and another bit
+//! ```
+//!
+//! The first kind of move is the same for all 24 orders of the minor tiles, so it costs one OR for
+//! 24 states. The second costs three look-ups more, one for each byte of the word.
 
 use rayon::prelude::*;
 

@@ -6,8 +6,8 @@
 //! would not. The search runs from the goal, so the moves that it pays for are those towards home.
 //!
 //! Most moves are free and the rest differ, so there are no layers to search by. Instead each node
-//! of the [`Graph`] has a byte for each order of the tiles, and the edges are relaxed until nothing
-//! changes, as Bellman and Ford do. One edge treats all the orders in one tight loop.
+//! of the [`OccupancyGraph`] has a byte for each order of the tiles, and the edges are relaxed
+//! until nothing changes, as Bellman and Ford do. One edge treats all the orders in one tight loop.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,7 @@ use npuz_core::{Cell, Stop};
 use npuz_store::Buffer;
 use rayon::prelude::*;
 
-use super::graph::{Edge, Graph, Side};
+use super::graph::{Edge, OccupancyGraph, Side};
 use super::orders::{Orders, Rotation, WordDistances};
 use crate::numbering::Numbering;
 use crate::pattern::{Pattern, Weights};
@@ -30,12 +30,12 @@ pub fn search(
     weights: Weights,
     progress: impl Fn(u64),
 ) -> Result<Buffer<WordDistances>, Stop> {
-    let graph = Graph::new(pattern);
-    let moves = Moves::new(pattern, weights, &graph);
+    let graph = OccupancyGraph::new(pattern);
+    let effects = EdgeEffects::new(pattern, weights, &graph);
     let mut sides =
-        [Reached::new(&graph.sides[0], &moves)?, Reached::new(&graph.sides[1], &moves)?];
+        [Reached::new(&graph.sides[0], &effects)?, Reached::new(&graph.sides[1], &effects)?];
     // The goal's order is the first.
-    sides[0].detours[graph.goal * moves.orders] = 0;
+    sides[0].detours[graph.goal * effects.orders] = 0;
     sides[0].improved[graph.goal] = true;
 
     // There is a turn for each move of the longest cheapest path, which is about so long.
@@ -46,51 +46,51 @@ pub fn search(
         if !source.improved.contains(&true) {
             break;
         }
-        target.pull(source, &graph.sides[turn % 2], &moves);
+        target.pull(source, &graph.sides[turn % 2], &effects);
         progress(
             pattern.placements() as u64 * turn.min(expected_turns) as u64 / expected_turns as u64,
         );
     }
-    least_over_regions(&graph, &sides, moves.orders, Orders::words(pattern.homes.len()))
+    least_over_regions(&graph, &sides, effects.orders, Orders::words(pattern.homes.len()))
 }
 
 /// The most bytes that [`search`] takes beside its result.
 pub fn working_bytes(pattern: Pattern) -> u128 {
-    let graph = Graph::new(pattern);
+    let graph = OccupancyGraph::new(pattern);
     let nodes = graph.sides[0].nodes() + graph.sides[1].nodes();
     let tiles = pattern.homes.len();
-    let tolls = tiles * 2 * (pattern.shape.rows() + pattern.shape.cols());
+    let edge_costs = tiles * 2 * (pattern.shape.rows() + pattern.shape.cols());
     let scratch = 2 * rayon::current_num_threads();
-    let per_order = nodes + tolls + scratch + graph.rotations().len() * size_of::<u32>();
+    let per_order = nodes + edge_costs + scratch + graph.rotations().len() * size_of::<u32>();
     per_order as u128 * Numbering::dense(tiles, tiles).size()
 }
 
 /// What each edge does to every order.
-struct Moves {
+struct EdgeEffects {
     orders: usize,
     /// By the cell that a tile leaves and the one that it enters: the tiles, as bits, that would
     /// come nearer to their homes.
     nearing: HashMap<(Cell, Cell), u32>,
     /// By such tiles and the position of the one that moves: what the move costs in each order.
-    tolls: HashMap<(u32, u8), Vec<u8>>,
+    edge_costs: HashMap<(u32, u8), Vec<u8>>,
     /// By rotation: the order that it turns into each order. Empty if it changes none.
     origins: Vec<Vec<u32>>,
 }
 
-impl Moves {
-    fn new(pattern: Pattern, weights: Weights, graph: &Graph) -> Self {
+impl EdgeEffects {
+    fn new(pattern: Pattern, weights: Weights, graph: &OccupancyGraph) -> Self {
         let Pattern { shape, homes, .. } = pattern;
         let numbering = Numbering::dense(homes.len(), homes.len());
         let orders = numbering.size() as usize;
         let all_orders = || (0..orders).into_par_iter().map(|order| numbering.placement(order));
-        let (mut nearing, mut tolls) = (HashMap::new(), HashMap::new());
+        let (mut nearing, mut edge_costs) = (HashMap::new(), HashMap::new());
         for edge in graph.edges() {
             let comes_nearer =
                 |home| shape.distance(edge.to, home) < shape.distance(edge.from, home);
             let tiles = || homes.iter().enumerate().filter(|&(_, home)| comes_nearer(home));
             let bits = || tiles().map(|(tile, _)| 1 << tile).sum();
             let bits = *nearing.entry((edge.from, edge.to)).or_insert_with(bits);
-            tolls.entry((bits, edge.rotation.to)).or_insert_with(|| {
+            edge_costs.entry((bits, edge.rotation.to)).or_insert_with(|| {
                 let moved = all_orders().map(|at| tiles().find(|it| at[it.0] == edge.rotation.to));
                 moved.map(|tile| tile.map_or(0, |(_, home)| weights[home.index()])).collect()
             });
@@ -101,7 +101,7 @@ impl Moves {
             origins[rotation.index()] =
                 all_orders().map(|at| numbering.number(&back.apply(at)) as u32).collect();
         }
-        Self { orders, nearing, tolls, origins }
+        Self { orders, nearing, edge_costs, origins }
     }
 
     /// Lowers `target` to what `edge` makes of `source`, and says whether that changed it.
@@ -111,10 +111,10 @@ impl Moves {
             *rotated = source[origin as usize];
         }
         let source = if origins.is_empty() { source } else { scratch };
-        let tolls = &self.tolls[&(self.nearing[&(edge.from, edge.to)], edge.rotation.to)];
+        let edge_costs = &self.edge_costs[&(self.nearing[&(edge.from, edge.to)], edge.rotation.to)];
         let mut gains = 0;
-        for ((known, before), &toll) in target.iter_mut().zip(source).zip(tolls) {
-            let least = before.saturating_add(toll).min(*known);
+        for ((known, before), &cost) in target.iter_mut().zip(source).zip(edge_costs) {
+            let least = before.saturating_add(cost).min(*known);
             gains |= least ^ *known;
             *known = least;
         }
@@ -131,23 +131,23 @@ struct Reached {
 }
 
 impl Reached {
-    fn new(side: &Side, moves: &Moves) -> Result<Self, Stop> {
-        let mut detours = zeroed(side.nodes() * moves.orders)?;
+    fn new(side: &Side, effects: &EdgeEffects) -> Result<Self, Stop> {
+        let mut detours = zeroed(side.nodes() * effects.orders)?;
         detours.fill(FAR);
         Ok(Self { detours, improved: vec![false; side.nodes()] })
     }
 
     /// Relaxes the edges from the nodes of `source` that have improved.
-    fn pull(&mut self, source: &Self, side: &Side, moves: &Moves) {
-        let nodes = self.detours.par_chunks_exact_mut(moves.orders).zip(&mut self.improved);
-        let scratch = || vec![0; moves.orders];
+    fn pull(&mut self, source: &Self, side: &Side, effects: &EdgeEffects) {
+        let nodes = self.detours.par_chunks_exact_mut(effects.orders).zip(&mut self.improved);
+        let scratch = || vec![0; effects.orders];
         nodes.enumerate().for_each_init(scratch, |scratch, (node, (detours, improved))| {
             *improved = false;
             for edge in
                 side.edges_into(node).iter().filter(|it| source.improved[it.source as usize])
             {
-                let before = source.of(edge.source as usize, moves.orders);
-                *improved |= moves.relax(edge, before, scratch, detours);
+                let before = source.of(edge.source as usize, effects.orders);
+                *improved |= effects.relax(edge, before, scratch, detours);
             }
         });
     }
@@ -160,7 +160,7 @@ impl Reached {
 /// An order's number is 24 times its word plus its bit, so the bytes are as a search by bitsets
 /// leaves them.
 fn least_over_regions(
-    graph: &Graph,
+    graph: &OccupancyGraph,
     sides: &[Reached; 2],
     orders: usize,
     words: usize,
