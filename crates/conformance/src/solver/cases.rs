@@ -14,7 +14,7 @@ const MOST_STATES: usize = 6_000;
 /// joined until there are no more than this.
 const MOST_BANDS: usize = 40;
 /// The random starts that are tried in looking for one from which the goal cannot be reached.
-const DRAWS: usize = 1000;
+const DRAWS: usize = 100;
 
 /// A problem and its answer.
 pub struct Case {

@@ -88,7 +88,7 @@ impl Domain for Grid {
     }
 
     fn small_shapes(&self) -> Vec<String> {
-        ["random-1x9-0-1", "random-5x8-20-1", "random-16x12-35-1", "random-32x32-20-1"]
+        ["random-1x9-0-1", "random-5x8-20-1", "random-16x12-35-3", "random-32x32-20-1"]
             .map(String::from)
             .into()
     }
