@@ -1,5 +1,7 @@
 //! `npuz list`.
 
+mod devices;
+
 use std::io::{self, Write};
 
 use npuz_core::{About, Properties};
@@ -9,7 +11,7 @@ use serde::Serialize;
 use super::Exit;
 use crate::Registry;
 
-/// List the domains, algorithms and heuristics, with their options and guarantees
+/// List the domains, algorithms and heuristics, with their options and guarantees, and the GPUs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -64,6 +66,7 @@ impl Args {
             for entry in algorithms.iter().chain(&heuristics) {
                 writeln!(out, "{}", serde_json::to_string(entry)?)?;
             }
+            devices::write_json(&mut out)?;
             return Ok(Exit::Done);
         }
         writeln!(out, "A solver is ALGORITHM[:HEURISTIC][:KEY=VALUE]..., as in astar:weight=2.")?;
@@ -78,6 +81,7 @@ impl Args {
         for Domain { name, heuristics } in &domains {
             writeln!(out, "  {name:width$}  {}", heuristics.join(", "))?;
         }
+        devices::write(&mut out, width)?;
         Ok(Exit::Done)
     }
 }

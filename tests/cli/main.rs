@@ -7,6 +7,7 @@ mod experiments;
 mod explore;
 mod extending;
 mod external;
+mod gpu;
 mod heuristics;
 mod input;
 mod memory;

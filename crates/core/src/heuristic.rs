@@ -1,5 +1,6 @@
 //! Estimates of the distance to the goal, updated move by move.
 
+use crate::structure::Structure;
 use crate::{Board, Cell, Cost, Shape, Slide, State, Tile};
 
 /// A heuristic's value for one state, with what it needs to get to a child's value quickly.
@@ -83,6 +84,12 @@ pub trait Heuristic: Send + Sync + Sized + 'static {
 
     /// The table, if the value is nothing but a sum of costs per tile. That opens faster kernels.
     fn tile_costs(&self) -> Option<&TileCosts> {
+        None
+    }
+
+    /// How the value is made, if that opens a kernel of IDA*. It may build tables the first time.
+    #[doc(hidden)]
+    fn structure(&self) -> Option<Structure<'_>> {
         None
     }
 

@@ -28,6 +28,7 @@ mod shape;
 mod solver;
 pub mod spreadsheet;
 mod state;
+pub mod structure;
 mod text;
 mod trace;
 mod watch;

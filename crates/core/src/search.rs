@@ -129,6 +129,12 @@ pub trait Algorithm: Send + Sync + Sized + 'static {
 
     /// The algorithm as a spec's options ask for it. Keys not in [`Algorithm::ABOUT`] never get here.
     fn configure(options: &Options) -> Result<Self, SpecError>;
+
+    /// The name of the GPU that it will search on, if its options ask for one that is here.
+    #[doc(hidden)]
+    fn device_name(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A search without a heuristic.

@@ -137,6 +137,7 @@ impl<'a> Runner<'a> {
             improvements: measurement.improvements.iter().map(milestone).collect(),
             provenance: None,
             cpu_seconds: measurement.cpu_time.map(seconds),
+            device: self.solver.device_name(),
             own_columns: Box::default(),
         })
     }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use npuz_core::structure::{Conflicts, Structure};
 use npuz_core::{
     Board, Cell, Cost, Estimate, Heuristic, Properties, Shape, Slide, State, Tile, TileCosts,
 };
@@ -96,6 +97,11 @@ impl Heuristic for LinearConflict {
         (self.manhattan.after(parent.value, slide) + after - before).into()
     }
 
+    fn structure(&self) -> Option<Structure<'_>> {
+        let conflicts = |_| Conflicts { base: BASE.into(), in_the_way: &IN_THE_WAY };
+        self.short_lines.as_ref().map(conflicts).map(Structure::Conflicts)
+    }
+
     fn towards(&self, target: &Board) -> Option<Self> {
         Some(Self::new(target))
     }
@@ -129,6 +135,18 @@ static PENALTY_BY_KEY: LazyLock<[u8; KEY_ROOM]> = LazyLock::new(|| {
         let digits = (0..SHORT as u32).map(|place| (key as u16 / BASE.pow(place) % BASE) as u8);
         detours(digits.filter(|&digit| digit > 0)) as u8
     })
+});
+
+/// As [`Conflicts::in_the_way`].
+static IN_THE_WAY: LazyLock<Vec<u32>> = LazyLock::new(|| {
+    let penalty = |key: u16| PENALTY_BY_KEY[usize::from(key)];
+    let places = |key: u16| {
+        let without = |place| key - key / BASE.pow(place) % BASE * BASE.pow(place);
+        (0..SHORT as u32)
+            .map(|place| u32::from(penalty(without(place)) < penalty(key)) << place)
+            .sum()
+    };
+    (0..BASE.pow(SHORT as u32)).map(places).collect()
 });
 
 /// Penalties by look-up and without a branch, for boards of up to 5x5.

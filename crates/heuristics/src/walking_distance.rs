@@ -1,7 +1,8 @@
 //! Walking distance (Ken'ichiro Takahashi).
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use npuz_core::structure::{self, Structure};
 use npuz_core::{
     Board, Cost, Estimate, Heuristic, Listener, Properties, Shape, Slide, State, Stop, Tile,
 };
@@ -24,6 +25,8 @@ struct AimedAxis {
     tables: Arc<AxisTables>,
     /// By node.
     distances: Arc<[u8]>,
+    /// For IDA*'s batch kernels, once they have asked.
+    links: OnceLock<Option<Arc<[u32]>>>,
     /// By tile.
     classes: [u8; Shape::MAX_CELLS],
 }
@@ -114,6 +117,18 @@ impl Heuristic for WalkingDistance {
         self.estimate([node(0), node(1)])
     }
 
+    fn structure(&self) -> Option<Structure<'_>> {
+        let [rows, columns] = Axis::BOTH.map(|axis| {
+            let Walk { tables, distances, links, classes } = &self.walks[axis as usize];
+            Some(structure::Walk {
+                classes: classes[..self.shape.area()].to_vec(),
+                lines: axis.lines(self.shape) as u32,
+                links: links.get_or_init(|| tables.graph.links_towards(distances)).clone()?,
+            })
+        });
+        Some(Structure::Walks([rows?, columns?]))
+    }
+
     fn towards(&self, target: &Board) -> Option<Self> {
         let tables = self.axes.each_ref().map(|aimed| &aimed.tables);
         (target.shape() == self.shape).then(|| Self::aimed(tables, target))
@@ -137,6 +152,7 @@ impl AimedAxis {
             classes[goal.tile(home).index()] =
                 WalkingGraph::class(axis.line(shape, home), blank_line);
         }
-        Self { tables: tables.clone(), distances: tables.distances[blank_line].clone(), classes }
+        let distances = tables.distances[blank_line].clone();
+        Self { tables: tables.clone(), distances, links: OnceLock::new(), classes }
     }
 }

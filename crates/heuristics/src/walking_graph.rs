@@ -16,6 +16,7 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::iter::repeat_n;
+use std::sync::Arc;
 
 /// The most arrangements of one axis. The 15-puzzle has 24,964 and the 24-puzzle 65,650,495.
 pub const MAX_NODES: usize = 1_000_000;
@@ -149,6 +150,16 @@ impl WalkingGraph {
     #[inline]
     fn link(&self, node: u32, forwards: bool, class: usize) -> usize {
         (2 * node as usize + usize::from(forwards)) * self.lines + class
+    }
+
+    /// As [`Walk::links`](npuz_core::structure::Walk::links), if the machine has room for them.
+    pub fn links_towards(&self, distances: &[u8]) -> Option<Arc<[u32]>> {
+        npuz_store::check_room("walking distance", size_of_val(&self.links[..]) as u64).ok()?;
+        let link = |(link, &next): (usize, &u32)| {
+            let is_further = distances[next as usize] > distances[link / (2 * self.lines)];
+            2 * self.link(next, false, 0) as u32 + u32::from(is_further)
+        };
+        Some(self.links.iter().enumerate().map(link).collect())
     }
 
     /// The node after a tile of `class` moves to the next line or to the one before.

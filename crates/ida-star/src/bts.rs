@@ -34,7 +34,7 @@ impl Algorithm for Bts {
             .with_options(&[KERNEL, THREADS]);
 
     fn configure(options: &Options) -> Result<Self, SpecError> {
-        Ok(Self { execution: Execution::configure(options)? })
+        Ok(Self { execution: Execution::configure(options, false)? })
     }
 }
 

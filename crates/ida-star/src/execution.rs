@@ -6,6 +6,7 @@ use npuz_core::{
     Stop,
 };
 
+use crate::gpu;
 use crate::iteration::{Ending, Iteration, Tree};
 use crate::kernel::Kernel;
 use crate::textbook::Textbook;
@@ -15,8 +16,11 @@ use crate::weight::Weight;
 pub const KERNEL: OptionDoc = OptionDoc::new(
     "kernel",
     "plain|portable|avx2",
-    "The code that runs, with the same counts and moves (default: the fastest here)",
+    "The code that runs, with the same counts and moves (default: this processor's fastest)",
 );
+
+pub const KERNEL_OR_GPU: OptionDoc =
+    OptionDoc::new(KERNEL.key, "plain|portable|avx2|gpu", KERNEL.help);
 
 pub const THREADS: OptionDoc = OptionDoc::new(
     "threads",
@@ -42,10 +46,13 @@ impl Default for Execution {
 pub type Driver<'a, G> = &'a dyn Fn(&mut dyn Tree<<G as Graph>::Move>, &mut Meter) -> Found<G>;
 
 impl Execution {
-    pub fn configure(options: &Options) -> Result<Self, SpecError> {
+    /// `has_gpu` says whether the algorithm takes `kernel=gpu`. What that leaves to the processor
+    /// goes to its fastest kernel.
+    pub fn configure(options: &Options, has_gpu: bool) -> Result<Self, SpecError> {
         const MOST_THREADS: usize = 1024;
-        let kernel =
-            options.choice("kernel", &Kernel::ALL.map(|kernel| (kernel.name(), kernel)))?;
+        let mut kernels = Kernel::ALL.map(|kernel| (kernel.name(), Some(kernel))).to_vec();
+        kernels.extend(has_gpu.then_some((gpu::NAME, None)));
+        let kernel = options.choice(KERNEL.key, &kernels)?.flatten();
         let threads = options.number("threads", 1..=MOST_THREADS)?.unwrap_or(1);
         Ok(Self { kernel, threads })
     }

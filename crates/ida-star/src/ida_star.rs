@@ -2,12 +2,13 @@
 
 use npuz_core::graph::{self, Estimate, Found, Graph};
 use npuz_core::{
-    About, Algorithm, Answer, Guarantee, Heuristic, Informed, Meter, OptionDoc, Options, Problem,
-    Properties, SpecError, State, Stop,
+    About, Algorithm, Answer, Board, Guarantee, Heuristic, Informed, Meter, OptionDoc, Options,
+    Problem, Properties, SpecError, State, Stop,
 };
 
 use crate::deepening;
-use crate::execution::{Execution, KERNEL, THREADS};
+use crate::execution::{Execution, KERNEL_OR_GPU, THREADS};
+use crate::gpu::{DEVICE, Gpu};
 use crate::iteration::{Root, Tree};
 use crate::kernel::Kernel;
 use crate::textbook::Textbook;
@@ -19,12 +20,13 @@ use crate::weight::Weight;
 #[derive(Clone, Debug)]
 pub struct IdaStar {
     execution: Execution,
+    gpu: Option<Gpu>,
     weight: f64,
 }
 
 impl Default for IdaStar {
     fn default() -> Self {
-        Self { execution: Execution::default(), weight: 1.0 }
+        Self { execution: Execution::default(), gpu: None, weight: 1.0 }
     }
 }
 
@@ -32,20 +34,25 @@ impl Algorithm for IdaStar {
     const ABOUT: About =
         About::new("ida-star", "IDA*: depth-first searches under a rising bound on g + h")
             .with_options(&[
-                KERNEL,
+                KERNEL_OR_GPU,
+                DEVICE,
                 THREADS,
                 OptionDoc::new("weight", "W", "Bound g + W·h, for W from 1 to 1000 (default: 1)"),
             ]);
 
     fn configure(options: &Options) -> Result<Self, SpecError> {
-        let execution = Execution::configure(options)?;
+        let (execution, gpu) = (Execution::configure(options, true)?, Gpu::configure(options)?);
         let weight = options.number("weight", 1.0..=Weight::MOST)?.unwrap_or(1.0);
-        if weight > 1.0 && execution.asks_for_tuning() {
+        if weight > 1.0 && (execution.asks_for_tuning() || gpu.is_some()) {
             return Err(SpecError::new(
                 "weighted IDA* runs only as the textbook has it; leave out kernel and threads",
             ));
         }
-        Ok(Self { execution, weight })
+        Ok(Self { execution, gpu, weight })
+    }
+
+    fn device_name(&self) -> Option<String> {
+        self.gpu.as_ref()?.name()
     }
 }
 
@@ -64,6 +71,10 @@ impl graph::Informed for IdaStar {
         heuristic: &H,
         meter: &mut Meter,
     ) -> Found<G> {
+        if self.gpu.is_some() {
+            let reason = "kernel=gpu serves sliding tiles with unit costs; leave out kernel";
+            return Err(Stop::Unsupported(reason.to_owned()));
+        }
         let weight = Weight::new(graph, self.weight);
         let root = noted_root(graph, heuristic, weight, meter);
         let driver =
@@ -78,6 +89,11 @@ impl Informed for IdaStar {
         graph::Informed::guarantee(self, heuristic)
     }
 
+    fn set_up_for<H: Heuristic>(&self, goal: &Board, heuristic: &H) -> Result<Option<Self>, Stop> {
+        let Some(gpu) = &self.gpu else { return Ok(None) };
+        Ok(Some(Self { gpu: Some(gpu.set_up(goal, heuristic)?), ..*self }))
+    }
+
     fn search<S: State, H: Heuristic>(
         &self,
         problem: &Problem<S>,
@@ -88,7 +104,9 @@ impl Informed for IdaStar {
         let root = noted_root(problem, heuristic, weight, meter);
         let moves = if let (Weight::One, Some(tuning)) = (weight, self.execution.tuning(meter)?) {
             let unit_costs = UnitCosts(heuristic);
-            deepening::search(&mut Tuned::new(problem, &unit_costs, tuning, meter), root, meter)
+            let gpu = self.gpu.as_ref().map(Gpu::counter).transpose()?;
+            let mut tree = Tuned::new(problem, &unit_costs, tuning, meter).with_gpu(gpu);
+            deepening::search(&mut tree, root, meter)
         } else {
             meter.note_kernel(Kernel::Plain.name());
             deepening::search(&mut Textbook::new(problem, heuristic, weight, meter), root, meter)

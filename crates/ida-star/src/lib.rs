@@ -10,6 +10,7 @@
 mod bts;
 mod deepening;
 mod execution;
+mod gpu;
 mod ida_star;
 mod iddfs;
 mod iteration;

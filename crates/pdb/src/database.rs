@@ -1,5 +1,6 @@
 //! The heuristic: the sum of the groups' entries, or that of the reflected board if it is larger.
 
+use npuz_core::structure::Structure;
 use npuz_core::{
     Board, Cell, Child, Cost, Estimate, Heuristic, Listener, Properties, Shape, Slide, State, Stop,
     Tile,
@@ -181,5 +182,13 @@ impl Heuristic for PatternDatabase {
         for child in children {
             self.read(&mut child.estimate, child.slide.tile);
         }
+    }
+
+    fn structure(&self) -> Option<Structure<'_>> {
+        let is_reflected =
+            self.views[0].iter().zip(&self.views[1]).any(|(own, other)| own.frame != other.frame);
+        let views = self.views.iter().take(1 + usize::from(is_reflected));
+        let sums = views.map(|groups| groups.iter().map(|it| it.lookup(self.shape)).collect());
+        Some(Structure::Databases(sums.collect()))
     }
 }

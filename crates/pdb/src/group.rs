@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use npuz_core::graph::Cost;
-use npuz_core::{Board, Cell, Stop, Tile};
+use npuz_core::structure::Lookup;
+use npuz_core::{Board, Cell, Shape, Stop, Tile};
 
 use crate::Partition;
 use crate::cell_set::CellSet;
@@ -65,6 +66,16 @@ impl Group {
     pub fn new(goal: &Board, pattern: Pattern, frame: Symmetry, table: Arc<Table>) -> Self {
         let tiles = pattern.homes.iter().map(|home| goal.tile(frame.source(home))).collect();
         Self { table, numbering: pattern.numbering(), frame, tiles }
+    }
+
+    /// The same for those who make their own indexes.
+    pub fn lookup(&self, shape: Shape) -> Lookup<'_> {
+        Lookup {
+            entries: self.table.entries(),
+            tiles: &self.tiles,
+            places: shape.cells().map(|cell| self.frame.image(cell)).collect(),
+            is_dense: self.numbering.dense,
+        }
     }
 
     /// The index for a board with these cells, by tile.

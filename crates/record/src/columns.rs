@@ -12,7 +12,7 @@ use npuz_core::{Limits, domain};
 use crate::row::{Milestone, Provenance, Row, Status};
 
 /// The columns of `results.csv`.
-pub const COLUMNS: [&str; 25] = [
+pub const COLUMNS: [&str; 26] = [
     "instance",
     "solver",
     "repeat",
@@ -38,6 +38,7 @@ pub const COLUMNS: [&str; 25] = [
     "node_limit",
     "program",
     "cpu_seconds",
+    "device",
 ];
 /// How many of those every file has, since the first release.
 pub(crate) const FIRST_COLUMNS: usize = 16;
@@ -80,6 +81,7 @@ impl Row {
         out.number(limits.nodes);
         out.text(self.program());
         out.real(self.cpu_seconds);
+        out.text(self.device.as_deref());
     }
 }
 
@@ -192,6 +194,7 @@ impl Header {
             improvements: next().list(milestone)?,
             provenance: self.provenance([next(), next(), next(), next()])?,
             cpu_seconds: next().optional(Field::amount)?,
+            device: next().text(),
             own_columns: (self.own_columns.iter())
                 .filter(|(place, _)| !record[*place].is_empty())
                 .map(|(place, title)| (title.clone(), record[*place].to_owned()))

@@ -169,6 +169,9 @@ pub struct Machine {
     pub system: String,
     /// The fastest IDA* kernel that the processor runs.
     pub kernel: String,
+    /// The GPUs that the solvers were given, each with its driver.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub devices: Vec<String>,
 }
 
 /// A solver of a run.

@@ -141,6 +141,8 @@ pub struct Row {
     pub provenance: Option<Arc<Provenance>>,
     /// The processor time of the run's own threads, or of the outside program.
     pub cpu_seconds: Option<f64>,
+    /// The GPU that the solver was given, with its driver.
+    pub device: Option<String>,
     /// The name and the text of each column that the user added, unless it is empty in this row.
     #[serde(skip)]
     pub own_columns: Box<[(Arc<str>, String)]>,

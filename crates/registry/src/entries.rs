@@ -143,12 +143,20 @@ pub struct Configured {
     /// Whether it is also handed the problems that are known to be unsolvable.
     pub exhausts: bool,
     pub aims_at_start: bool,
+    /// Asks `algorithm`. That may load a driver, so it waits until the answer is needed.
+    pub device_name: fn(&dyn Any) -> Option<String>,
 }
 
 impl Configured {
-    fn new(guarantee: Guarantee, algorithm: impl Algorithm) -> Self {
-        let algorithm = Box::new(algorithm);
-        Self { algorithm, guarantee, scope: Scope::Any, exhausts: false, aims_at_start: false }
+    fn new<A: Algorithm>(guarantee: Guarantee, algorithm: A) -> Self {
+        Self {
+            algorithm: Box::new(algorithm),
+            guarantee,
+            scope: Scope::Any,
+            exhausts: false,
+            aims_at_start: false,
+            device_name: |algorithm| known::<A>(algorithm).device_name(),
+        }
     }
 }
 

@@ -41,6 +41,10 @@ impl domain::Solver for SpecSolver {
         !self.configured.exhausts
     }
 
+    fn device_name(&self) -> Option<String> {
+        (self.configured.device_name)(&*self.configured.algorithm)
+    }
+
     fn prepare(&self, problem: &dyn Problem) -> Result<Box<dyn domain::Prepared + '_>, Stop> {
         let found = self.plans.iter().find(|(domain, _)| domain == problem.domain());
         let (domain, plan) = found.ok_or_else(|| {

@@ -25,6 +25,8 @@ pub struct Request {
     pub shards: Option<NonZero<usize>>,
     /// The user's options for every job.
     pub options: SbatchOptions,
+    /// Whether each task asks for a GPU. The set-up and the merge need none.
+    pub has_gpu: bool,
     /// The most tasks of an array that may run at once.
     pub max_running: Option<NonZero<usize>>,
     /// Whether the plan is only to be shown, so that it can do without the site's settings.

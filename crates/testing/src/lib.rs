@@ -85,6 +85,11 @@ pub fn configured<A: Algorithm>(options: &str) -> A {
     A::configure(&options.split(':').filter_map(|option| option.split_once('=')).collect()).unwrap()
 }
 
+/// The number of the OpenCL device to test: `NPUZ_TEST_DEVICE`, or the first.
+pub fn gpu_number() -> usize {
+    std::env::var("NPUZ_TEST_DEVICE").map_or(0, |number| number.parse().unwrap())
+}
+
 /// What a search gave and what its meter saw.
 #[derive(Debug)]
 pub struct Outcome {

@@ -81,7 +81,7 @@ impl Args {
             "interrupted; every finished run is saved. To go on:\n  {resume}"
         ))?;
 
-        let mut session = Session::open(&experiment, &out, &self.conditions())?;
+        let mut session = Session::open(&experiment, &out, &self.conditions(&experiment))?;
         self.report.apply(session.report_mut(), registry);
         let names: Vec<&str> = session.manifest().solvers.iter().map(|it| &*it.name).collect();
         npuz_report::check(&session.manifest().report, &names)?;
@@ -103,14 +103,14 @@ impl Args {
         verify::conclude(&verify::load(folder.path(), registry)?, folder.path())
     }
 
-    fn conditions(&self) -> Conditions {
+    fn conditions(&self, experiment: &Experiment) -> Conditions {
         let mut conditions = Conditions::default();
         conditions.jobs = self.jobs.into();
         conditions.shard = self.shard;
         conditions.retry = self.retry;
         conditions.mix_builds = self.mix_builds;
         conditions.build = this_build();
-        conditions.machine = provenance::this_machine();
+        conditions.machine = provenance::this_machine(experiment);
         conditions.command = provenance::reproducing_command(provenance::command_words());
         conditions
     }

@@ -1,7 +1,9 @@
 //! The program, the machine and the command, as the manifest records them.
 
+use std::collections::BTreeSet;
 use std::{env, fs, thread};
 
+use npuz_harness::Experiment;
 use npuz_record::{Build, Machine, file_hash, shell_line};
 
 pub(in crate::cli) fn this_build() -> Build {
@@ -14,7 +16,8 @@ pub(in crate::cli) fn this_build() -> Build {
     }
 }
 
-pub(super) fn this_machine() -> Machine {
+pub(super) fn this_machine(experiment: &Experiment) -> Machine {
+    let devices = experiment.solvers.iter().filter_map(|it| it.solver.device_name());
     let release = system_value("/proc/sys/kernel/osrelease", "kern.osrelease").unwrap_or_default();
     Machine {
         cpu: cpu().unwrap_or_else(|| env::consts::ARCH.to_owned()),
@@ -23,6 +26,7 @@ pub(super) fn this_machine() -> Machine {
             .trim()
             .into(),
         kernel: npuz_registry::fastest_kernel().to_owned(),
+        devices: BTreeSet::from_iter(devices).into_iter().collect(),
     }
 }
 

@@ -64,6 +64,9 @@ struct SlurmArgs {
     /// The memory of each job, as sbatch writes it: 4G
     #[arg(long, value_name = "SIZE")]
     mem: Option<String>,
+    /// Ask for a GPU for each task, as a solver with kernel=gpu needs
+    #[arg(long)]
+    gpu: bool,
     /// Let at most this many tasks of an array run at once
     #[arg(long, value_name = "N")]
     max_running: Option<NonZero<usize>>,
@@ -155,6 +158,7 @@ impl Args {
         request.conditions.build = this_build();
         (request.shards, request.max_running) = (self.shards, self.slurm.max_running);
         (request.options, request.is_dry_run) = (self.sbatch_options()?, self.dry_run);
+        request.has_gpu = self.slurm.gpu;
         Ok(request)
     }
 }

@@ -58,6 +58,11 @@ pub trait Solver: Send + Sync {
         false
     }
 
+    /// The name of the GPU that it searches on, if it asks for one that is here.
+    fn device_name(&self) -> Option<String> {
+        None
+    }
+
     /// Builds or loads whatever it needs for the problems with the domain, shape and goal of this
     /// one. This is the set-up time. It may use every core, so call it outside any parallel loop.
     /// In a domain that it does not serve, it fails with [`Stop::Unsupported`].

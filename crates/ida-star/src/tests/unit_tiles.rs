@@ -13,33 +13,44 @@ use npuz_testing::{Outcome, Patchy, board, configured, distances, for_all, puzzl
 
 use super::{BLANK_FIRST, tunings};
 use crate::iteration::Root;
-use crate::tuned::{self, Tuned, UnitCosts};
+use crate::tuned::{self, Tuned, Tuning, UnitCosts};
 use crate::weight::Weight;
 use crate::{IdaStar, deepening, fastest_kernel};
+
+pub fn by_textbook<S: State>(
+    puzzle: &Puzzle,
+    heuristic: &impl Heuristic,
+    limits: Limits,
+) -> Outcome {
+    Outcome::of(puzzle, limits, |meter| {
+        configured::<IdaStar>("kernel=plain").search(&Problem::<S>::new(puzzle), heuristic, meter)
+    })
+}
+
+pub fn by_tuned<S: State>(
+    puzzle: &Puzzle,
+    heuristic: &impl Heuristic,
+    limits: Limits,
+    (tuning, gpu): (Tuning, Option<&npuz_gpu::Counter>),
+) -> Outcome {
+    let (problem, unit_costs) = (Problem::<S>::new(puzzle), UnitCosts(heuristic));
+    Outcome::of(puzzle, limits, |meter| {
+        let h = heuristic.start(&problem.start().state).value;
+        meter.note_h_start(h);
+        let mut tree = Tuned::new(&problem, &unit_costs, tuning, meter).with_gpu(gpu);
+        deepening::search(&mut tree, Root::new(&problem, h.into(), Weight::One), meter)
+            .map(Answer::from)
+    })
+}
 
 fn assert_textbook<S: State>(
     puzzle: &Puzzle,
     heuristic: &impl Heuristic,
     limits: Limits,
 ) -> Outcome {
-    let problem = Problem::<S>::new(puzzle);
-    let textbook = Outcome::of(puzzle, limits, |meter| {
-        configured::<IdaStar>("kernel=plain").search(&problem, heuristic, meter)
-    });
+    let textbook = by_textbook::<S>(puzzle, heuristic, limits);
     for tuning in tunings() {
-        let search = |meter: &mut Meter| {
-            let (h, unit_costs) =
-                (heuristic.start(&problem.start().state).value, UnitCosts(heuristic));
-            meter.note_h_start(h);
-            let root = Root::new(&problem, h.into(), Weight::One);
-            let moves = deepening::search(
-                &mut Tuned::new(&problem, &unit_costs, tuning, meter),
-                root,
-                meter,
-            )?;
-            Ok(moves.map_or(Answer::Unsolvable, |moves| Answer::Solved(moves.into())))
-        };
-        Outcome::of(puzzle, limits, search).assert_equals(&textbook);
+        by_tuned::<S>(puzzle, heuristic, limits, (tuning, None)).assert_equals(&textbook);
     }
     textbook
 }
@@ -122,7 +133,7 @@ fn lengths_are_the_true_distances_on_every_2x3_board() {
 }
 
 /// Instance 2 of Korf (1985), whose table gives the nodes generated.
-fn korf_2() -> Puzzle {
+pub fn korf_2() -> Puzzle {
     puzzle("4x4", "13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6", BLANK_FIRST)
 }
 

@@ -3,32 +3,37 @@
 use std::cell::OnceCell;
 
 use npuz_core::graph::Cost;
-use npuz_core::{Counts, Meter, State};
+use npuz_core::{Counts, Meter, State, Stop};
+use npuz_gpu::{ChunkCount, Root};
 
 use super::chunks::{self, ChunkMeter, Counter, Tally, Unsettled};
 use super::evaluation::Evaluation;
-use super::forest::{Expander, SubtreeOf};
+use super::forest::{Expander, Subtree, SubtreeOf};
 use super::slack::{Plan, SlackCounter};
 use super::tuning::Tuning;
+use crate::gpu;
 use crate::kernel::Kernel;
 
 /// Consecutive subtrees of a forest.
 pub type Chunk<'a, S, E> = &'a [SubtreeOf<S, E>];
 
 /// The kernels of one search, and their stacks.
-pub struct Counting {
+pub struct Counting<'a> {
     pub tuning: Tuning,
+    pub gpu: Option<&'a npuz_gpu::Counter>,
+    has_used_gpu: bool,
     /// The slack kernel, if one suits the heuristic. Small searches never ask.
     slack: OnceCell<Option<Plan>>,
     /// One for each thread that has been needed so far.
     slack_counters: Vec<Box<dyn SlackCounter>>,
 }
 
-impl Counting {
+impl<'a> Counting<'a> {
     pub fn new(tuning: Tuning, meter: &mut Meter) -> Self {
         // A walk is portable code. A faster kernel is noted only once it has run.
         meter.note_kernel(tuning.kernel.min(Kernel::Portable).name());
-        Self { tuning, slack: OnceCell::new(), slack_counters: Vec::new() }
+        let (slack, slack_counters) = (OnceCell::new(), Vec::new());
+        Self { tuning, gpu: None, has_used_gpu: false, slack, slack_counters }
     }
 
     pub fn bytes(&self) -> usize {
@@ -50,12 +55,29 @@ impl Counting {
         self.slack.get_or_init(plan).as_ref()
     }
 
+    /// The GPU, if it is likely to be faster for about `expected` expansions.
+    fn gpu_for<S: State, E: Evaluation>(
+        &self,
+        expander: &Expander<S, E>,
+        expected: u64,
+    ) -> Option<&'a npuz_gpu::Counter> {
+        /// About how many times as fast as a walk the slack kernels are.
+        const SLACK_SPEED: u64 = 20;
+        let least = self.tuning.least_for_gpu;
+        self.gpu.filter(|_| {
+            expected >= least && (expected >= SLACK_SPEED * least || self.slack(expander).is_none())
+        })
+    }
+
     /// How many chunks to make of about `expected` expansions, or `None` if a walk is as fast.
     pub fn chunks_for<S: State, E: Evaluation>(
         &self,
         expander: &Expander<S, E>,
         expected: u64,
     ) -> Option<usize> {
+        if self.gpu_for(expander, expected).is_some() {
+            return Some(Tuning::chunks_for_gpu(expected));
+        }
         let is_worth_cutting = expected >= self.tuning.least_to_cut
             && (self.slack(expander).is_some() || self.tuning.threads_for(expected) > 1);
         is_worth_cutting.then(|| self.tuning.chunks_for(expected))
@@ -73,11 +95,18 @@ impl Counting {
         chunks: &[Chunk<S, E>],
         (expected, node_limit): (u64, u64),
         meter: &mut Meter,
-    ) -> Vec<Tally> {
+    ) -> Result<Vec<Tally>, Stop> {
+        if let Some(gpu) = self.gpu_for(expander, expected) {
+            self.has_used_gpu = true;
+            meter.note_kernel(gpu::NAME);
+            return count_on_gpu(gpu, expander, chunks, (expected, node_limit), meter);
+        }
         let &Expander { problem, evaluation, bound, width, .. } = expander;
         let threads = self.tuning.threads_for(expected);
         let counters: Vec<Counter> = if let Some(Some(plan)) = self.slack.get() {
-            meter.note_kernel(plan.kernel().name());
+            if !self.has_used_gpu {
+                meter.note_kernel(plan.kernel().name());
+            }
             let known = self.slack_counters.len();
             self.slack_counters.resize_with(threads.max(known), || plan.counter());
             let boxed = self.slack_counters.iter_mut().take(threads).map(|counter| -> Counter {
@@ -99,8 +128,43 @@ impl Counting {
             };
             (0..threads).map(walker).collect()
         };
-        chunks::count(chunks.len(), counters, node_limit, meter.pulse())
+        Ok(chunks::count(chunks.len(), counters, node_limit, meter.pulse()))
     }
+}
+
+/// What the textbook counts between and after the subtrees of `chunk`. Only a settled chunk gets
+/// it, so that the tally of any other holds only what a closer look can shrink.
+fn between<S, M>(chunk: &[Subtree<S, M>]) -> Counts {
+    chunk.iter().fold(Counts::default(), |sum, subtree| sum + subtree.after)
+}
+
+fn count_on_gpu<S: State, E: Evaluation>(
+    gpu: &npuz_gpu::Counter,
+    &Expander { problem, bound, .. }: &Expander<S, E>,
+    chunks: &[Chunk<S, E>],
+    sizes: (u64, u64),
+    meter: &Meter,
+) -> Result<Vec<Tally>, Stop> {
+    let shape = problem.shape();
+    let root = |&Subtree { node, depth, .. }: &SubtreeOf<S, E>| {
+        let came_from =
+            node.last_move.and_then(|last| shape.neighbour(node.blank, last.opposite()));
+        let room =
+            u16::try_from(bound - Cost::from(depth)).expect("no bound on 25 cells is near that");
+        Root::new(shape.cells().map(|cell| node.state.tile(cell)), came_from, room)
+    };
+    let roots: Vec<_> = chunks.iter().map(|chunk| chunk.iter().rev().map(root).collect()).collect();
+    let counted = gpu.count(&roots, sizes, meter.pulse())?;
+    // The next bound matters only if no chunk has the goal, so one for them all will do.
+    let next_bound = counted.shortfall.map_or(Cost::MAX, |shortfall| bound + Cost::from(shortfall));
+    let tally = |(ChunkCount { counts, is_settled }, chunk): (_, &Chunk<S, E>)| {
+        if is_settled {
+            Tally { counts: counts + between(chunk), next_bound: Ok(next_bound) }
+        } else {
+            Tally { counts, next_bound: Err(Unsettled) }
+        }
+    };
+    Ok(counted.chunks.into_iter().zip(chunks).map(tally).collect())
 }
 
 fn count_by_slack<S: State, E: Evaluation>(
@@ -119,7 +183,6 @@ fn count_by_slack<S: State, E: Evaluation>(
         counter.push(&|cell| subtree.node.state.tile(cell), subtree.node.blank, last_move, slack);
     }
     let shortfall = counter.count(meter)?;
-    // Added last, so that the tally of an unsettled chunk holds only what a closer look can shrink.
-    meter.add(chunk.iter().fold(Counts::default(), |sum, subtree| sum + subtree.after))?;
+    meter.add(between(chunk))?;
     Ok(shortfall.map_or(Cost::MAX, |steps| top + steps * plan.step()))
 }

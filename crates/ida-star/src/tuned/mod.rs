@@ -7,7 +7,8 @@
 //! 1. The top of the tree is expanded into a *forest* of subtrees, in the textbook's order
 //!    (`forest.rs`).
 //! 2. The forest is divided into *chunks* of consecutive subtrees, and each is counted in any order
-//!    (`counting.rs`): in batches without a branch (`slack/`), and on any thread (`chunks.rs`).
+//!    (`counting.rs`): in batches without a branch (`slack/`), on any thread (`chunks.rs`), or
+//!    on a GPU.
 //! 3. The chunks' counts are added up in order, as far as the first that holds a goal. That one is
 //!    a smaller forest, which is cut and counted in the same way, until it is small enough to *walk*:
 //!    to search in order, a few subtrees at a time so that a heuristic's look-ups overlap.
@@ -34,7 +35,7 @@ use crate::iteration::{Ending, Iteration, Tree};
 
 pub struct Tuned<'a, S, E: Evaluation> {
     expander: Expander<'a, S, E>,
-    counting: Counting,
+    counting: Counting<'a>,
     root: SubtreeOf<S, E>,
     /// The meter's count of expansions at which the iteration's budget is spent.
     budget_end: u64,
@@ -100,6 +101,12 @@ impl<'a, S: State, E: Evaluation> Tuned<'a, S, E> {
         Self { expander, counting, root, budget_end: u64::MAX, landmark: Default::default(), claim }
     }
 
+    /// The same with a GPU for large iterations, which is set up for this heuristic of unit costs.
+    pub fn with_gpu(mut self, gpu: Option<&'a npuz_gpu::Counter>) -> Self {
+        self.counting.gpu = gpu;
+        self
+    }
+
     /// Searches a forest of about `expected` expansions, with the counts of the textbook.
     fn find_goal(
         &mut self,
@@ -121,7 +128,7 @@ impl<'a, S: State, E: Evaluation> Tuned<'a, S, E> {
         self.cut(&mut forest, chunk_count, meter)?;
         let chunks: Vec<_> = forest.rchunks(forest.len().div_ceil(chunk_count).max(1)).collect();
         let sizes = (expected, self.expansions_left(meter));
-        let tallies = self.counting.count(&self.expander, &chunks, sizes, meter);
+        let tallies = self.counting.count(&self.expander, &chunks, sizes, meter)?;
         self.account(&forest)?;
         for (chunk, Tally { counts, next_bound }) in chunks.into_iter().zip(tallies) {
             match next_bound {

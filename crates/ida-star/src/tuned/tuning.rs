@@ -14,11 +14,19 @@ pub struct Tuning {
     pub least_to_cut: u64,
     /// Fewer expansions than this are not worth starting threads for.
     pub least_to_share: u64,
+    /// Fewer expansions than this are not worth a GPU's launches, where no slack kernel serves.
+    pub least_for_gpu: u64,
 }
 
 impl Tuning {
     pub fn new(kernel: Kernel, threads: usize) -> Self {
-        Self { kernel, threads, least_to_cut: 4000, least_to_share: 200_000 }
+        Self {
+            kernel,
+            threads,
+            least_to_cut: 4000,
+            least_to_share: 200_000,
+            least_for_gpu: 100_000,
+        }
     }
 
     /// How many chunks to cut an iteration of about `expected` expansions into.
@@ -35,6 +43,12 @@ impl Tuning {
         let chunks = (expected / EXPANSIONS_LOST_PER_CHUNK * threads as u64).isqrt() as usize;
         // With several chunks for each thread, none is left idle for long at the end.
         chunks.max(4).max(8 * (threads - 1))
+    }
+
+    /// The same for a GPU. It counts many chunks at once, so they cost only the cutting.
+    pub fn chunks_for_gpu(expected: u64) -> usize {
+        const LEAST_EXPANSIONS_PER_CHUNK: u64 = 2048;
+        (expected / LEAST_EXPANSIONS_PER_CHUNK).clamp(4, npuz_gpu::MOST_CHUNKS as u64) as usize
     }
 
     /// How many subtrees to cut for so many chunks, if each takes `bytes`.

@@ -20,8 +20,9 @@ fn algorithm_specs() -> Vec<String> {
         });
         settings.chain([name.to_owned()])
     };
-    // Not every machine has it; the default kernel is that one where it does.
-    let runs_anywhere = |spec: &String| !spec.ends_with("kernel=avx2");
+    // Not every machine has these. The tests of IDA* run each where it does.
+    let runs_anywhere =
+        |spec: &String| !["avx", "gpu", "device"].iter().any(|it| spec.contains(it));
     registry.algorithms().flat_map(|info| variants(info.about)).filter(runs_anywhere).collect()
 }
 

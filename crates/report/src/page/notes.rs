@@ -94,6 +94,7 @@ pub(super) fn facts(study: &Study) -> Vec<(&'static str, String)> {
         let cores = counted(machine.cores, "core");
         let (cpu, system, kernel) = (&machine.cpu, &machine.system, &machine.kernel);
         facts.push(("Machine", format!("{cpu}, {cores}, {system}; fastest kernel: {kernel}")));
+        facts.extend(machine.devices.iter().map(|device| ("Device", device.clone())));
     }
     facts.extend(manifest.builds.iter().map(|build| ("Build", build.to_string())));
     let seed = manifest.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
