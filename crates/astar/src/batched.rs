@@ -7,39 +7,12 @@ use npuz_core::{
 use npuz_store::{Buckets, Table};
 
 use crate::order::{Order, REEXPANDED};
+use crate::stored_g::StoredG;
 
 /// A batch is at most this share of the expansions so far. That bounds what batches add to the last
 /// layer, and up to this many expansions the search is the textbook's.
 const SHARE: u64 = 2048;
 const MOST_IN_A_BATCH: u64 = 2048;
-
-/// What is stored of g: a [`Cost`], or nothing if the priority implies it and no state is reopened.
-pub trait StoredG: Copy + Default {
-    fn new(g: Cost) -> Self;
-    fn get(self) -> Option<Cost>;
-}
-
-impl StoredG for () {
-    #[inline]
-    fn new(_: Cost) {}
-
-    #[inline]
-    fn get(self) -> Option<Cost> {
-        None
-    }
-}
-
-impl StoredG for Cost {
-    #[inline]
-    fn new(g: Cost) -> Self {
-        g
-    }
-
-    #[inline]
-    fn get(self) -> Option<Cost> {
-        Some(self)
-    }
-}
 
 /// An open state: eight bytes for the 15-puzzle with Manhattan distance.
 #[derive(Clone, Copy)]
@@ -49,7 +22,8 @@ struct Open<S, M, G> {
     g: G,
 }
 
-pub fn search<S: State, H: Heuristic, G: StoredG>(
+/// `G` may be nothing if the priority implies g and no state is reopened.
+pub fn search<S: State, H: Heuristic, G: StoredG<Cost>>(
     problem: &Problem<S>,
     heuristic: &H,
     order: Order,

@@ -7,6 +7,8 @@
 mod batched;
 mod dijkstra;
 mod order;
+mod stored_g;
+mod successors;
 #[cfg(test)]
 mod tests;
 mod textbook;
@@ -20,6 +22,7 @@ use npuz_core::{
 
 pub use crate::dijkstra::Dijkstra;
 use crate::order::{Formula, Order, REEXPANDED, Tie};
+use crate::stored_g::NoG;
 use crate::textbook::Rules;
 use crate::weight::Weight;
 
@@ -155,7 +158,7 @@ impl Informed for AStar {
         let reopens = self.begin(problem, heuristic, meter);
         let mut search = |problem: &Problem<S>, heuristic: &H| {
             if const { H::PROPERTIES.consistent } && !reopens && self.order.implies_g() {
-                batched::search::<S, H, ()>(problem, heuristic, self.order, false, meter)
+                batched::search::<S, H, NoG>(problem, heuristic, self.order, false, meter)
             } else {
                 batched::search::<S, H, Cost>(problem, heuristic, self.order, reopens, meter)
             }

@@ -5,6 +5,8 @@ use npuz_core::{Direction, Meter, Visit};
 use npuz_store::{Closed, Open};
 
 use crate::order::{Order, REEXPANDED};
+use crate::stored_g::{NoG, StoredG};
+use crate::successors::Successors;
 
 /// What sets one best-first search apart from another.
 #[derive(Clone, Copy)]
@@ -30,7 +32,21 @@ struct Node<S, M, E> {
 pub fn search<G: Graph, H: Heuristic<G>>(
     graph: &G,
     heuristic: &H,
-    Rules { order, reopens, direction, is_informed }: Rules,
+    rules: Rules,
+    meter: &mut Meter,
+) -> Found<G> {
+    if rules.reopens {
+        best_first::<G, H, Cost>(graph, heuristic, rules, meter)
+    } else {
+        best_first::<G, H, NoG>(graph, heuristic, rules, meter)
+    }
+}
+
+/// A closed state is reopened only if its g is stored, which nearly doubles the closed list.
+fn best_first<G: Graph, H: Heuristic<G>, V: StoredG<Cost>>(
+    graph: &G,
+    heuristic: &H,
+    Rules { order, direction, is_informed, .. }: Rules,
     meter: &mut Meter,
 ) -> Found<G> {
     let (root, target) = match direction {
@@ -38,10 +54,8 @@ pub fn search<G: Graph, H: Heuristic<G>>(
         Direction::Backward => (graph.goal(), graph.start()),
     };
     let mut open = Open::new(order.end(), meter.budget());
-    let mut closed = Closed::<G, Cost>::new(graph, meter);
-    // The least g that each state was opened with. Where that is a look into an array, it pays to
-    // keep the other paths out of the open list. Elsewhere they are dropped as they leave it.
-    let mut opened = graph.index_count().map(|_| Closed::<G, Cost>::new(graph, meter));
+    let mut closed = Closed::<G, V>::new(graph, meter);
+    let mut successors = Successors::new(graph, &root, meter)?;
 
     let estimate = heuristic.estimate(graph, &root);
     meter.generate();
@@ -49,12 +63,15 @@ pub fn search<G: Graph, H: Heuristic<G>>(
     open.push(order.rank(graph, 0, estimate.value())?, node)?;
 
     while let Some((rank, Node { state, last_move, g, estimate })) = open.pop() {
+        if let Some(next) = open.peek() {
+            closed.prefetch(&next.state);
+        }
         let mut was_closed = false;
-        let is_nearer = |closed_g| {
+        let is_nearer = |closed_g: V| {
             was_closed = true;
-            reopens && g < closed_g
+            closed_g.get().is_some_and(|closed_g| g < closed_g)
         };
-        if !closed.insert_or_replace(state, last_move.unwrap_or_default(), g, is_nearer)? {
+        if !closed.insert_or_replace(state, last_move.unwrap_or_default(), V::new(g), is_nearer)? {
             continue;
         }
         meter.reach_layer_in(graph, order.layer(graph, rank));
@@ -69,17 +86,11 @@ pub fn search<G: Graph, H: Heuristic<G>>(
             let visit = Visit::new(state, last_move, g, is_informed.then(|| estimate.value()));
             visit.going(direction).with_lists(open.len(), closed.len())
         });
-        for step in graph.moves_after(&state, last_move) {
+        for &step in successors.generate(&state, last_move, g, meter) {
             let (child, g) = (graph.after(&state, step), g + graph.cost(&state, step));
-            meter.generate();
-            if let Some(opened) = &mut opened
-                && !opened.insert_or_replace(child, step, g, |least| g < least)?
-            {
-                continue;
-            }
-            closed.prefetch(&child);
             let estimate = heuristic.estimate_child(graph, &state, &estimate, step);
             let node = Node { state: child, last_move: Some(step), g, estimate };
+            closed.prefetch(&child);
             open.push(order.rank(graph, g, estimate.value())?, node)?;
         }
     }

@@ -248,10 +248,9 @@ impl<const CELLS: usize> State for Bytes<CELLS> {
 
     #[inline]
     fn blank(&self) -> Cell {
-        const ONES: u64 = u64::MAX / 255;
-        let borrows = self.words().map(|word| word.wrapping_sub(ONES) & !word & ONES << 7);
-        let (word, borrows) = (0..).zip(borrows).find(|&(_, bits)| bits != 0).unwrap_or_default();
-        Cell((8 * word + borrows.trailing_zeros() / 8) as u8)
+        // A look at every cell is vectorised, and has no branch to mispredict.
+        let cell_if_blank = |(cell, &tile): (usize, &u8)| if tile == 0 { cell as u8 } else { 0 };
+        Cell(self.0.iter().enumerate().map(cell_if_blank).fold(0, |blank, cell| blank | cell))
     }
 
     #[inline]

@@ -26,16 +26,9 @@ use crate::priority::{End, Rank};
 
 /// Items per chunk. Buckets share one pool of chunks, so what one gives up serves the next.
 pub const CHUNK: usize = 64;
-/// The number of buckets that are found without a search of the map.
-const RECENT: usize = 64;
-
-impl Rank {
-    #[inline]
-    fn recent_slot(self) -> usize {
-        // The children of one bucket differ a little in each part, and should not collide.
-        (self.cost as usize).wrapping_mul(7).wrapping_add(self.tie as usize) % RECENT
-    }
-}
+/// The cache of buckets has at least this many slots, and this many for each bucket.
+const FEWEST_SLOTS: usize = 64;
+const SLOTS_PER_BUCKET: usize = 4;
 
 /// A list of chunks. Only the first and last may be partly used, and none is empty.
 #[derive(Clone, Copy, Default)]
@@ -69,7 +62,10 @@ pub struct BucketLayout {
     buckets: Vec<Bucket>,
     unused_buckets: Vec<usize>,
     by_priority: BTreeMap<Rank, usize>,
-    recent: [Option<(Rank, usize)>; RECENT],
+    /// The first entry of that map.
+    lowest: Option<(Rank, usize)>,
+    /// Most of the others, by a hash of their rank. Its length is a power of two.
+    cache: Vec<Option<(Rank, usize)>>,
 }
 
 impl BucketLayout {
@@ -81,13 +77,32 @@ impl BucketLayout {
             buckets: Vec::new(),
             unused_buckets: Vec::new(),
             by_priority: BTreeMap::new(),
-            recent: [None; RECENT],
+            lowest: None,
+            cache: vec![None; FEWEST_SLOTS],
         }
     }
 
     #[inline]
     pub fn sizes(&self) -> impl Iterator<Item = (Rank, usize)> {
         self.by_priority.iter().map(|(&priority, &bucket)| (priority, self.buckets[bucket].len))
+    }
+
+    /// The lowest rank, and the place of the item that leaves it first from `end`.
+    #[inline]
+    pub fn first(&self, end: End) -> Option<(Rank, usize)> {
+        let (rank, bucket) = self.lowest.map(|(rank, index)| (rank, &self.buckets[index]))?;
+        Some((rank, if end == End::Oldest { bucket.oldest } else { bucket.end - 1 }))
+    }
+
+    #[inline]
+    pub fn lowest(&self) -> Option<Rank> {
+        self.lowest.map(|(rank, _)| rank)
+    }
+
+    /// The children of one bucket differ a little in each part of their rank, and should not collide.
+    #[inline]
+    fn slot(&self, rank: Rank) -> usize {
+        rank.cost.wrapping_mul(0x9E37_79C7).wrapping_add(rank.tie) as usize & (self.cache.len() - 1)
     }
 
     /// How many buckets have items.
@@ -99,7 +114,7 @@ impl BucketLayout {
     /// The place for one more item. A chunk that is new to the pool follows its last.
     #[inline(always)]
     pub fn add(&mut self, priority: Rank) -> Result<usize, Stop> {
-        let index = match self.recent[priority.recent_slot()] {
+        let index = match self.cache[self.slot(priority)] {
             Some((known, index)) if known == priority && self.buckets[index].has_room() => index,
             _ => self.bucket_with_room(priority)?,
         };
@@ -110,9 +125,9 @@ impl BucketLayout {
     }
 
     fn bucket_with_room(&mut self, priority: Rank) -> Result<usize, Stop> {
-        let recent = self.recent[priority.recent_slot()].filter(|&(known, _)| known == priority);
+        let cached = self.cache[self.slot(priority)].filter(|&(known, _)| known == priority);
         let known =
-            recent.map(|(_, index)| index).or_else(|| self.by_priority.get(&priority).copied());
+            cached.map(|(_, index)| index).or_else(|| self.by_priority.get(&priority).copied());
         let index = match known {
             Some(index) if self.buckets[index].has_room() => index,
             Some(index) => {
@@ -130,10 +145,17 @@ impl BucketLayout {
                 });
                 self.buckets[index] = Bucket { oldest: start, end: start, len: 0 };
                 self.by_priority.insert(priority, index);
+                if self.lowest.is_none_or(|(lowest, _)| priority < lowest) {
+                    self.lowest = Some((priority, index));
+                }
+                if self.cache.len() < SLOTS_PER_BUCKET * self.buckets.len() {
+                    self.cache = vec![None; 2 * self.cache.len()];
+                }
                 index
             }
         };
-        self.recent[priority.recent_slot()] = Some((priority, index));
+        let slot = self.slot(priority);
+        self.cache[slot] = Some((priority, index));
         Ok(index)
     }
 
@@ -158,6 +180,21 @@ impl BucketLayout {
         links
     }
 
+    /// Removes the first item, and gives its rank and place.
+    #[inline]
+    pub fn pop(&mut self, end: End) -> Option<(Rank, usize)> {
+        let (first, (_, index)) = (self.first(end)?, self.lowest?);
+        let bucket = &mut self.buckets[index];
+        if end == End::Newest && bucket.len > 1 && !first.1.is_multiple_of(CHUNK) {
+            // Neither the bucket nor the chunk is left empty.
+            bucket.end -= 1;
+            bucket.len -= 1;
+        } else {
+            self.remove(end, 1, &mut |_| ());
+        }
+        Some(first)
+    }
+
     /// Removes up to `most` items of the lowest priority, and hands `receive` their places, a chunk
     /// at a time.
     pub fn remove(
@@ -166,7 +203,7 @@ impl BucketLayout {
         most: usize,
         receive: &mut dyn FnMut(Range<usize>),
     ) -> Option<Rank> {
-        let (&priority, &index) = self.by_priority.first_key_value()?;
+        let (priority, index) = self.lowest?;
         let mut bucket = self.buckets[index];
         let mut wanted = bucket.len.min(most);
         while wanted > 0 {
@@ -181,7 +218,9 @@ impl BucketLayout {
         if bucket.len == 0 {
             self.by_priority.pop_first();
             self.unused_buckets.push(index);
-            self.recent[priority.recent_slot()] = None;
+            self.lowest = self.by_priority.first_key_value().map(|(&rank, &index)| (rank, index));
+            let slot = self.slot(priority);
+            self.cache[slot] = None;
         }
         Some(priority)
     }

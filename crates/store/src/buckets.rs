@@ -4,6 +4,7 @@ use npuz_core::{Budget, Stop};
 
 use crate::Buffer;
 use crate::bucket_layout::{BucketLayout, CHUNK};
+use crate::prefetch::prefetch_address;
 use crate::priority::{End, Priority, Rank};
 
 /// A priority queue for many items with few distinct priorities, at constant time per item.
@@ -32,7 +33,18 @@ impl<T: Copy> Buckets<T> {
     /// Adds an item. After an error the queue must not be used again.
     #[inline(always)]
     pub fn push(&mut self, priority: Priority, item: T) -> Result<(), Stop> {
-        self.push_ranked(Rank { cost: priority.cost, tie: priority.tie.into() }, item)
+        self.add(Rank { cost: priority.cost, tie: priority.tie.into() }, item).map(drop)
+    }
+
+    /// Gives the item's place.
+    #[inline(always)]
+    fn add(&mut self, rank: Rank, item: T) -> Result<usize, Stop> {
+        let place = self.layout.add(rank)?;
+        match self.pool.get_mut(place) {
+            Some(slot) => *slot = item,
+            None => self.pool.resize(place + CHUNK, item)?,
+        }
+        Ok(place)
     }
 
     /// Removes one item of the lowest priority.
@@ -56,23 +68,25 @@ impl<T: Copy> Buckets<T> {
 
     #[inline]
     pub(crate) fn lowest_rank(&self) -> Option<Rank> {
-        self.layout.sizes().next().map(|(rank, _)| rank)
+        self.layout.lowest()
+    }
+
+    #[inline]
+    pub(crate) fn first(&self, end: End) -> Option<&T> {
+        self.layout.first(end).map(|(_, place)| &self.pool[place])
     }
 
     #[inline(always)]
     pub(crate) fn push_ranked(&mut self, rank: Rank, item: T) -> Result<(), Stop> {
-        let place = self.layout.add(rank)?;
-        match self.pool.get_mut(place) {
-            Some(slot) => *slot = item,
-            None => self.pool.resize(place + CHUNK, item)?,
-        }
+        // The processor cannot follow the ends of thousands of buckets by itself.
+        let place = self.add(rank, item)?;
+        prefetch_address(self.pool.as_ptr().wrapping_add(place + 2).cast());
         Ok(())
     }
 
+    #[inline]
     pub(crate) fn pop_ranked(&mut self, end: End) -> Option<(Rank, T)> {
-        let mut place = 0;
-        let rank = self.layout.remove(end, 1, &mut |places| place = places.start)?;
-        Some((rank, self.pool[place]))
+        self.layout.pop(end).map(|(rank, place)| (rank, self.pool[place]))
     }
 
     pub(crate) fn take_ranked(

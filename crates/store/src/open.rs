@@ -6,22 +6,27 @@ use std::mem;
 use npuz_core::{Budget, Stop};
 
 use crate::Buckets;
-use crate::heap::Heap;
 use crate::priority::{End, Rank};
+use crate::radix_heap::RadixHeap;
 
 /// A heap is considered for buckets each time that it doubles, between these lengths.
 const FIRST_REVIEW: usize = 1 << 10;
 const LAST_REVIEW: usize = 1 << 20;
 /// Buckets pay from this many items for each rank, on average.
-const CROWDED: usize = 16;
+const CROWDED: usize = 5;
 /// Below this many their half-empty chunks waste too much.
-const SPARSE: usize = 4;
+const SPARSE: usize = 3;
 /// So few buckets cost little, however empty they are.
-const FEW_BUCKETS: usize = 1 << 10;
+const FEW_BUCKETS: usize = 1 << 11;
+
+/// The most items that wait in front of the queue.
+const FRONT: usize = 16;
+/// What an empty queue counts as beginning with.
+const LAST: Rank = Rank { cost: u64::MAX, tie: u64::MAX };
 
 #[allow(clippy::large_enum_variant, reason = "a search has few, and a box would cost every push")]
 enum Queue<T> {
-    Heap(Heap<T>),
+    Heap(RadixHeap<T>),
     Buckets(Buckets<T>),
 }
 
@@ -31,9 +36,13 @@ enum Queue<T> {
 /// It begins as a heap and turns into [`Buckets`] if many items share each rank, as they do under
 /// small whole costs. That changes its speed and size, and never the order.
 pub struct Open<T> {
+    /// Items that rank before the whole queue, the first at the end. A search that dives expands
+    /// such a child next, and this spares it the way in and out.
+    front: Vec<(Rank, T)>,
     queue: Queue<T>,
+    lowest_queued: Rank,
+    queued: usize,
     end: End,
-    len: usize,
     next_review: usize,
     budget: Budget,
 }
@@ -41,65 +50,117 @@ pub struct Open<T> {
 impl<T: Copy> Open<T> {
     /// An empty list that is charged to `budget`, and whose equal ranks leave from `end`.
     pub fn new(end: End, budget: &Budget) -> Self {
-        let queue = Queue::Heap(Heap::new(end, budget));
-        Self { queue, end, len: 0, next_review: FIRST_REVIEW, budget: budget.clone() }
+        Self {
+            front: Vec::with_capacity(FRONT),
+            queue: Queue::Heap(RadixHeap::new(end, budget)),
+            lowest_queued: LAST,
+            queued: 0,
+            end,
+            next_review: FIRST_REVIEW,
+            budget: budget.clone(),
+        }
     }
 
     /// The number of items.
     #[inline]
     pub fn len(&self) -> usize {
-        self.len
+        self.front.len() + self.queued
     }
 
     /// Whether there are no items.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.len() == 0
     }
 
     /// The rank that comes first, unless the list is empty.
     #[inline]
     pub fn lowest(&self) -> Option<Rank> {
-        match &self.queue {
-            Queue::Heap(heap) => heap.entries().first().map(|entry| entry.rank),
-            Queue::Buckets(buckets) => buckets.lowest_rank(),
+        let queued = (self.queued > 0).then_some(self.lowest_queued);
+        self.front.last().map(|&(rank, _)| rank).or(queued)
+    }
+
+    /// The item that comes first.
+    #[inline]
+    pub fn peek(&self) -> Option<&T> {
+        match (self.front.last(), &self.queue) {
+            (Some((_, item)), _) => Some(item),
+            (None, Queue::Heap(heap)) => heap.first().map(|(_, item)| item),
+            (None, Queue::Buckets(buckets)) => buckets.first(self.end),
         }
     }
 
     /// Adds an item. After an error the list must not be used again.
     #[inline(always)]
     pub fn push(&mut self, rank: Rank, item: T) -> Result<(), Stop> {
-        self.len += 1;
+        if !rank.precedes(self.lowest_queued) {
+            return self.enqueue(rank, item);
+        }
+        let mut place = self.front.len();
+        self.front.push((rank, item));
+        while let Some(earlier) = self.front.get(place.wrapping_sub(1))
+            && (earlier.0.precedes(rank) || (self.end == End::Oldest && earlier.0 == rank))
+        {
+            self.front.swap(place - 1, place);
+            place -= 1;
+        }
+        if self.front.len() == FRONT { self.enqueue_front() } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn enqueue(&mut self, rank: Rank, item: T) -> Result<(), Stop> {
+        self.queued += 1;
         let is_due = match &mut self.queue {
             Queue::Heap(heap) => {
                 heap.push(rank, item)?;
-                self.len == self.next_review
+                self.queued == self.next_review
             }
             Queue::Buckets(buckets) => {
                 buckets.push_ranked(rank, item)?;
-                buckets.bucket_count() > FEW_BUCKETS.max(self.len / SPARSE)
+                buckets.bucket_count() > FEW_BUCKETS.max(self.queued / SPARSE)
             }
         };
         if is_due { self.review() } else { Ok(()) }
     }
 
-    /// Removes the first item.
-    #[inline]
-    pub fn pop(&mut self) -> Option<(Rank, T)> {
-        self.len = self.len.checked_sub(1)?;
-        match &mut self.queue {
-            Queue::Heap(heap) => heap.pop(),
-            Queue::Buckets(buckets) => buckets.pop_ranked(self.end),
+    #[inline(never)]
+    fn enqueue_front(&mut self) -> Result<(), Stop> {
+        self.lowest_queued = self.front[FRONT - 1].0;
+        // Equal ranks go in by age.
+        if self.end == End::Newest {
+            self.front.reverse();
         }
+        while let Some((rank, item)) = self.front.pop() {
+            self.enqueue(rank, item)?;
+        }
+        Ok(())
+    }
+
+    /// Removes the first item.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<(Rank, T)> {
+        if let Some(first) = self.front.pop() {
+            return Some(first);
+        }
+        self.queued = self.queued.checked_sub(1)?;
+        let (first, next) = match &mut self.queue {
+            Queue::Heap(heap) => (heap.pop(), heap.first().map(|(rank, _)| rank)),
+            Queue::Buckets(buckets) => (buckets.pop_ranked(self.end), buckets.lowest_rank()),
+        };
+        self.lowest_queued = next.unwrap_or(LAST);
+        first
     }
 
     /// Replaces the contents of `batch` with up to `most` items of the lowest rank, in the order in
     /// which they leave, and returns that rank.
     #[inline]
     pub fn take(&mut self, most: usize, batch: &mut Vec<T>) -> Option<Rank> {
-        if let Queue::Buckets(buckets) = &mut self.queue {
+        if let Queue::Buckets(buckets) = &mut self.queue
+            && self.front.is_empty()
+        {
             let rank = buckets.take_ranked(self.end, most, batch);
-            self.len -= batch.len();
+            self.queued -= batch.len();
+            self.lowest_queued = buckets.lowest_rank().unwrap_or(LAST);
             return rank;
         }
         batch.clear();
@@ -113,17 +174,16 @@ impl<T: Copy> Open<T> {
     /// Moves the items out of buckets that have grown sparse, or out of a heap that is crowded.
     #[cold]
     fn review(&mut self) -> Result<(), Stop> {
-        self.next_review = if self.len < LAST_REVIEW { 2 * self.len.max(FIRST_REVIEW) } else { 0 };
+        let len = self.queued;
+        self.next_review = if len < LAST_REVIEW { 2 * len.max(FIRST_REVIEW) } else { 0 };
         if matches!(&self.queue, Queue::Heap(heap) if !is_crowded(heap)) {
             return Ok(());
         }
-        let mut heap = Heap::new(self.end, &self.budget);
+        let mut heap = RadixHeap::new(self.end, &self.budget);
         let mut buckets = Buckets::new(&self.budget);
         self.queue = match &mut self.queue {
             Queue::Heap(crowded) => {
-                for entry in mem::replace(crowded, heap).into_oldest_first().iter() {
-                    buckets.push_ranked(entry.rank, entry.item)?;
-                }
+                mem::replace(crowded, heap).drain(|rank, item| buckets.push_ranked(rank, item))?;
                 Queue::Buckets(buckets)
             }
             Queue::Buckets(sparse) => {
@@ -137,7 +197,7 @@ impl<T: Copy> Open<T> {
     }
 }
 
-fn is_crowded<T: Copy>(heap: &Heap<T>) -> bool {
-    let (mut ranks, most) = (HashSet::new(), heap.entries().len() / CROWDED);
-    heap.entries().iter().all(|entry| !ranks.insert(entry.rank) || ranks.len() <= most)
+fn is_crowded<T: Copy>(heap: &RadixHeap<T>) -> bool {
+    let (mut ranks, most) = (HashSet::new(), heap.ranks().len() / CROWDED);
+    heap.ranks().all(|rank| !ranks.insert(rank) || ranks.len() <= most)
 }

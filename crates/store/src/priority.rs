@@ -26,3 +26,11 @@ pub struct Rank {
     /// What decides between equal costs. `!g` puts the deepest first.
     pub tie: u64,
 }
+
+impl Rank {
+    /// `self < other` in one subtraction, since a branch on each part would be mispredicted.
+    #[inline(always)]
+    pub(crate) fn precedes(self, other: Self) -> bool {
+        self.cost.borrowing_sub(other.cost, self.tie < other.tie).1
+    }
+}

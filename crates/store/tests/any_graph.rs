@@ -42,6 +42,32 @@ fn the_open_list_keeps_its_order_as_it_changes_between_heap_and_buckets() {
 }
 
 #[test]
+fn the_open_list_keeps_its_order_when_children_rank_near_their_parents() {
+    // How far below and above its parent a child may cost: as in A*, as with a weight, and as
+    // under real costs.
+    for (below, above) in [(0, 3), (2, 3), (0, 1 << 36), (1 << 34, 1 << 35)] {
+        for end in [End::Oldest, End::Newest] {
+            let (mut open, mut model) = (Open::new(end, &Budget::new(None)), BTreeMap::new());
+            let mut parent = 1 << 60;
+            for item in 0..12_000 {
+                // Half the children of the real costs tie, as on a map.
+                let change = scrambled(item) % (below + above) * (scrambled(item + 1) % 2);
+                let rank = Rank { cost: parent - below + change, tie: scrambled(!item) % 4 };
+                open.push(rank, item).unwrap();
+                model.insert((rank, if end == End::Oldest { item } else { !item }), item);
+                // The list grows, and then runs dry again and again.
+                for _ in 0..scrambled(3 * item) % if item < 6000 { 2 } else { 5 } {
+                    assert_eq!(open.peek(), model.values().next());
+                    let first = model.pop_first().map(|((rank, _), item)| (rank, item));
+                    assert_eq!(open.pop(), first);
+                    parent = first.map_or(parent, |(rank, _)| rank.cost);
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn the_open_list_is_small_whether_ranks_are_few_or_many() {
     let bytes_per_item = |rank: fn(u64) -> u64| {
         let budget = Budget::new(None);

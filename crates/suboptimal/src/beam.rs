@@ -19,6 +19,8 @@ const PATIENT_DEPTHS: usize = 1000;
 const PATIENT_EXPANSIONS: usize = 1_000_000;
 /// Children whose look-ups overlap.
 const GROUP: usize = 32;
+/// The counters of a counting sort, which should stay in the cache.
+const MOST_CLASSES: usize = 2048;
 
 /// Beam search. It may give up on a problem that has a solution.
 #[derive(Clone, Copy, Debug)]
@@ -96,6 +98,13 @@ struct Tip<M, E> {
     estimate: E,
 }
 
+impl<M, E: Estimate> Tip<M, E> {
+    #[inline]
+    fn f(&self) -> Cost {
+        self.g.saturating_add(self.estimate.value())
+    }
+}
+
 type TipOf<G, H> = Tip<<G as Graph>::Move, <H as Heuristic<G>>::Estimate>;
 
 struct Search<'a, G: Graph, H: Heuristic<G>> {
@@ -106,6 +115,7 @@ struct Search<'a, G: Graph, H: Heuristic<G>> {
     beam: Buffer<(G::State, TipOf<G, H>)>,
     parents: Buffer<(G::State, TipOf<G, H>)>,
     children: Buffer<TipOf<G, H>>,
+    sorted: Buffer<TipOf<G, H>>,
     seen: Fingerprints,
     /// The links of every beam after the start's, and where each of those beams begins.
     links: Buffer<Link<G::Move>>,
@@ -122,6 +132,7 @@ impl<'a, G: Graph, H: Heuristic<G>> Search<'a, G, H> {
             beam: Buffer::new(budget),
             parents: Buffer::new(budget),
             children: Buffer::new(budget),
+            sorted: Buffer::new(budget),
             seen: Fingerprints::new(meter),
             links: Buffer::new(budget),
             beginnings: Buffer::new(budget),
@@ -164,15 +175,12 @@ impl<'a, G: Graph, H: Heuristic<G>> Search<'a, G, H> {
     /// Makes the next beam of the best children that have never been in one: by f, then the deepest,
     /// then the first that was generated.
     fn select(&mut self, width: usize, meter: &Meter) -> Result<(), Stop> {
-        let room_to_sort = meter.budget().claim(size_of_val(&self.children[..]))?;
-        self.children.sort_by_key(|tip| (tip.g.saturating_add(tip.estimate.value()), !tip.g));
-        drop(room_to_sort);
-
+        self.sort_children(meter)?;
         mem::swap(&mut self.beam, &mut self.parents);
         self.beam.truncate(0);
         self.beginnings.push(self.links.len())?;
         let mut built = [(G::State::default(), Fingerprint::default()); GROUP];
-        for group in self.children.chunks(GROUP) {
+        for group in self.sorted.chunks(GROUP) {
             for (Tip { link, .. }, (state, fingerprint)) in group.iter().zip(&mut built) {
                 *state = self.graph.after(&self.parents[link.parent as usize].0, link.step);
                 *fingerprint = Fingerprint::of(state);
@@ -188,6 +196,30 @@ impl<'a, G: Graph, H: Heuristic<G>> Search<'a, G, H> {
                 }
             }
         }
+        Ok(())
+    }
+
+    /// A counting sort by the leading bits of f, which under unit costs are all of them. That leaves
+    /// the sort by comparison little or nothing to do. Both are stable.
+    fn sort_children(&mut self, meter: &Meter) -> Result<(), Stop> {
+        self.sorted.truncate(0);
+        self.sorted.extend_from_slice(&self.children)?;
+        let widen = |(least, most): (Cost, Cost), f| (least.min(f), most.max(f));
+        let (least, most) = self.children.iter().map(Tip::f).fold((Cost::MAX, 0), widen);
+        let classes = self.children.len().clamp(2, MOST_CLASSES);
+        let shift =
+            (most.saturating_sub(least) / classes as Cost).checked_ilog2().map_or(0, |it| it + 1);
+        let class = |tip: &TipOf<G, H>| ((tip.f() - least) >> shift) as usize;
+
+        let mut places = vec![0; classes + 1];
+        self.children.iter().for_each(|tip| places[class(tip) + 1] += 1);
+        (1..classes).for_each(|class| places[class] += places[class - 1]);
+        for tip in self.children.iter() {
+            self.sorted[places[class(tip)]] = *tip;
+            places[class(tip)] += 1;
+        }
+        let _room_to_sort = meter.budget().claim(size_of_val(&self.sorted[..]))?;
+        self.sorted.sort_by_key(|tip| (tip.f(), !tip.g));
         Ok(())
     }
 

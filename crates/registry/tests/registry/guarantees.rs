@@ -32,7 +32,7 @@ const VARIANTS: [&str; 17] = [
 
 /// These keep no closed list, so that cheap cycles and open ground take them too long.
 const TREE_SEARCHES: [&str; 3] = ["ida-star", "bts", "iddfs"];
-const LIMITS: Limits = Limits::NONE.with_nodes(3000);
+const LIMITS: Limits = Limits::NONE.with_nodes(1000);
 
 /// Every problem with the goal of a drawn one, and its distance.
 fn whole_space(domain: &dyn Domain, shape: &str) -> Vec<(Arc<dyn Problem>, f64)> {
