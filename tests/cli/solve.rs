@@ -1,5 +1,9 @@
 //! `npuz solve` and `npuz list`.
 
+mod browser;
+mod domains;
+mod play;
+
 use std::io::{BufRead, BufReader};
 
 use serde_json::{Value, json};
@@ -70,10 +74,11 @@ fn every_optimal_solver_is_right_on_the_boards_that_others_got_wrong() {
     let listed = objects(&sandbox.npuz("list --json"));
     let optimal = |entry: &&Value| entry["guarantee"].as_str().unwrap().starts_with("optimal");
     let mut specs = vec!["bfs:parity=off".to_owned(), "bidir-bfs:parity=off".to_owned()];
-    for entry in listed.iter().filter(optimal) {
+    // With no heuristic and no memory, 31 moves take minutes.
+    for entry in listed.iter().filter(optimal).filter(|entry| entry["name"] != "iddfs") {
         let name = entry["name"].as_str().unwrap();
         specs.push(name.to_owned());
-        if !name.ends_with("bfs") {
+        if !entry["guarantee"].as_str().unwrap().contains("takes no heuristic") {
             specs.extend(["linear-conflict", "walking-distance"].map(|it| format!("{name}:{it}")));
         }
     }
@@ -190,7 +195,7 @@ fn ctrl_c_ends_a_search_with_the_status_that_shells_expect() {
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("-s greedy"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("-s row-by-row"));
 }
 
 #[test]
@@ -248,7 +253,7 @@ fn flags_that_cannot_be_honoured_are_refused_before_any_search() {
         ("--quiet --trace", "cannot be used with"),
         ("--size two-column", "--figures DIR"),
         ("123456780 123456708 --figures out", "for one board, but the input has 3"),
-        ("--distance=-2", "a number of moves, or -1"),
+        ("--distance=-2", "or -1 for unsolvable"),
     ] {
         assert_eq!(solve(&format!("{HARDEST} {flags}")).exits(2).says(cause).stdout, "");
     }
@@ -286,6 +291,35 @@ fn list_names_every_part_with_its_options_and_guarantee() {
     for option in ["seen=", "parity=", "kernel=", "threads=", "weight=", "tie=", "reflect="] {
         assert!(text.contains(option), "{option}");
     }
+}
+
+#[test]
+fn what_the_hint_recommends_for_a_large_board_solves_it() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("board.csv", sandbox.npuz("corpus --shape 16x16 --kind uniform --count 1").stdout);
+    assert_eq!(solve_as_hinted(&sandbox, "board.csv"), 1);
+}
+
+#[test]
+#[ignore = "takes seconds in a release build"]
+fn slow_what_the_hint_recommends_for_an_8x8_solves_it_in_a_gibibyte() {
+    let sandbox = Sandbox::new();
+    sandbox.write("board.csv", sandbox.npuz("corpus --shape 8x8 --kind uniform --count 1").stdout);
+    assert_eq!(solve_as_hinted(&sandbox, "board.csv"), 2);
+}
+
+/// Runs each solver that the hint names, each for a shorter solution, and gives their number.
+fn solve_as_hinted(sandbox: &Sandbox, file: &str) -> usize {
+    let hint = sandbox.npuz(&format!("solve {file} --node-limit 1")).exits(3).stderr;
+    let specs = hint.split(" -s ").skip(1).map(|rest| rest.split(' ').next().unwrap());
+    let length = |spec| {
+        let output = sandbox.npuz(&format!("solve {file} -s {spec} --quiet --memory-limit 1GiB"));
+        output.exits(0).stdout.trim().parse().unwrap()
+    };
+    let lengths: Vec<u32> = specs.map(length).collect();
+    assert!(lengths.is_sorted_by(|long, short| long > short), "{lengths:?}");
+    lengths.len()
 }
 
 #[test]

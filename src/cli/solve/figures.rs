@@ -9,6 +9,8 @@ use anyhow::{Context, ensure};
 use npuz_agreement::Conclusion;
 use npuz_core::Watch;
 use npuz_core::domain::Problem;
+use npuz_corpus::Notation;
+use npuz_domains::tiles::TileProblem;
 use npuz_harness::{Run, Runner};
 use npuz_record::{Row, one_line};
 use npuz_report::{Figure, Play, Search};
@@ -66,7 +68,8 @@ impl<'a> Figures<'a> {
                 Figure::TREE_EXPANSIONS
             ));
         }
-        let play = Play { problem, conclusion, searches };
+        let moves_mean = problem.downcast::<TileProblem>().map(|_| Notation::Blank.meaning());
+        let play = Play { problem, conclusion, moves_mean, searches };
         let size = self.style.size.unwrap_or_default();
         for name in play.save_in(self.folder, size, &self.style.images)? {
             note(format_args!("note: drew {}", self.folder.join(name).display()));

@@ -8,22 +8,34 @@ use crate::draw::{Axis, Frame, Point, Style};
 use crate::table::{csv, row};
 use crate::unit::Unit;
 
+/// More would hide their line.
+const MOST_MARKERS: usize = 100;
+
 impl Figure {
-    /// The expansions in each layer or iteration of some named solvers, on one instance.
+    /// The expansions in each layer or iteration of some named solvers, on one instance. Under real
+    /// costs a layer may be a single node, so there the figure shows their running total.
     pub fn layers(solvers: &[(&str, &[Layer])], size: FigureSize) -> Self {
         let names: Vec<&str> = solvers.iter().map(|&(name, _)| name).collect();
-        let point = |layer: &Layer| (layer.real_bound, layer.counts.expanded as f64);
+        let are_thin = |layers: &[Layer]| {
+            layers.len() > MOST_MARKERS || layers.iter().any(|it| it.real_bound.fract() != 0.0)
+        };
+        let adds_up = solvers.iter().any(|(_, layers)| are_thin(layers));
+        let point = |count: &mut u64, layer: &Layer| {
+            *count = layer.counts.expanded + if adds_up { *count } else { 0 };
+            Some((layer.real_bound, *count as f64))
+        };
+        let points = |layers: &[Layer]| layers.iter().scan(0, point).collect();
         let lines = solvers.iter().zip(Style::assign(&names)).filter(|(s, _)| !s.1.is_empty());
-        let lines: Vec<_> = lines
-            .map(|(&(name, layers), style)| (name, style, layers.iter().map(point).collect()))
-            .collect();
+        let lines: Vec<_> =
+            lines.map(|(&(name, layers), style)| (name, style, points(layers))).collect();
+        let y_title = if adds_up { "Nodes expanded so far" } else { "Nodes expanded in the layer" };
         let rows = solvers.iter().flat_map(|&(name, layers)| {
             layers.iter().map(move |Layer { real_bound, counts, .. }| {
                 row![name, *real_bound, counts.expanded as f64, counts.generated as f64]
             })
         });
         Self {
-            svg: draw(&lines, "Depth or bound on f", "Nodes expanded in the layer", size),
+            svg: draw(&lines, "Depth or bound on f", y_title, size),
             csv: csv(&["solver", "bound", "expanded", "generated"], rows),
         }
     }
@@ -41,14 +53,17 @@ impl Figure {
 /// A line with no name is not in the legend.
 fn draw(lines: &[(&str, Style, Vec<Point>)], x: &str, y: &str, size: FigureSize) -> String {
     let points = || lines.iter().flat_map(|(_, _, points)| points);
-    let x_axis = Axis::whole(x, points().map(|point| point.0));
+    let xs = || points().map(|point| point.0);
+    let are_whole = xs().all(|x| x.fract() == 0.0);
+    let x_axis = if are_whole { Axis::whole(x, xs()) } else { Axis::linear(x, xs()) };
     let y_axis = Axis::log(y, Unit::Count, points().map(|point| point.1));
     let named = lines.iter().filter(|(name, ..)| !name.is_empty());
     let legend = named.map(|&(name, style, _)| (name, style)).collect();
     Frame { legend, ..Frame::new(size, x_axis, y_axis) }.draw(y, |plot| {
         for (_, style, points) in lines {
             plot.line(points.iter().copied(), *style);
-            plot.markers(points, *style);
+            let stride = if points.len() > MOST_MARKERS { points.len() / 8 } else { 1 };
+            plot.markers(&Vec::from_iter(points.iter().copied().step_by(stride)), *style);
         }
     })
 }

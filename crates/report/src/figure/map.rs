@@ -3,15 +3,17 @@
 use std::fmt::Write;
 
 use npuz_core::domain::{Piece, Problem, Scenery, states_along};
+use plotters::style::WHITE;
 
-use crate::draw::Point;
+use super::picture::{WALL, corners};
+use crate::draw::{Canvas, Point, Style};
 
 /// The most columns and lines of a map in text.
 const TEXT_SIZE: Point = (78.0, 24.0);
 /// The cells that are shown around whatever happens.
 const MARGIN: f64 = 3.0;
 
-/// A problem that is pictured as one piece on a map, as a grid is.
+/// A problem that is pictured as one cell with no label on a map, as a grid is.
 pub struct Map<'a> {
     problem: &'a dyn Problem,
     scenery: Scenery,
@@ -28,13 +30,18 @@ pub(crate) struct Window {
 impl<'a> Map<'a> {
     /// The map of `problem`, if it has one.
     pub fn of(problem: &'a dyn Problem) -> Option<Self> {
-        let has_one_piece = problem.pieces(&problem.start()).len() == 1;
-        let scenery = has_one_piece.then(|| problem.scenery())??;
-        (scenery.size.0 * scenery.size.1 > 4.0).then_some(Self { problem, scenery })
+        let [Piece { size: (1.0, 1.0), label, .. }] = &problem.pieces(&problem.start())[..] else {
+            return None;
+        };
+        label.is_empty().then(|| Some(Self { problem, scenery: problem.scenery()? }))?
     }
 
-    /// The part that holds `pieces`, and is at least `least` large where the map is.
-    pub(crate) fn window(&self, pieces: &[Piece], least: Point) -> Window {
+    /// The part that a drawing of `pieces` shows. A small map is shown whole.
+    pub(crate) fn window(&self, pieces: &[Piece]) -> Window {
+        self.window_of_at_least((96.0, 96.0), pieces)
+    }
+
+    fn window_of_at_least(&self, least: Point, pieces: &[Piece]) -> Window {
         let span = |along: fn(Point) -> f64| {
             let whole = along(self.scenery.size);
             let low = pieces.iter().map(|it| along(it.corner)).fold(whole, f64::min);
@@ -54,6 +61,32 @@ impl<'a> Map<'a> {
         Window { corner: (left, top), size: (width, height), walls }
     }
 
+    /// The trail through `states`, from a disc to a ring, in a square of `side` points.
+    pub(super) fn svg(&self, states: &[String], side: f64) -> String {
+        const BORDER: f64 = 5.0;
+        let pieces: Vec<Piece> = states.iter().flat_map(|it| self.problem.pieces(it)).collect();
+        let Window { corner, size, walls } = self.window(&pieces);
+        let scale = (side - 2.0 * BORDER) / size.0.max(size.1);
+        let origin = (BORDER - corner.0 * scale, BORDER - corner.1 * scale);
+        let middle = |[a, b]: [Point; 2]| ((a.0 + b.0) / 2.0, (a.1 + b.1) / 2.0);
+        let trail = Vec::from_iter(pieces.iter().map(|it| middle(corners(it, origin, scale))));
+        let page = (size.0 * scale + 2.0 * BORDER, size.1 * scale + 2.0 * BORDER);
+        let svg = Canvas::page("A solution", page, |canvas| {
+            for [corner, opposite] in walls.iter().map(|wall| corners(wall, origin, scale)) {
+                canvas.rectangle(corner, opposite, WALL);
+            }
+            let colour = Style::PLAIN.colour();
+            canvas.line(trail.iter().copied(), colour, 1.4);
+            if let Some((&start, &goal)) = trail.first().zip(trail.last()) {
+                canvas.disc(start, 2.8, colour);
+                canvas.disc(goal, 3.4, colour);
+                canvas.disc(goal, 2.0, WHITE);
+            }
+        });
+        // Smoothed edges would show as seams between the rows of a wall.
+        svg.replace("</svg>", "<style>rect { shape-rendering: crispEdges }</style>\n</svg>")
+    }
+
     /// The start, the goal and the trail of `moves` for a terminal, with a key under them. Where the
     /// trail is long, a character stands for several cells.
     pub fn text(&self, moves: &str) -> String {
@@ -62,7 +95,7 @@ impl<'a> Map<'a> {
         let states = trail.chain([(problem.goal(), 'G'), (problem.start(), 'S')]);
         let mark = |(state, letter): (String, char)| Some((problem.pieces(&state).pop()?, letter));
         let (pieces, letters): (Vec<Piece>, Vec<char>) = states.filter_map(mark).unzip();
-        let Window { corner, size, walls } = self.window(&pieces, (40.0, 10.0));
+        let Window { corner, size, walls } = self.window_of_at_least((40.0, 10.0), &pieces);
 
         // A character is about twice as tall as it is wide.
         let (across, down) = ((size.0 / TEXT_SIZE.0).ceil(), (size.1 / TEXT_SIZE.1).ceil());

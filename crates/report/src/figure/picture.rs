@@ -8,10 +8,12 @@ use crate::draw::{Align, Canvas, GREY, LINE_HEIGHT, Point, text_width};
 
 /// The most pieces in one figure, which keeps its file under a megabyte.
 const MOST_PIECES: usize = 4000;
-/// A picture shrinks to this many points a side, and then has no room for labels.
-const MOST_SIDE: f64 = 260.0;
+/// The longest side, in points, of a picture whose labels only repeat what the pieces' sizes say.
+const MOST_SIDE: f64 = 115.0;
+/// The longest side of a picture without labels.
+const SMALL_SIDE: f64 = 72.0;
 pub(super) const HIGHLIGHT: RGBColor = RGBColor(0xb5, 0xdd, 0xf5);
-const WALL: RGBColor = RGBColor(0x55, 0x55, 0x55);
+pub(super) const WALL: RGBColor = RGBColor(0x55, 0x55, 0x55);
 
 /// Draws the states of one problem, all at one size.
 pub(super) struct Painter<'a> {
@@ -25,30 +27,21 @@ pub(super) struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    /// For figures of many states. A map would drown its one piece, so that is written as text.
-    pub fn of_states(problem: &'a dyn Problem) -> Self {
-        let painter = Self::new(problem);
-        if Map::of(problem).is_some() { Self { scenery: None, ..painter } } else { painter }
-    }
-
-    /// Draws at the least scale that has room for every label.
+    /// Draws at the least scale that has room for every label. A map would drown its one piece, so
+    /// that is written as text.
     pub fn new(problem: &'a dyn Problem) -> Self {
-        let (scenery, pieces) = (problem.scenery(), problem.pieces(&problem.start()));
+        let scenery = problem.scenery().filter(|_| Map::of(problem).is_none());
+        let pieces = problem.pieces(&problem.start());
         let room_for = |piece: &Piece| match &*piece.label {
             "" => 0.0,
             label => ((text_width(label) + 2.5) / piece.size.0).max(11.0 / piece.size.1),
         };
         let needed = pieces.iter().map(room_for).fold(0.0, f64::max);
         let cells = scenery.as_ref().map_or(1.0, |it| it.size.0.max(it.size.1));
-        let has_labels = needed > 0.0 && needed * cells <= 1.25 * MOST_SIDE;
-        let scale = if has_labels { needed } else { (MOST_SIDE / cells).min(5.0) };
+        let are_alike = pieces.iter().all(|piece| piece.size == pieces[0].size);
+        let has_labels = needed > 0.0 && (are_alike || needed * cells <= MOST_SIDE);
+        let scale = if has_labels { needed } else { (SMALL_SIDE / cells).min(5.0) };
         Self { problem, scenery, scale, has_labels, pieces: pieces.len().max(1) }
-    }
-
-    /// The same, as large as fits in `width`.
-    pub fn widened_to(self, width: f64) -> Self {
-        let cells = self.scenery.as_ref().map_or(1.0, |it| it.size.0.max(it.size.1));
-        Self { scale: width / cells, ..self }
     }
 
     /// How many states fit in one figure.
@@ -68,35 +61,25 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// The middle of the first piece of `state`, from the picture's corner.
-    pub fn centre(&self, state: &str) -> Option<Point> {
-        let Piece { corner, size, .. } = self.problem.pieces(state).into_iter().next()?;
-        Some(((corner.0 + size.0 / 2.0) * self.scale, (corner.1 + size.1 / 2.0) * self.scale))
-    }
-
     /// Draws `state` from its top left corner, highlighting the pieces that are `marked`.
     pub fn draw(&self, canvas: &Canvas, state: &str, at: Point, marked: impl Fn(&Piece) -> bool) {
         if self.scenery.is_none() {
             let whole = Piece::new((0.0, 0.0), self.size()).labelled(state);
             return draw_piece(canvas, &whole, at, 1.0, marked(&whole));
         }
-        self.draw_walls(canvas, at);
+        for wall in self.scenery.iter().flat_map(|scenery| &scenery.walls) {
+            let [corner, opposite] = corners(wall, at, self.scale);
+            canvas.rectangle(corner, opposite, WALL);
+        }
         for piece in self.problem.pieces(state) {
             let is_marked = marked(&piece);
             let piece = if self.has_labels { piece } else { piece.labelled("") };
             draw_piece(canvas, &piece, at, self.scale, is_marked);
         }
     }
-
-    pub fn draw_walls(&self, canvas: &Canvas, at: Point) {
-        for wall in self.scenery.iter().flat_map(|scenery| &scenery.walls) {
-            let [corner, opposite] = corners(wall, at, self.scale);
-            canvas.rectangle(corner, opposite, WALL);
-        }
-    }
 }
 
-fn corners(Piece { corner, size, .. }: &Piece, (x, y): Point, scale: f64) -> [Point; 2] {
+pub(super) fn corners(Piece { corner, size, .. }: &Piece, (x, y): Point, scale: f64) -> [Point; 2] {
     let (left, top) = (x + corner.0 * scale, y + corner.1 * scale);
     [(left, top), (left + size.0 * scale, top + size.1 * scale)]
 }

@@ -2,11 +2,10 @@
 
 use npuz_core::domain::{Piece, Problem, states_along};
 use npuz_record::FigureSize;
-use plotters::style::WHITE;
 
 use super::picture::Painter;
 use super::{Figure, Map};
-use crate::draw::{Align, Canvas, LINE_HEIGHT, Style, text_width, width_of};
+use crate::draw::{Align, Canvas, LINE_HEIGHT, text_width, width_of};
 use crate::table::{csv, row};
 
 const GAP: f64 = 5.0;
@@ -22,11 +21,11 @@ impl Figure {
         let table = |steps: &mut dyn Iterator<Item = usize>| {
             csv(&["step", "move", "board"], steps.map(|s| row![s, last_move(s), &*states[s]]))
         };
-        let painter = Painter::new(problem);
-        if Map::of(problem).is_some() {
-            let svg = trail(&painter.widened_to(width_of(size) - 2.0 * GAP), &states);
+        if let Some(map) = Map::of(problem) {
+            let svg = map.svg(&states, width_of(size));
             return Self { svg, csv: table(&mut (0..states.len())) };
         }
+        let painter = Painter::new(problem);
         let room = painter.room().min(MOST_STATES);
         // `None` stands for the steps that are left out.
         let mut steps: Vec<Option<usize>> = (0..states.len()).map(Some).collect();
@@ -59,21 +58,4 @@ impl Figure {
         });
         Self { svg, csv: table(&mut steps.into_iter().flatten()) }
     }
-}
-
-/// The way of one piece through the scenery, from a disc to a ring.
-fn trail(painter: &Painter, states: &[String]) -> String {
-    let (width, height) = painter.size();
-    let centres = states.iter().filter_map(|state| painter.centre(state));
-    let points: Vec<_> = centres.map(|(x, y)| (x + GAP, y + GAP)).collect();
-    Canvas::page("A solution", (width + 2.0 * GAP, height + 2.0 * GAP), |canvas| {
-        let colour = Style::PLAIN.colour();
-        painter.draw_walls(canvas, (GAP, GAP));
-        canvas.line(points.iter().copied(), colour, 1.4);
-        if let Some((&start, &goal)) = points.first().zip(points.last()) {
-            canvas.disc(start, 2.8, colour);
-            canvas.disc(goal, 3.4, colour);
-            canvas.disc(goal, 2.0, WHITE);
-        }
-    })
 }

@@ -36,7 +36,7 @@ impl Figure {
     /// The tree of a traced search, with its solution marked. Under each state is the number of
     /// its expansion, and g + h or g alone.
     pub fn tree(visits: &[Visit], problem: &dyn Problem, solution: &str) -> Self {
-        let painter = Painter::of_states(problem);
+        let painter = Painter::new(problem);
         let room = Self::TREE_EXPANSIONS.min(painter.room());
         let mut forest = Forest::grow(&visits[..visits.len().min(room)], problem);
         forest.mark(problem, solution, visits.len() <= room);

@@ -20,6 +20,8 @@ pub struct Play<'a> {
     pub problem: &'a dyn Problem,
     /// Its answer.
     pub conclusion: Conclusion<'a>,
+    /// What the names of moves stand for, where there are several habits: `the blank's directions`.
+    pub moves_mean: Option<&'a str>,
     /// The solvers' runs, in their order.
     pub searches: Vec<Search<'a>>,
 }

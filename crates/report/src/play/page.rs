@@ -1,6 +1,6 @@
 //! `play.html`: the markup, and the data that its script draws from.
 
-use npuz_core::domain::{Problem, rounded, split_moves};
+use npuz_core::domain::{Problem, split_moves};
 use npuz_core::{Direction, Stop, Visit};
 use npuz_record::Status;
 use serde_json::{Value, json};
@@ -19,8 +19,6 @@ const SCRIPTS: [&str; 3] =
 
 /// Enough for any board solved row by row. A depth-first search may give millions.
 const MOST_MOVES: usize = 20_000;
-/// A map of up to this many cells a side is shown whole, and a larger one where something happens.
-const WHOLE_MAP: f64 = 96.0;
 
 impl Play<'_> {
     pub(super) fn html(&self) -> String {
@@ -44,6 +42,9 @@ impl Play<'_> {
         let (map, mut cast) = (Map::of(problem), Cast::new(problem, scenery.is_some()));
         let moves = self.conclusion.moves().unwrap_or_default();
         let mut answer = self.conclusion.describe(problem, true) + ".";
+        if let Some(meaning) = self.moves_mean.filter(|_| !moves.is_empty()) {
+            answer += &format!(" Moves are {meaning}.");
+        }
         if split_moves(problem, moves).count() > MOST_MOVES {
             answer += &format!(" The first {} are shown.", grouped(MOST_MOVES as u128));
         }
@@ -62,7 +63,7 @@ impl Play<'_> {
             searches.push(data);
         }
 
-        let window = map.as_ref().map(|map| map.window(&cast.pieces, (WHOLE_MAP, WHOLE_MAP)));
+        let window = map.as_ref().map(|map| map.window(&cast.pieces));
         let stage = scenery.map(|scenery| {
             let (corner, size, walls) = window
                 .map_or(((0.0, 0.0), scenery.size, scenery.walls), |it| {
@@ -112,7 +113,7 @@ impl Search<'_> {
         let row = self.row;
         let solution = match (row.length, row.cost) {
             (Some(length), _) if problem.has_unit_costs() => Some(counted(length as usize, "move")),
-            (_, cost) => cost.map(|cost| format!("cost {}", rounded(cost))),
+            (_, cost) => cost.map(|cost| format!("cost {}", number(cost))),
         };
         let status = (row.status != Status::Solved).then(|| row.status.to_string());
         let work = row.expanded.filter(|&count| count > 0);

@@ -7,7 +7,7 @@ function showSolution() {
   const show = view(byId("now"), film, { marksMoves: true });
   if (data.stage?.isMap) byId("now").classList.add("map");
   if (data.stage?.isMap) byId("goal").hidden = true;
-  else view(byId("goal"), data.goal)(0, "The goal");
+  else view(byId("goal"), data.goal)(0, data.stage ? "The goal. Pieces at home are green." : "The goal");
   if (moves.length === 0) {
     byId("solution").querySelector("h2").textContent = "The instance";
     return show(0, "The start");
@@ -28,7 +28,7 @@ function addPanel(search, longest, largest) {
   part(".result").textContent = search.result;
   const count = search.g.length;
   if (count === 0) {
-    for (const selector of ["figure", "table", ".chart"]) part(selector).remove();
+    for (const selector of ["figure", "dl", ".chart"]) part(selector).remove();
     part(".result").after(set(part(".ending"), { class: "caption" }));
     part(".caption").textContent = search.ending;
     return () => {};
@@ -51,7 +51,7 @@ function addPanel(search, longest, largest) {
     const [move, isBackward] = [search.moves[frame], search.backward[frame]];
     const origin = move === null ? (isBackward ? "the goal" : "the start") : `after ${move}${isBackward ? ", from the goal" : ""}`;
     show(frame, `Expansion ${written(frame + 1)}: ${origin}`);
-    for (const cell of panel.querySelectorAll("td")) cell.textContent = written(search[cell.dataset.of][frame]);
+    for (const cell of panel.querySelectorAll("dd")) cell.textContent = written(search[cell.dataset.of][frame]);
     set(part(".chart line"), { x1: across(frame), x2: across(frame) });
     part(".ending").textContent = step >= count ? search.ending : "";
   };

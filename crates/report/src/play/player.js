@@ -15,9 +15,9 @@ class Player {
     const part = (selector) => controls.querySelector(selector);
     [this.button, this.speed, this.scrubber, this.counter] = [".play", "select", "input", "output"].map(part);
 
-    // At first, the slowest speed that gets through in about a minute.
+    // At first, the slowest speed that gets through in two minutes.
     this.speed.append(...SPEEDS.map((speed) => new Option(`${written(speed)}/s`, speed)));
-    this.speed.value = SPEEDS.find((speed) => speed > 1 && speed * 60 >= last) ?? SPEEDS.at(-1);
+    this.speed.value = SPEEDS.find((speed) => speed > 1 && speed * 120 >= last) ?? SPEEDS.at(-1);
     Object.assign(this.scrubber, { max: last, min: first });
     this.scrubber.oninput = () => this.seek(Number(this.scrubber.value));
     this.button.onclick = () => this.toggle();

@@ -145,7 +145,7 @@ function mapView(film, search) {
 function view(figure, film, { search, marksMoves = false } = {}) {
   const { stage } = data;
   const { element, show } = !stage ? textView(film) : stage.isMap ? mapView(film, search) : boardView(film, marksMoves);
-  if (stage) figure.style.setProperty("--ratio", stage.box[2] / stage.box[3]);
+  if (stage) figure.style.cssText = `--ratio: ${stage.box[2] / stage.box[3]}; --rows: ${stage.box[3]}`;
   figure.prepend(element);
   return (frame, caption) => {
     show(frame);
