@@ -10,6 +10,7 @@ mod external;
 mod gpu;
 mod heuristics;
 mod input;
+mod marking;
 mod memory;
 mod program;
 mod report;

@@ -16,6 +16,7 @@ use npuz_core::domain::Instance;
 use npuz_record::{Manifest, Results, Row, SolverRecord};
 
 pub use conclusion::Conclusion;
+pub use reproduce::solve_line;
 pub use verdict::{Failure, Faults, Judgement, Verdict};
 
 use instance::Case;

@@ -4,6 +4,7 @@ use npuz_core::domain::{self, Instance};
 use npuz_core::{Guarantee, Limits};
 use npuz_record::{Manifest, shell_line};
 
+/// The command that runs `solvers` on `instance` again, as `manifest` lists them.
 pub fn solve_line(
     instance: &Instance,
     solvers: &[&str],

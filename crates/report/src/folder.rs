@@ -31,6 +31,7 @@ impl<'a> Folder<'a> {
         let path = self.root.join(name);
         let is_same = fs::read(&path).is_ok_and(|old| old == content.as_ref());
         if !is_same {
+            path.parent().map_or(Ok(()), create_folder)?;
             write_file(&path, content)?;
         }
         self.current.insert(name.to_owned());
@@ -71,7 +72,7 @@ impl<'a> Folder<'a> {
 /// A folder may come from someone else, so its list is trusted with nothing but a report's files.
 fn is_ours(name: &str) -> bool {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-';
-    let file = name.strip_prefix("figures/").or(name.strip_prefix("tables/"));
+    let file = ["figures/", "tables/", "marks/"].iter().find_map(|it| name.strip_prefix(it));
     file.and_then(|file| file.split_once('.')).is_some_and(|(stem, extension)| {
         stem.chars().all(is_plain) && ["svg", "csv", "md", "tex", "pdf", "png"].contains(&extension)
     })

@@ -12,6 +12,7 @@ mod draw;
 mod error;
 mod figure;
 mod folder;
+mod marks;
 mod page;
 mod play;
 mod stats;
@@ -70,6 +71,9 @@ pub fn write(
     let shown: Vec<&Cohort> = page.sections.iter().map(|section| section.cohort).collect();
     folder.put("tables/macros.tex", tables::macros(&study, verdict, &shown))?;
     folder.put("summary.csv", tables::summary_csv(&cohorts))?;
+    for (name, text) in page.marks.iter().flat_map(marks::Marks::files) {
+        folder.put(name, text)?;
+    }
     folder.put("report.md", page.markdown())?;
     folder.put("report.html", page.html())?;
     folder.close()
@@ -100,5 +104,6 @@ pub fn summary(
             "Means are over the n instances that every solver of a block searched to the end.\n"
         }
     };
-    Ok(cohorts.iter().map(table).collect::<String>() + footnote)
+    let marks = marks::Marks::new(run, verdict).map(|it| format!("\n{}", it.table.terminal()));
+    Ok(cohorts.iter().map(table).collect::<String>() + footnote + &marks.unwrap_or_default())
 }

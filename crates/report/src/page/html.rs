@@ -24,6 +24,7 @@ impl Page<'_> {
             body += &format!("<a href=\"#boards-{slug}\">{title}</a>\n");
         }
         body += "<a href=\"#reproducing\">Reproducing this run</a>\n</nav>\n";
+        body.extend(self.marks.iter().map(|it| table("h2", &it.table) + &it.failures_html()));
         body.extend(self.coverage().map(|coverage| table("h2", coverage)));
         body.extend(self.sections.iter().map(section));
         body += &format!(

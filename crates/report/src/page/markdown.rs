@@ -14,6 +14,10 @@ impl Page<'_> {
         }
         // A note may begin with a user's name, which must not begin a list or a rule.
         parts.extend(self.notes.iter().map(|note| format!("> **Note.** {}", markdown(note))));
+        if let Some(marks) = &self.marks {
+            parts.push(table("##", &marks.table));
+            parts.extend(marks.failures_markdown());
+        }
         parts.extend(self.coverage().map(|coverage| table("##", coverage)));
         for section in &self.sections {
             parts.push(format!("## {}\n\n{}", section.title(), section.introduction()));

@@ -11,6 +11,7 @@ use std::cmp::Reverse;
 use npuz_agreement::Verdict;
 
 use crate::charts::{Gallery, galleries};
+use crate::marks::Marks;
 use crate::study::{Cohort, Study};
 use crate::table::Table;
 use crate::tables;
@@ -25,6 +26,7 @@ pub(crate) struct Page<'a> {
     title: &'a str,
     verdict: &'a Verdict,
     notes: Vec<String>,
+    pub marks: Option<Marks<'a>>,
     coverage: Table,
     pub sections: Vec<Section<'a>>,
     /// What the run was made with, each under a heading.
@@ -67,6 +69,7 @@ impl<'a> Page<'a> {
             title: if manifest.title.trim().is_empty() { "npuz report" } else { &manifest.title },
             verdict,
             notes,
+            marks: Marks::new(study.run, verdict),
             coverage: tables::coverage(study, cohorts),
             sections: places.into_iter().map(section).collect(),
             facts: notes::facts(study),
@@ -77,7 +80,7 @@ impl<'a> Page<'a> {
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
         let sections = self.sections.iter();
         let tables = sections.flat_map(|s| s.aggregates.iter().chain([&s.by_instance]));
-        self.coverage().into_iter().chain(tables)
+        self.marks.iter().map(|marks| &marks.table).chain(self.coverage()).chain(tables)
     }
 
     fn coverage(&self) -> Option<&Table> {
