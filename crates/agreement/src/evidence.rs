@@ -92,8 +92,7 @@ impl<'a> Evidence<'a> {
     fn upper_bound(&self) -> Option<(f64, Option<Witness<'a>>)> {
         let by_path = self.cheapest.map(|path| (path.cost, Some(path)));
         let by_corpus = self.known_range().map(|(_, most)| (most, None));
-        // The corpus comes first, so that a failure that is handed back names no other program.
-        by_corpus.into_iter().chain(by_path).min_by(|a, b| a.0.total_cmp(&b.0))
+        by_path.into_iter().chain(by_corpus).min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     fn is_too_long(&self, cost: f64, factor: f64) -> bool {

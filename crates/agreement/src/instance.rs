@@ -26,7 +26,9 @@ impl<'a> Case<'a> {
         mut rows: Vec<(usize, &'a Row)>,
     ) -> Self {
         // The verdict must not depend on the order in which runs ended.
-        rows.sort_unstable_by_key(|(_, row)| (&row.solver, row.repeat));
+        // Built-in solvers come first, so that one student's failure is not shown by another's program.
+        let is_outside = |name| manifest.solver(name).is_some_and(|it| it.command.is_some());
+        rows.sort_by_cached_key(|&(_, row)| (is_outside(&row.solver), &row.solver, row.repeat));
         Self { manifest, position, instance, rows }
     }
 

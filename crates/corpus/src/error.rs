@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use npuz_core::one_line;
+
 /// An input that cannot be read. It displays as `file:line: cause`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct ReadError {
@@ -12,7 +14,7 @@ pub struct ReadError {
 
 impl ReadError {
     pub(crate) fn new(name: &str, line: Option<usize>, cause: impl ToString) -> Self {
-        Self { name: printable(name), line, cause: cause.to_string() }
+        Self { name: one_line(name).into(), line, cause: cause.to_string() }
     }
 
     /// The line at fault, counted from 1, unless the fault is with the input as a whole.
@@ -33,12 +35,6 @@ impl fmt::Display for ReadError {
             None => write!(f, "{}: {}", self.name, self.cause),
         }
     }
-}
-
-/// `text` with its control characters spelt out, so that a terminal shows it and does not obey it.
-pub(crate) fn printable(text: &str) -> String {
-    let spell = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
-    text.chars().map(spell).collect()
 }
 
 /// The beginning of `text` in quotes, for a message.
@@ -78,8 +74,7 @@ pub(crate) fn choose<T: Copy>(
     })
 }
 
-/// Gives an enum with `ALL` and `name` its text form: `Display`, `FromStr` and serde's strings.
-/// With a list of its variants and their names, it writes `ALL` and `name` too.
+/// Gives an enum its text form: `ALL`, `name`, `Display`, `FromStr` and serde's strings.
 macro_rules! named_choice {
     ($choice:ty: $($variant:ident $name:literal),+) => {
         impl $choice {
@@ -94,9 +89,6 @@ macro_rules! named_choice {
             }
         }
 
-        named_choice!($choice);
-    };
-    ($choice:ty) => {
         impl std::fmt::Display for $choice {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.name())

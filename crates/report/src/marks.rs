@@ -178,10 +178,10 @@ fn table(sheets: &[Sheet]) -> Table {
     let mut columns = vec![Column::text("solver", "Program"), number("instances", "Instances")];
     for (mark, key, title, is_always_shown) in COLUMNS {
         let is_given = sheets.iter().any(|sheet| sheet.count(mark) > 0);
-        columns.push(number(key, title).shown_if(is_always_shown || is_given));
+        columns.push(number(key, if is_always_shown || is_given { title } else { "" }));
     }
     let has_bare = sheets.iter().any(|sheet| sheet.not_replayed() > 0);
-    columns.push(number("not_replayed", "Not replayed").shown_if(has_bare));
+    columns.push(number("not_replayed", if has_bare { "Not replayed" } else { "" }));
     let row = |sheet: &Sheet| {
         let counts = [sheet.worst.len()].into_iter().chain(COLUMNS.map(|it| sheet.count(it.0)));
         let counts = counts.chain([sheet.not_replayed()]).map(Value::from);

@@ -31,22 +31,7 @@ pub enum Kind {
     All = 4,
 }
 
-impl Kind {
-    /// Every kind.
-    pub const ALL: &[Self] = &[Self::Uniform, Self::Walk, Self::Distance, Self::All];
-
-    /// The name that `--kind` takes.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Uniform => "uniform",
-            Self::Walk => "walk",
-            Self::Distance => "distance",
-            Self::All => "all",
-        }
-    }
-}
-
-named_choice!(Kind);
+named_choice!(Kind: Uniform "uniform", Walk "walk", Distance "distance", All "all");
 
 /// What a generated corpus is made from. It gives the same instances on every machine and in every
 /// release, and a larger count only adds to those of a smaller one.

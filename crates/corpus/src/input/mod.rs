@@ -13,12 +13,12 @@ use std::io::Read;
 use std::path::Path;
 
 use npuz_core::domain::{self, Catalogue};
+use npuz_core::one_line;
 use npuz_domains::tiles::Tiles;
 
 pub(crate) use self::maps::Maps;
 use self::reading::{File, Reading};
 pub use self::reading::{Input, Loaded, has_goal};
-use crate::error::printable;
 use crate::read::{Fault, Rows, files};
 use crate::{Corpus, MAX_INSTANCES, ReadError, Reader, join, text};
 
@@ -53,7 +53,7 @@ impl Input {
         let (mut parts, mut notes) = (Vec::new(), Vec::from_iter(left_out));
         for files::Source { path, name } in sources {
             let part = reading.stream(&path, Some(&name), text::open(&path)?)?;
-            let place = printable(&path.to_string_lossy());
+            let place = one_line(&path.to_string_lossy()).into_owned();
             notes.extend(part.notes.iter().map(|note| format!("{place}: {note}")));
             parts.push((name, part.instances));
         }

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use npuz_core::one_line;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::ReadError;
-use crate::error::{counted, printable};
+use crate::error::counted;
 
 /// A file of a corpus.
 pub(crate) struct Source {
@@ -23,7 +24,7 @@ pub(crate) fn list(paths: &[&Path]) -> Result<(Vec<Source>, Option<String>), Rea
         let walk = WalkDir::new(root).follow_links(true).sort_by_key(natural_order).into_iter();
         let is_wanted = |entry: &DirEntry| {
             let is_wanted = entry.depth() == 0 || !is_left_out(entry);
-            left_out.extend((!is_wanted).then(|| printable(&entry.path().to_string_lossy())));
+            left_out.extend((!is_wanted).then(|| one_line(&entry.path().to_string_lossy()).into_owned()));
             is_wanted
         };
         for entry in walk.filter_entry(is_wanted) {

@@ -6,7 +6,7 @@ use super::entry::{Entries, Entry, Fault};
 use super::layout::Layout;
 use super::names::{Field, Name};
 use super::scan::Scanner;
-use super::token::{Line, Value, size};
+use super::token::{Line, Token, Value, size};
 use crate::error::counted;
 
 /// A line such as `3`, `2 3`, `2x3` or `size: 3`.
@@ -105,6 +105,27 @@ impl Heading {
             }
         };
         Err(Fault::new(line, cause))
+    }
+}
+
+/// Takes `rows = 2` and `cols = 8` from the top of a text, on one line or two, if both are there.
+pub(super) fn take_sides(scanner: &mut Scanner, given: Option<Shape>) -> Result<Option<Shape>, Fault> {
+    let (mut ahead, mut line, mut tokens) = (*scanner, Line::default(), Vec::new());
+    while tokens.len() < 4 && matches!(ahead.next(&mut line), Ok(true)) {
+        tokens.extend(&line.tokens);
+    }
+    let side = |field| {
+        let is_named = |name: &Token| Name::of(name.text).is_some_and(|it| it.field == field);
+        tokens.chunks_exact(2).find(|pair| is_named(&pair[0]))?[1].number()
+    };
+    let (4, Some(rows), Some(cols)) = (tokens.len(), side(Field::Rows), side(Field::Cols)) else {
+        return Ok(None);
+    };
+    *scanner = ahead;
+    let shape = Heading { line: line.number(), rows, cols, is_one_number: false }.shape()?;
+    match given.filter(|&given| given != shape) {
+        Some(given) => Err(Fault::new(line.number(), format!("{shape} contradicts --shape {given}"))),
+        None => Ok(Some(shape)),
     }
 }
 

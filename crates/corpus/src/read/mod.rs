@@ -31,7 +31,7 @@ use std::io::Read;
 use std::path::Path;
 
 use npuz_core::domain::Instance;
-use npuz_core::{Puzzle, Shape};
+use npuz_core::{Puzzle, Shape, one_line};
 
 use self::board::Shapes;
 pub(crate) use self::entry::Fault;
@@ -42,7 +42,7 @@ pub(crate) use self::rows::{Row, Rows};
 use self::scan::Scanner;
 use self::table::Header;
 use self::token::Line;
-use crate::error::{counted, printable};
+use crate::error::counted;
 use crate::{Goal, MAX_INSTANCES, ReadError, join, text};
 
 /// Reads puzzles in any [`Layout`]. Its fields settle what an input leaves open.
@@ -100,7 +100,7 @@ impl Reader {
             for note in entries.notes {
                 match notes.iter_mut().find(|(text, ..)| *text == note) {
                     Some((.., more)) => *more += 1,
-                    None => notes.push((note, printable(&place), 0)),
+                    None => notes.push((note, one_line(&place).into(), 0)),
                 }
             }
         }
@@ -164,8 +164,7 @@ impl Reader {
         records.shapes.likely = likely.or(records.shapes.likely);
         let read =
             rows.iter().try_for_each(|row| records.push(row.line, &row.columns, row.cells()));
-        read.map_err(|fault| fault.in_file(name))?;
-        self.corpus(name, records.finish())
+        self.corpus(name, read.and_then(|()| records.finish()).map_err(|it| it.in_file(name))?)
     }
 
     /// The text of a stream, and the note on its encoding. A long one that is past a limit in its
@@ -207,22 +206,23 @@ impl Reader {
     }
 
     fn parse(&self, text: &str) -> Result<Entries, Fault> {
-        let (shapes, has_goal) = (self.shapes(), self.goal.is_some());
         let (mut scanner, mut records) = (Scanner::new(text), Records::new(self));
+        let (mut shapes, has_goal) = (self.shapes(), self.goal.is_some());
+        shapes.required = heading::take_sides(&mut scanner, self.shape)?.or(self.shape);
         let under_labels = |scanner, starts| labelled::read(scanner, shapes, self.lists, starts);
         let is = |layout, looks_so: &dyn Fn() -> bool| {
             self.layout.map_or_else(looks_so, |forced| forced == layout)
         };
         let entries = if is(Layout::Json, &|| json::is_next(text)) {
             json::read(text, &mut |line, columns, cells| records.push(line, columns, cells))?;
-            records.finish()
+            records.finish()?
         } else if is(Layout::Csv, &|| true)
             && let Some(header) = Header::find(text)
         {
             let (title, shape) = header.title()?;
             records.shapes.likely = shape.or(shapes.likely);
             header.read(&mut |line, columns, cells| records.push(line, columns, cells))?;
-            let mut entries = records.finish();
+            let mut entries = records.finish()?;
             entries.notes.splice(..0, title);
             entries
         } else if !{ scanner }.next(&mut Line::default())? {

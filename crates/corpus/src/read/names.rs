@@ -23,7 +23,7 @@ pub(crate) enum Field {
 /// other names, which mean it only alone. Where several are in one header, the first wins.
 const NAMES: [(Field, &[&str], &[&str]); 10] = [
     (Field::Id, &[], &["id"]),
-    (Field::Shape, &[], &["shape", "size", "dimensions", "dims", "n"]),
+    (Field::Shape, &[], &["shape", "size", "dimensions", "dims", "dim", "n"]),
     (Field::Rows, &[], &["rows", "nrows", "height"]),
     (Field::Cols, &[], &["cols", "ncols", "columns", "width"]),
     (
@@ -31,7 +31,7 @@ const NAMES: [(Field, &[&str], &[&str]); 10] = [
         &["start", "initial", "starting", "init"],
         &["board", "tiles", "state", "scramble", "puzzle", "from", "stack"],
     ),
-    (Field::Goal, &["goal", "target", "final", "end"], &["to"]),
+    (Field::Goal, &["goal", "target", "final", "end"], &["to", "destination", "dest", "dst", "desired"]),
     (Field::Distance, &[], &["distance"]),
     (Field::Group, &[], &["group"]),
     (Field::Domain, &[], &["domain"]),

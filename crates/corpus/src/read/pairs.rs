@@ -21,18 +21,26 @@ pub(super) fn two(mut entries: Entries, is_forced: bool, has_goal: bool) -> Resu
         entries.note("took the two boards for start and goal; with --goal, both are starts");
         return all(entries).map_err(|fault| fault.and("; if both are starts, give --goal"));
     }
+    let is_word = |entry: &Entry| entry.id.as_ref().is_some_and(|id| !id.contains(char::is_numeric));
+    let are_words = is_two && entries.list.iter().all(|it| is_word(it) && it.goal.is_none());
+    let follows_start = |id: &String| Field::mentioned_in(id) == Some(Field::Start);
+    let follows_start = entries.list.first().and_then(|it| it.id.as_ref()).is_some_and(follows_start);
     let ends_in_goal = |two: &[Entry]| {
         let [_, Entry { id: Some(id), start, distance: None, goal: None, .. }] = two else {
             return false;
         };
         Field::mentioned_in(id) == Some(Field::Goal)
-            || (is_two && !id.contains(char::is_numeric) && NamedGoal::of(start).is_some())
+            || (are_words && (follows_start || NamedGoal::of(start).is_some()))
     };
     match &entries.list[..] {
         list @ [_, second, ..] if !is_forced && list.chunks(2).all(ends_in_goal) => {
             let id = quoted(second.id.as_deref().unwrap_or_default());
             let remedy = "choose with --layout start-goal or --layout id-board";
             Err(Fault::new(second.line, format!("{id} may label a goal, or be an id; {remedy}")))
+        }
+        _ if are_words && !is_forced => {
+            entries.note("took both boards for starts; for a start and its goal, give --layout start-goal");
+            Ok(entries)
         }
         _ => Ok(entries),
     }

@@ -41,8 +41,10 @@ pub(super) struct Records {
     columns: Rc<Columns>,
     /// The text of the last goal, and its board: it is the same in nearly every record.
     last_goal: (String, Option<Board>),
-    /// Whether a record has had no two numbers side by side whose product is its cells.
+    /// Whether some record has no two numbers whose product is its cells.
     has_no_sides: bool,
+    /// The first record in which two such numbers speak against the shape that was assumed.
+    other_sides: Option<Fault>,
     unused: BTreeSet<Arc<str>>,
     entries: Entries,
 }
@@ -65,9 +67,11 @@ impl Records {
         self.entries.push(entry)
     }
 
-    pub(super) fn finish(mut self) -> Entries {
+    pub(super) fn finish(mut self) -> Result<Entries, Fault> {
+        // In one record of many, two such numbers are an accident.
+        self.other_sides.filter(|_| !self.has_no_sides).map_or(Ok(()), Err)?;
         self.entries.notes.extend(unused_note(&self.unused));
-        self.entries
+        Ok(self.entries)
     }
 
     /// Each cell that is used is taken out of `cells`, so that the unused ones are left.
@@ -76,7 +80,7 @@ impl Records {
         let [id, shape, start, goal, known, group] =
             [Field::Id, Field::Shape, Field::Start, Field::Goal, Field::Distance, Field::Group]
                 .map(|field| self.columns.take(field, cells));
-        let start = self.start([start, shape, goal], cells)?;
+        let start = self.start(line, [start, shape, goal], cells)?;
         let goal = (!is_absent(goal)).then(|| self.goal(goal, start.shape())).transpose()?;
         let distance = known_distance(known, self.has_real_costs)?;
         let mut entry = Entry { goal, distance, ..Entry::new(line, start) };
@@ -127,6 +131,7 @@ impl Records {
 
     fn start(
         &mut self,
+        line: usize,
         [start, shape, goal]: [&str; 3],
         cells: &mut [&str],
     ) -> Result<Board, String> {
@@ -167,18 +172,25 @@ impl Records {
         let board = shapes.board(&tokens).map_err(within)?;
         // One side alone, or two under unknown names, state no shape. But they may speak against one.
         let shape = board.shape();
-        let pair = cells.windows(2).find_map(|two| {
-            let pair = Shape::new(two[0].parse().ok()?, two[1].parse().ok()?).ok()?;
-            (pair.area() == shape.area() && !pair.is_line()).then_some(pair.rows())
-        });
-        self.has_no_sides |= pair.is_none();
-        match rows.or(cols).or(pair.filter(|_| !self.has_no_sides)) {
-            Some(side) if side != shape.rows() && side != shape.cols() => Err(format!(
-                "the board looks {shape}, but a field may give it a side of {side}; \
-                 name its sides rows and cols, or give --shape"
-            )),
-            _ => Ok(board),
+        let other_side = |side: usize| {
+            let remedy = "name its sides rows and cols, or give --shape";
+            (side != shape.rows() && side != shape.cols()).then(|| {
+                format!("the board looks {shape}, but a field may give it a side of {side}; {remedy}")
+            })
+        };
+        let pieces = cells.iter().filter(|cell| cell.len() <= "[16, 16]".len());
+        let pieces = pieces.flat_map(|cell| cell.split(['[', ']', '(', ')', ',', ' ']));
+        let numbers = pieces.filter_map(|piece| piece.parse::<u8>().ok().map(usize::from));
+        let numbers: Vec<usize> = numbers.filter(|&it| it > 1 && shape.area() % it == 0).take(16).collect();
+        let has_partner = |&at: &usize| numbers[at + 1..].contains(&(shape.area() / numbers[at]));
+        match (0..numbers.len()).find(has_partner).map(|at| other_side(numbers[at])) {
+            None => self.has_no_sides = true,
+            Some(cause) if self.other_sides.is_none() => {
+                self.other_sides = cause.map(|cause| Fault::new(line, cause));
+            }
+            Some(_) => {}
         }
+        rows.or(cols).and_then(other_side).map_or(Ok(board), Err)
     }
 
     fn goal(&mut self, text: &str, shape: Shape) -> Result<Board, String> {
@@ -224,8 +236,11 @@ pub(crate) fn is_absent(text: &str) -> bool {
 
 /// Under real costs the decimals say how exact it is, and may follow a comma, as in a spreadsheet.
 pub(crate) fn known_distance(text: &str, has_real_costs: bool) -> Result<Option<Distance>, String> {
-    let real = || has_real_costs.then(|| text.replace(',', ".").parse().ok()).flatten();
-    let known = || real().or_else(|| distance(unescape(text)));
+    let real = || {
+        let text = text.replace(',', ".");
+        text.parse().ok().or_else(|| text.parse::<f64>().ok()?.to_string().parse().ok())
+    };
+    let known = || has_real_costs.then(real).flatten().or_else(|| distance(unescape(text)));
     let what = if has_real_costs { "a cost" } else { "a number of moves" };
     let cause = || format!("distance: {} is not {what}, or -1 for unsolvable", quoted(text));
     (!is_absent(text)).then(|| known().ok_or_else(cause)).transpose()

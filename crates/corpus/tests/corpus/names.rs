@@ -54,6 +54,7 @@ fn a_board_under_an_unknown_name_is_refused_until_the_goal_is_settled() {
             ("Goal: spiral\nid,start\na,1203", "f:1: this goal is above the header"),
             ("Ziel 0 1 2 3\nid,start\na,1203", "f:1: this board is above the header"),
             (lines, "f:2: \"目标\" may label a goal, or be an id; choose with --layout"),
+            ("puzzle = 1203\nwanted = 1023", "f:2: \"wanted\" may label a goal"),
             ("start1 1203\ngoal1 1023\nstart2 1203\ngoal2 1032", "f:2: \"goal1\" may label a goal"),
             (
                 "(define (problem p)\n (:init (at t_1 p_1))\n (:goal (at t_1 p_2)))",
@@ -61,6 +62,7 @@ fn a_board_under_an_unknown_name_is_refused_until_the_goal_is_settled() {
             ),
         ],
     );
+    assert_notes(&read("", "Anfang: 1203\nZiel: 1023"), "give --layout start-goal");
     all_read_as("--goal blank-last", &["1: 2x2 1 2 0 3"], &[table]);
     all_read_as("--layout start-goal", &["起始: 2x2 1 2 0 3 > blank-first"], &[lines]);
 }
@@ -82,6 +84,8 @@ fn a_shape_is_used_or_refused_wherever_it_stands() {
         format!("My 2x8 boards\nstart,note\n{WIDE},"),
         format!("{{\"size\": [2, 8], \"start\": \"{WIDE}\"}}"),
         format!("shape = 2x8\nstart = {WIDE}"),
+        format!("rows = 2\ncols = 8\nstart = {WIDE}"),
+        format!("width: 8, height: 2\n{WIDE}"),
     ];
     all_read_as("", &[&format!("1: 2x8 {WIDE}")], &texts.each_ref().map(|text| &**text));
     let side = "f:2: the board looks 4x4, but a field may give it a side of";
@@ -91,9 +95,11 @@ fn a_shape_is_used_or_refused_wherever_it_stands() {
             (&format!("cols,start\n8,{WIDE}"), side),
             (&format!("Zeilen,Spalten,start\n2,8,{WIDE}"), side),
             (&format!("shape,rows,cols,start\n4x4,2,8,{WIDE}"), "f:2: shape: 2x8 contradicts 4x4"),
-            (&format!("rows = 2\ncols = 8\nstart = {WIDE}"), "f:1: \"rows\" is not a tile"),
+            (&format!("r,start,c\n2,{WIDE},8"), side),
+            (&format!("start,extent\n{WIDE},[2 8]"), side),
         ],
     );
+    assert_eq!(read("", &format!("run,h,start\n2,8,{WIDE}\n3,8,{WIDE}")).instances.len(), 2);
 }
 
 #[test]
