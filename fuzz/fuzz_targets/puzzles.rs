@@ -13,10 +13,16 @@ fuzz_target!(|data: &[u8]| {
             Ok(corpus) => {
                 let mut file = Vec::new();
                 let boards = corpus.instances.iter().cloned();
-                let instances: Vec<_> = boards.map(|it| it.map(|it| Tiles::default().pose(it))).collect();
+                let instances: Vec<_> =
+                    boards.map(|it| it.map(|it| Tiles::default().pose(it))).collect();
                 npuz_record::write_corpus(&mut file, &instances).unwrap();
                 let again = Reader::default().read_stream("stored", &file[..]).unwrap().instances;
-                assert!(again.iter().map(|one| &one.problem).eq(corpus.instances.iter().map(|one| &one.problem)));
+                assert!(
+                    again
+                        .iter()
+                        .map(|one| &one.problem)
+                        .eq(corpus.instances.iter().map(|one| &one.problem))
+                );
                 assert!(!corpus.instances.is_empty());
                 assert!(!corpus.notes.concat().contains(char::is_control));
             }
@@ -43,7 +49,8 @@ fn with_flags(data: &[u8]) -> (Reader, &[u8]) {
     let [layout, shape, other] = flags.map(usize::from);
     reader.layout = Layout::ALL.get(layout % 32).copied();
     reader.shape = Shape::new(shape % 5, shape / 5 % 5).ok();
-    reader.goal = ["spiral", "1 2/3 0", "0 1 2 3 4 5"].get(other % 8).map(|goal| goal.parse().unwrap());
+    reader.goal =
+        ["spiral", "1 2/3 0", "0 1 2 3 4 5"].get(other % 8).map(|goal| goal.parse().unwrap());
     reader.lists = Lists::ALL.get(other / 8 % 8).copied();
     (reader, text)
 }

@@ -155,7 +155,8 @@ fn an_experiment_file_has_the_same_settings() {
 
 #[test]
 fn programs_serve_every_domain_unless_their_protocol_cannot_give_the_problem() {
-    let (stack, path) = ("--domain pancake '2 3 1'", "--domain grid --shape random-2x3-0-1 0,0 --goal 2,1");
+    let (stack, path) =
+        ("--domain pancake '2 3 1'", "--domain grid --shape random-2x3-0-1 0,0 --goal 2,1");
     let heavy = "--domain tiles:heavy 1203";
     for (problem, protocol, reply, status, said) in [
         (stack, "json", r#"{"moves":[2,3],"counters":{"gaps":7}}"#, 0, r#""gaps":7"#),
@@ -168,7 +169,8 @@ fn programs_serve_every_domain_unless_their_protocol_cannot_give_the_problem() {
         (heavy, "digits", "1", 1, "claims cost 1"),
         ("'1 2 3 4 5 6 7 8 9 10 0' --shape 1x11", "digits", "", 2, "numbers past 9"),
     ] {
-        let flags = format!("-s astar --external 'mine=sh mine.sh' --protocol mine={protocol} --json");
+        let flags =
+            format!("-s astar --external 'mine=sh mine.sh' --protocol mine={protocol} --json");
         let sandbox = with_script(&format!("echo '{reply}'"));
         let output = sandbox.npuz(&format!("solve {problem} {flags}")).exits(status);
         assert!(format!("{}{}", output.stdout, output.stderr).contains(said), "{output:?}");

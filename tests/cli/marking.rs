@@ -98,7 +98,8 @@ fn length(start: Board, goal: Board, fault: Fault) -> i64 {
     if parity(start) != parity(goal) {
         return -1;
     }
-    let (mut forward, mut back) = (Search::new(start, goal, fault), Search::new(goal, start, fault));
+    let (mut forward, mut back) =
+        (Search::new(start, goal, fault), Search::new(goal, start, fault));
     loop {
         let board = forward.step();
         if let Some(rest) = back.g.get(&board) {
@@ -157,12 +158,16 @@ fn the_marks_count_each_kind_of_answer_and_each_failure_has_a_command_that_shows
         sandbox.read("out/tables/marks.csv"),
         format!("{header}\nmixed,4,1,1,1,1,0,0,0,0\njudge,4,3,0,1,0,0,0,0,2\n")
     );
-    assert_eq!(sandbox.read("slow/tables/marks.csv"), format!("{header}\n<slow>,4,0,0,0,0,4,0,0,0\n"));
+    assert_eq!(
+        sandbox.read("slow/tables/marks.csv"),
+        format!("{header}\n<slow>,4,0,0,0,0,4,0,0,0\n")
+    );
     assert!(sandbox.read("out/report.html").contains("no path was replayed"));
     assert!(sandbox.read("slow/report.html").contains("<summary>&lt;slow&gt;: 4 failures"));
     for (name, failures, other) in [("mixed", 3, "judge"), ("judge", 1, "mixed")] {
         let sheet = sandbox.read(&format!("out/marks/{name}.md"));
-        let commands: Vec<_> = sheet.lines().filter_map(|it| it.strip_prefix("    npuz ")).collect();
+        let commands: Vec<_> =
+            sheet.lines().filter_map(|it| it.strip_prefix("    npuz ")).collect();
         assert!(commands.len() == failures && !sheet.contains(other), "{sheet}");
         commands.iter().for_each(|command| drop(sandbox.npuz(command).exits(1)));
     }

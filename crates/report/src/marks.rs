@@ -72,8 +72,10 @@ impl<'a> Marks<'a> {
         let names: Vec<&str> =
             run.manifest.solvers.iter().filter(is_outside).map(|it| &*it.name).collect();
         names.first()?;
-        let places: HashMap<&str, usize> = run.instances.iter().map(|it| &*it.id).zip(0..).collect();
-        let sheet = |(&name, slug)| Sheet::new(name, format!("marks/{slug}.md"), &places, run, verdict);
+        let places: HashMap<&str, usize> =
+            run.instances.iter().map(|it| &*it.id).zip(0..).collect();
+        let sheet =
+            |(&name, slug)| Sheet::new(name, format!("marks/{slug}.md"), &places, run, verdict);
         let mut sheets: Vec<_> = names.iter().zip(slugs(names.clone())).map(sheet).collect();
         sheets.retain(|sheet| !sheet.worst.is_empty());
         (!sheets.is_empty()).then(|| Self { table: table(&sheets), sheets })
@@ -158,13 +160,17 @@ impl<'a> Sheet<'a> {
     }
 
     fn markdown(&self) -> String {
-        let counts = COLUMNS.iter().filter(|&&(mark, ..)| mark == Mark::Right || self.count(mark) > 0);
-        let counts = counts.map(|&(mark, _, title, _)| format!("- {title}: {}\n", self.count(mark)));
+        let counts =
+            COLUMNS.iter().filter(|&&(mark, ..)| mark == Mark::Right || self.count(mark) > 0);
+        let counts =
+            counts.map(|&(mark, _, title, _)| format!("- {title}: {}\n", self.count(mark)));
         let (name, instances) = (markdown(self.name), counted(self.worst.len(), "instance"));
         let mut text = format!("# {name}\n\nOf {instances}:\n\n{}", counts.collect::<String>());
         if self.not_replayed() > 0 {
             let bare = self.not_replayed();
-            text += &format!("\nNo path was replayed for {bare} of the right answers: they had none.\n");
+            text += &format!(
+                "\nNo path was replayed for {bare} of the right answers: they had none.\n"
+            );
         }
         for (words, command) in &self.failures {
             text += &format!("\n{}\n\n    {}\n", markdown(words), printable(command));
@@ -187,7 +193,8 @@ fn table(sheets: &[Sheet]) -> Table {
         let counts = counts.chain([sheet.not_replayed()]).map(Value::from);
         [Value::from(sheet.name)].into_iter().chain(counts).collect()
     };
-    let mut caption = "Instances by each program's answer, or by the worst of its repeats.".to_owned();
+    let mut caption =
+        "Instances by each program's answer, or by the worst of its repeats.".to_owned();
     if has_bare {
         caption += " Some right answers are a length alone: no path was replayed for those.";
     }

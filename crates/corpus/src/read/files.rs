@@ -24,7 +24,9 @@ pub(crate) fn list(paths: &[&Path]) -> Result<(Vec<Source>, Option<String>), Rea
         let walk = WalkDir::new(root).follow_links(true).sort_by_key(natural_order).into_iter();
         let is_wanted = |entry: &DirEntry| {
             let is_wanted = entry.depth() == 0 || !is_left_out(entry);
-            left_out.extend((!is_wanted).then(|| one_line(&entry.path().to_string_lossy()).into_owned()));
+            left_out.extend(
+                (!is_wanted).then(|| one_line(&entry.path().to_string_lossy()).into_owned()),
+            );
             is_wanted
         };
         for entry in walk.filter_entry(is_wanted) {

@@ -109,7 +109,10 @@ impl Heading {
 }
 
 /// Takes `rows = 2` and `cols = 8` from the top of a text, on one line or two, if both are there.
-pub(super) fn take_sides(scanner: &mut Scanner, given: Option<Shape>) -> Result<Option<Shape>, Fault> {
+pub(super) fn take_sides(
+    scanner: &mut Scanner,
+    given: Option<Shape>,
+) -> Result<Option<Shape>, Fault> {
     let (mut ahead, mut line, mut tokens) = (*scanner, Line::default(), Vec::new());
     while tokens.len() < 4 && matches!(ahead.next(&mut line), Ok(true)) {
         tokens.extend(&line.tokens);
@@ -124,7 +127,9 @@ pub(super) fn take_sides(scanner: &mut Scanner, given: Option<Shape>) -> Result<
     *scanner = ahead;
     let shape = Heading { line: line.number(), rows, cols, is_one_number: false }.shape()?;
     match given.filter(|&given| given != shape) {
-        Some(given) => Err(Fault::new(line.number(), format!("{shape} contradicts --shape {given}"))),
+        Some(given) => {
+            Err(Fault::new(line.number(), format!("{shape} contradicts --shape {given}")))
+        }
         None => Ok(Some(shape)),
     }
 }

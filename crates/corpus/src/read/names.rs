@@ -31,7 +31,11 @@ const NAMES: [(Field, &[&str], &[&str]); 10] = [
         &["start", "initial", "starting", "init"],
         &["board", "tiles", "state", "scramble", "puzzle", "from", "stack"],
     ),
-    (Field::Goal, &["goal", "target", "final", "end"], &["to", "destination", "dest", "dst", "desired"]),
+    (
+        Field::Goal,
+        &["goal", "target", "final", "end"],
+        &["to", "destination", "dest", "dst", "desired"],
+    ),
     (Field::Distance, &[], &["distance"]),
     (Field::Group, &[], &["group"]),
     (Field::Domain, &[], &["domain"]),

@@ -21,10 +21,12 @@ pub(super) fn two(mut entries: Entries, is_forced: bool, has_goal: bool) -> Resu
         entries.note("took the two boards for start and goal; with --goal, both are starts");
         return all(entries).map_err(|fault| fault.and("; if both are starts, give --goal"));
     }
-    let is_word = |entry: &Entry| entry.id.as_ref().is_some_and(|id| !id.contains(char::is_numeric));
+    let is_word =
+        |entry: &Entry| entry.id.as_ref().is_some_and(|id| !id.contains(char::is_numeric));
     let are_words = is_two && entries.list.iter().all(|it| is_word(it) && it.goal.is_none());
     let follows_start = |id: &String| Field::mentioned_in(id) == Some(Field::Start);
-    let follows_start = entries.list.first().and_then(|it| it.id.as_ref()).is_some_and(follows_start);
+    let follows_start =
+        entries.list.first().and_then(|it| it.id.as_ref()).is_some_and(follows_start);
     let ends_in_goal = |two: &[Entry]| {
         let [_, Entry { id: Some(id), start, distance: None, goal: None, .. }] = two else {
             return false;
@@ -39,7 +41,9 @@ pub(super) fn two(mut entries: Entries, is_forced: bool, has_goal: bool) -> Resu
             Err(Fault::new(second.line, format!("{id} may label a goal, or be an id; {remedy}")))
         }
         _ if are_words && !is_forced => {
-            entries.note("took both boards for starts; for a start and its goal, give --layout start-goal");
+            entries.note(
+                "took both boards for starts; for a start and its goal, give --layout start-goal",
+            );
             Ok(entries)
         }
         _ => Ok(entries),

@@ -175,13 +175,16 @@ impl Records {
         let other_side = |side: usize| {
             let remedy = "name its sides rows and cols, or give --shape";
             (side != shape.rows() && side != shape.cols()).then(|| {
-                format!("the board looks {shape}, but a field may give it a side of {side}; {remedy}")
+                format!(
+                    "the board looks {shape}, but a field may give it a side of {side}; {remedy}"
+                )
             })
         };
         let pieces = cells.iter().filter(|cell| cell.len() <= "[16, 16]".len());
         let pieces = pieces.flat_map(|cell| cell.split(['[', ']', '(', ')', ',', ' ']));
         let numbers = pieces.filter_map(|piece| piece.parse::<u8>().ok().map(usize::from));
-        let numbers: Vec<usize> = numbers.filter(|&it| it > 1 && shape.area() % it == 0).take(16).collect();
+        let numbers: Vec<usize> =
+            numbers.filter(|&it| it > 1 && shape.area() % it == 0).take(16).collect();
         let has_partner = |&at: &usize| numbers[at + 1..].contains(&(shape.area() / numbers[at]));
         match (0..numbers.len()).find(has_partner).map(|at| other_side(numbers[at])) {
             None => self.has_no_sides = true,

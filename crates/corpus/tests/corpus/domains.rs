@@ -101,7 +101,8 @@ fn a_malformed_stack_is_refused_with_its_line() {
 
 #[test]
 fn a_domain_column_is_obeyed_ignored_or_refused_by_what_it_holds() {
-    let mixed = "id,Domain,start,distance\na,pancake,2 1,1\nb,,1203,1\nc,tiles:sqrt,1203,\"1,7320\"";
+    let mixed =
+        "id,Domain,start,distance\na,pancake,2 1,1\nb,,1203,1\nc,tiles:sqrt,1203,\"1,7320\"";
     let expected = [
         "a pancake 2: 2 1 > 1 2 = 1",
         "b tiles 2x2: 1 2 0 3 > 1 2 3 0 = 1",
@@ -114,7 +115,8 @@ fn a_domain_column_is_obeyed_ignored_or_refused_by_what_it_holds() {
         assert_eq!(spelt(&loaded.instances), ["1 tiles 2x2: 1 2 0 3 > 1 2 3 0"]);
         assert!(loaded.notes[0].starts_with("ignored fields such as \"domain\""), "{other}");
     }
-    for slip in ["tiles:hevy", "tiles-heavy", "tile:heavy", "heavy", "Pancakes", "pancak", "grids"] {
+    for slip in ["tiles:hevy", "tiles-heavy", "tile:heavy", "heavy", "Pancakes", "pancak", "grids"]
+    {
         all_refused("", &[(&format!("domain,start\n{slip},1203"), "f:2: unknown domain")]);
     }
     all_refused("", &[("domain,start\npancake,2 1\nSTP,1203", "f:3: unknown domain STP")]);
@@ -139,7 +141,11 @@ const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n..T.\n..@.\n";
 const SCENARIO: &str = "version 1\n0\tmaps/dao/a.map\t4\t2\t0\t0\t1\t1\t1.41421356\n";
 
 /// What `first` is read as among `files`, with the folder's name left out of any error.
-fn in_folder(files: &[(&str, &str)], first: &str, maps: Option<&str>) -> Result<Vec<String>, String> {
+fn in_folder(
+    files: &[(&str, &str)],
+    first: &str,
+    maps: Option<&str>,
+) -> Result<Vec<String>, String> {
     let folder = TempDir::new().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);
@@ -166,7 +172,10 @@ fn a_scenario_finds_its_map_beside_it_or_in_the_folder_given() {
     ] {
         assert_eq!(in_folder(&[("s", text), (place, MAP)], "s", maps), found("1"), "{text}");
     }
-    assert_eq!(in_folder(&[("d/a.scen", SCENARIO), ("d/a.map", MAP)], "d", None), found("a.scen:1"));
+    assert_eq!(
+        in_folder(&[("d/a.scen", SCENARIO), ("d/a.map", MAP)], "d", None),
+        found("a.scen:1")
+    );
 }
 
 #[test]
@@ -235,6 +244,7 @@ fn outside_stacks_and_scenarios_load_as_they_are_published() {
     assert_eq!(heavy.iter().filter_map(|it| it.distance?.cost()).sum::<f64>(), 40_416.0);
     let files = fs::read_dir(reference.join("grids")).unwrap().map(|entry| entry.unwrap().path());
     let texts = files.filter_map(|path| fs::read_to_string(path).ok());
-    let lines: usize = texts.map(|text| text.lines().filter(|it| it.contains(".map")).count()).sum();
+    let lines: usize =
+        texts.map(|text| text.lines().filter(|it| it.contains(".map")).count()).sum();
     assert_eq!(load("grids").instances.len(), lines);
 }

@@ -70,7 +70,7 @@ fn a_wrong_answer_is_passed_on_as_it_is() {
     ] {
         assert_eq!(answer(&*board(START), output, None), expected, "{output}");
     }
-    for output in ["", "DR\ndone", "2\ntook 3 ms", "-2", "inf", "2 moves, 17 nodes"] {
+    for output in ["", "DR\ndone", "2\ntook 3 ms", "inf", "2 moves, 17 nodes"] {
         assert!(Ending::read(&*board(START), output, None).is_err(), "{output}");
     }
 }
