@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use npuz_core::structure::{self, Structure};
+use npuz_core::structure::{Structure, Walk};
 use npuz_core::{
     Board, Cost, Estimate, Heuristic, Listener, Properties, Shape, Slide, State, Stop, Tile,
 };
@@ -119,8 +119,8 @@ impl Heuristic for WalkingDistance {
 
     fn structure(&self) -> Option<Structure<'_>> {
         let [rows, columns] = Axis::BOTH.map(|axis| {
-            let Walk { tables, distances, links, classes } = &self.walks[axis as usize];
-            Some(structure::Walk {
+            let AimedAxis { tables, distances, links, classes } = &self.axes[axis as usize];
+            Some(Walk {
                 classes: classes[..self.shape.area()].to_vec(),
                 lines: axis.lines(self.shape) as u32,
                 links: links.get_or_init(|| tables.graph.links_towards(distances)).clone()?,
