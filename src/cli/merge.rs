@@ -32,15 +32,15 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
-        let Merged { mut run, mut folder, notes, .. } =
-            npuz_harness::merge(&self.folders, &self.out, self.mix_builds, &|spec| {
-                registry.domain(spec)
-            })?;
+        let catalogue = |spec: &str| registry.domain(spec);
+        let mut merged =
+            npuz_harness::merge(&self.folders, &self.out, self.mix_builds, &catalogue)?;
+        let Merged { run, notes, .. } = &mut merged;
         self.report.apply(&mut run.manifest.report, registry);
         let names: Vec<&str> = run.manifest.solvers.iter().map(|solver| &*solver.name).collect();
         npuz_report::check(&run.manifest.report, &names)?;
         notes.iter().for_each(|text| note(format_args!("note: {}", one_line(text))));
-        folder.write_run(&run)?;
-        verify::conclude(&run, folder.path())
+        merged.write()?;
+        verify::conclude(&merged.run, merged.folder.path())
     }
 }

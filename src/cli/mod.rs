@@ -4,6 +4,7 @@ mod check_heuristic;
 mod check_solver;
 mod compare;
 mod corpus;
+mod drop;
 mod explore;
 mod externals;
 mod input;
@@ -53,6 +54,7 @@ enum Command {
     Report(report::Args),
     Compare(compare::Args),
     Merge(merge::Args),
+    Drop(drop::Args),
     Submit(submit::Args),
     Corpus(corpus::Args),
     Explore(explore::Args),
@@ -106,6 +108,7 @@ impl Command {
             Self::Report(args) => args.run(registry),
             Self::Compare(args) => args.run(registry),
             Self::Merge(args) => args.run(registry),
+            Self::Drop(args) => args.run(registry),
             Self::Submit(args) => args.run(registry),
             Self::Corpus(args) => args.run(registry),
             Self::Explore(args) => args.run(registry),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use npuz_agreement::Verdict;
-use npuz_record::{Results, Status, one_line};
+use npuz_record::{Results, one_line};
 
 use super::{Exit, note};
 use crate::Registry;
@@ -16,23 +16,29 @@ const FAILURES_SHOWN: usize = 20;
 /// Check a run's folder from its files alone: paths, lengths and missing runs
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
-  npuz verify runs/mine    exits 0 if all is well, and 1 with the failures if not")]
+Examples:
+  npuz verify runs/mine          exits 0 if all is well, and 1 with some of the failures if not
+  npuz verify runs/mine --all    every failure, each with the command that shows it again")]
 pub struct Args {
     /// The folder that `npuz run` or `npuz merge` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// List every failure, and not only a few of each solver
+    #[arg(long)]
+    all: bool,
 }
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         let run = load(&self.folder, registry)?;
-        print_verdict(&run, &npuz_agreement::check(&run))
+        let shown = if self.all { usize::MAX } else { FAILURES_SHOWN };
+        print_verdict(&run, &npuz_agreement::check(&run), shown)
     }
 }
 
 /// Reads a run's folder, and says so if its last row was cut short.
 pub(super) fn load(folder: &Path, registry: &Registry) -> anyhow::Result<Results> {
+    npuz_harness::check_room_to_load(&[folder])?;
     let (run, extent) = Results::load_with_extent(folder, &|spec| registry.domain(spec))?;
     if extent.cut_bytes > 0 {
         note(format_args!(
@@ -48,35 +54,53 @@ pub(super) fn conclude(run: &Results, folder: &Path) -> anyhow::Result<Exit> {
     let verdict = npuz_agreement::check(run);
     let settings = &run.manifest.report;
     print(&format!("{}\n", npuz_report::summary(run, &verdict, settings)?))?;
-    let exit = print_verdict(run, &verdict)?;
+    let exit = print_verdict(run, &verdict, FAILURES_SHOWN)?;
     npuz_report::write(run, &verdict, settings, folder)?;
     note(format_args!("The report is {}", folder.join("report.html").display()));
     Ok(exit)
 }
 
-/// Prints the failures and the headline, and gives the exit status that goes with them.
-pub(super) fn print_verdict(run: &Results, verdict: &Verdict) -> anyhow::Result<Exit> {
+/// Prints about `shown` failures and the headline, and gives the exit status that goes with them.
+fn print_verdict(run: &Results, verdict: &Verdict, shown: usize) -> anyhow::Result<Exit> {
     let mut text = String::new();
-    for failure in verdict.failures.iter().take(FAILURES_SHOWN) {
+    let sample = verdict.sample(shown);
+    for failure in &sample {
         let [instance, message, reproduce] =
             [&failure.instance, &failure.message, &failure.reproduce].map(|text| one_line(text));
         writeln!(text, "instance {instance}: {message}\n  {reproduce}")?;
     }
-    if let more @ 1.. = verdict.failures.len().saturating_sub(FAILURES_SHOWN) {
-        writeln!(text, "and {more} more")?;
+    if let more @ 1.. = verdict.failures.len() - sample.len() {
+        writeln!(text, "and {more} more; `npuz verify --all` lists them")?;
+    }
+    for (solver, faults) in &verdict.faults {
+        writeln!(text, "{}: {faults}", one_line(solver))?;
     }
     if let Some(shard) = run.manifest.shard {
         write!(text, "Shard {shard}. ")?;
     }
     print(&format!("{text}{}\n", verdict.headline()))?;
 
-    if verdict.missing_runs > 0 {
-        let shard = run.manifest.shard.map_or(String::new(), |it| format!("--shard {it} and "));
-        note(format_args!("To make the missing runs, add {shard}--out with this folder to:"));
-        run.manifest.command.lines().for_each(|line| note(format_args!("  {}", one_line(line))));
+    for (solver, programs) in &verdict.mixed_programs {
+        let solver = one_line(solver);
+        note(format_args!(
+            "note: the rows of {solver} come from {programs} different programs; \
+             --redo makes them all with the present one"
+        ));
     }
-    if run.rows.iter().any(|row| row.status == Status::Error) {
-        note("Once the cause is mended, `npuz run` with --retry makes the crashed runs again.");
+    if let short @ 1.. = run.rows.iter().filter(|row| row.is_shortage()).count() {
+        note(format_args!(
+            "note: runs that the machine had too little memory for: {short}; \
+             going on with more memory makes them again"
+        ));
+    }
+    if verdict.missing_runs > 0 {
+        note("To make the missing runs, give `npuz run` this folder as --out.");
+    }
+    if !verdict.faults.is_empty() {
+        note(
+            "Once a solver is mended, `npuz run` makes all its runs anew with --redo NAME, \
+             or only the failed ones with --retry.",
+        );
     }
     Ok(if verdict.passed() { Exit::Done } else { Exit::CheckFailed })
 }

@@ -7,7 +7,10 @@ use crate::program::{Output, Sandbox};
 
 /// The program with so many mebibytes of addresses, and with more threads than most machines have.
 fn within(mebibytes: u64, arguments: &str) -> Output {
-    let sandbox = Sandbox::new();
+    inside(&Sandbox::new(), mebibytes, arguments)
+}
+
+fn inside(sandbox: &Sandbox, mebibytes: u64, arguments: &str) -> Output {
     let line = format!("ulimit -v {}; exec \"$0\" {arguments}", mebibytes * 1024);
     let mut shell = Command::new("sh");
     shell.args(["-c", &line, env!("CARGO_BIN_EXE_npuz")]).current_dir(sandbox.path(""));
@@ -25,6 +28,34 @@ fn a_corpus_that_cannot_fit_is_refused_with_its_size() {
 fn tables_that_cannot_fit_are_a_memory_limit_with_their_size() {
     let solve = "solve '1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15' -s ida-star:pdb-7-8";
     within(400, solve).exits(3).says("the tables of pdb-7-8 would need");
+}
+
+#[test]
+fn rows_that_cannot_fit_are_refused_before_the_first_run_and_before_they_are_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write("one.txt", "1 2 0 3");
+    let run = "run --corpus one.txt -s bfs --out run";
+    inside(&sandbox, 500, &format!("{run} --repeats 1000000")).exits(2).says("1000000 rows would");
+    assert!(!sandbox.path("run").exists());
+    sandbox.npuz(run).exits(0);
+    sandbox.write("run/results.csv", sandbox.read("run/results.csv") + &"x\n".repeat(999_999));
+    for command in ["verify run", "report run", "merge run --out merged", run] {
+        inside(&sandbox, 500, command).exits(2).says("1000000 rows would need");
+    }
+}
+
+#[test]
+fn a_run_that_the_machine_had_no_memory_for_says_so_and_is_made_again_when_it_has() {
+    let sandbox = Sandbox::new();
+    let tiles: Vec<_> = (1..256).rev().map(|tile: u32| tile.to_string()).collect();
+    sandbox.write("far.txt", tiles.join(" ") + " 0");
+    let run = "run --corpus far.txt -s bfs:seen=chained:parity=off --memory-limit 128MiB --out run";
+    inside(&sandbox, 120, run).exits(0).says("too little memory for: 1");
+    let limit = || sandbox.stored_rows("run")[0]["limit"].parse::<u64>().unwrap();
+    assert!(limit() < 120 << 20 && sandbox.stored_rows("run")[0]["note"].contains("the machine"));
+    inside(&sandbox, 120, run).exits(0).says("0 to run");
+    sandbox.npuz(run).exits(0).says("1 of them again");
+    assert_eq!(limit(), 128 << 20);
 }
 
 #[test]

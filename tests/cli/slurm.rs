@@ -131,6 +131,46 @@ fn rows_that_were_retried_are_merged_even_if_their_own_merge_job_was_lost() {
 }
 
 #[test]
+fn a_submission_is_worked_on_as_any_folder_is() {
+    let mock = usual();
+    let mut first_job = 1;
+    let mut submit_and_run = |flags: &str| {
+        let output = mock.submit_with(&format!("--out out {flags}"), ("FAILING_JOB", "")).exits(0);
+        for (line, id) in output.stdout.lines().zip(first_job..) {
+            let tasks = if line.contains("run shards 1-2") { 2 } else { 1 };
+            (1..=tasks).for_each(|task| mock.run(id, task));
+            first_job += 1;
+        }
+        (output, mock.0.stored_rows("out").len())
+    };
+    assert_eq!(submit_and_run("--corpus boards.csv -s bfs --shards 2").1, 6);
+    mock.0.write("more.csv", mock.0.npuz("corpus --shape 2x3 --kind uniform --count 8").stdout);
+    assert_eq!(submit_and_run("--corpus more.csv -s bfs").1, 8);
+    assert_eq!(submit_and_run("-s astar").1, 16);
+    let (redone, rows) = submit_and_run("--redo astar");
+    assert_eq!(
+        (redone.says("discarded 8 rows").stderr.matches("discarded 4").count(), rows),
+        (2, 16)
+    );
+    mock.0.npuz("drop out -s bfs").exits(0);
+    assert_eq!(submit_and_run("--repeats 2").1, 16);
+}
+
+#[test]
+fn more_memory_for_the_jobs_makes_the_shards_unfinished_that_had_too_little() {
+    let mock = usual();
+    mock.submit("--shards 1 --memory-limit 1B").exits(0);
+    [1, 2].into_iter().for_each(|id| mock.run(id, 1));
+    // As if the node had given out at a gibibyte, under a limit of a tebibyte.
+    let results = "out/slurm/shards/1/results.csv";
+    let short = mock.0.read(results).replace(",1,,tiles,", ",1000000000,,tiles,");
+    mock.0.write(results, short.replace(",,1,,", ",,1099511627776,,"));
+    let submit = |mem| mock.submit(&format!("--memory-limit 1TiB --mem {mem} --dry-run")).exits(0);
+    submit("1G").says("0 to submit");
+    submit("2G").says("1 to submit");
+}
+
+#[test]
 fn a_submission_that_sbatch_cuts_off_is_completed_by_the_next() {
     let mock = usual();
     let first = mock.submit_with("--corpus boards.csv -s bfs --out out", ("FAILING_JOB", "3"));

@@ -119,7 +119,11 @@ impl<'a> Evidence<'a> {
             && (self.upper_bound().is_some()
                 || self.problem.referee().can_reach_goal() == Some(true))
         {
-            return refuted(Judgement::Invalid, "says that there is no solution".into(), upper_path);
+            return refuted(
+                Judgement::Invalid,
+                "says that there is no solution".into(),
+                upper_path,
+            );
         }
         let (least, most) = claim.costs()?;
         let size = || self.size(row.cost.unwrap_or(least));
@@ -142,7 +146,8 @@ impl<'a> Evidence<'a> {
 
     /// Whether no solution can have this cost, with the path that shows it if one does.
     fn rules_out(&self, cost: f64) -> Option<Option<Witness<'a>>> {
-        let is_off = |optimum| exceeds(optimum, cost) || parity_forbids(self.problem, optimum, cost);
+        let is_off =
+            |optimum| exceeds(optimum, cost) || parity_forbids(self.problem, optimum, cost);
         if self.known == Some(Distance::Unsolvable)
             || self.known_range().is_some_and(|(least, _)| is_off(least))
             || (self.known.is_none() && self.problem.referee().can_reach_goal() == Some(false))

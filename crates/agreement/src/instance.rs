@@ -134,9 +134,7 @@ impl<'a> Case<'a> {
     }
 
     fn planned_limits(&self, solver: &str) -> Limits {
-        let mut batches = self.manifest.batches_for(self.position);
-        let batch = batches.rfind(|batch| batch.solvers.iter().any(|name| name == solver));
-        batch.map(|batch| batch.limits).unwrap_or_default()
+        self.manifest.last_batch(self.position, solver).map(|it| it.limits).unwrap_or_default()
     }
 
     /// How many planned runs have no row, if any, and the failure that says so.

@@ -10,7 +10,7 @@ mod instance;
 mod reproduce;
 mod verdict;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use npuz_core::domain::Instance;
 use npuz_record::{Manifest, Results, Row, SolverRecord};
@@ -49,7 +49,17 @@ pub fn check(results: &Results) -> Verdict {
     }
     // Missing runs come last, so that thousands of them do not bury one wrong answer.
     verdict.failures.append(&mut missing);
+    verdict.mixed_programs = mixed_programs(rows);
     verdict
+}
+
+fn mixed_programs(rows: &[Row]) -> BTreeMap<String, usize> {
+    let mut programs: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for row in rows {
+        programs.entry(&row.solver).or_default().extend(row.program());
+    }
+    let mixed = programs.into_iter().filter(|(_, programs)| programs.len() > 1);
+    mixed.map(|(solver, programs)| (solver.to_owned(), programs.len())).collect()
 }
 
 /// Checks the rows of one instance that are not stored, as [`check`] would.

@@ -7,7 +7,7 @@ use npuz_core::{Board, Guarantee, Limits, NamedGoal, Puzzle, Shape};
 use npuz_domains::tiles::Tiles;
 use npuz_record::{Batch, Manifest, Results, Row, Shard, SolverRecord, Status};
 
-use crate::{Verdict, check, check_instance};
+use crate::{Judgement, Verdict, check, check_instance};
 
 /// On a 2x2 board the states form a ring of twelve. This one is two moves from the goal.
 const START: [usize; 4] = [0, 1, 3, 2];
@@ -91,7 +91,10 @@ fn each_solver_is_held_to_its_own_guarantee() {
     );
     let verdict = beside_a(solved("b", DETOUR));
     assert_eq!(messages(&verdict), ["b took 4 moves and should be optimal, but a found 2"]);
-    assert_eq!((tallies(&verdict), verdict.distances), ([0, 0, 0, 0, 1], vec![Some(Distance::of(2))]));
+    assert_eq!(
+        (tallies(&verdict), verdict.distances),
+        ([0, 0, 0, 0, 1], vec![Some(Distance::of(2))])
+    );
     assert!(!beside_a(solved("unlisted", DETOUR)).passed());
 }
 
@@ -222,4 +225,59 @@ fn the_reproducing_line_splits_into_the_board_the_solvers_and_the_limits() {
              --guarantee|b=1.5|-s|a|--time-limit|1.5s|--memory-limit|64B|--node-limit|9"
         )
     );
+}
+
+#[test]
+fn one_optimal_solver_beside_a_longer_valid_path_is_no_agreement() {
+    let verdict = judge(None, &[solved("a", DETOUR), solved("any", LONG_WAY_ROUND)]);
+    assert_eq!(tallies(&verdict), [0, 0, 1, 0, 0]);
+}
+
+#[test]
+fn a_longer_path_is_not_called_true_to_the_known_distance_and_refutes_one_of_other_parity() {
+    let against = |known: u32| judge(Some(Distance::of(known)), &[solved("any", DETOUR)]);
+    assert_eq!((tallies(&against(2)), against(2).above_known), ([0; 5], 1));
+    assert!(messages(&against(1))[0].ends_with("as 1, which parity forbids"));
+}
+
+#[test]
+fn a_length_alone_is_held_to_the_optimum_and_is_no_evidence() {
+    let mut solvers = solvers();
+    solvers[1].may_omit_moves = true;
+    let length = |length: u32| Row {
+        length: Some(length),
+        cost: Some(length.into()),
+        ..ended("b", Status::Solved)
+    };
+    let judged = |known, rows: &[Row]| check_instance(&instance("x", START, known), &solvers, rows);
+    for (claimed, judgement) in [
+        (2, Judgement::Ok),
+        (4, Judgement::TooLong),
+        (1, Judgement::Invalid),
+        (3, Judgement::Invalid),
+    ] {
+        let beside_a = judged(None, &[length(claimed), solved("a", SHORTEST)]);
+        assert_eq!(beside_a.judgements, [judgement, Judgement::Ok], "{claimed}");
+        let alone = judged(Some(Distance::of(2)), &[length(claimed)]);
+        assert_eq!((alone.judgements, alone.not_replayed), (vec![judgement], 1), "{claimed}");
+    }
+    let unchecked = judged(None, &[length(8)]);
+    assert_eq!((tallies(&unchecked), unchecked.distances), ([0, 0, 1, 0, 0], vec![None]));
+    assert!(!judge(None, &[length(2)]).passed(), "a solver of npuz must give its moves");
+}
+
+#[test]
+fn the_many_crashes_of_one_solver_do_not_hide_the_wrong_answer_of_another() {
+    let ids = || (0..30).map(|number| number.to_string());
+    let instances = ids().map(|id| instance(&id, START, Some(Distance::of(2)))).collect();
+    let mut rows: Vec<Row> =
+        ids().map(|instance| Row { instance, ..ended("a", Status::Error) }).collect();
+    let path = |id: &str| if id == "29" { DETOUR } else { SHORTEST };
+    rows.extend(ids().map(|id| Row { instance: id.clone(), ..solved("b", path(&id)) }));
+    let verdict = check(&planned(instances, 1, rows));
+    let faults: Vec<String> =
+        verdict.faults.iter().map(|(name, it)| format!("{name} {it}")).collect();
+    assert_eq!(faults, ["a crashed on 30 instances", "b wrong on 1 instance"]);
+    assert!(verdict.sample(5)[4].message.starts_with("b took 4 moves"));
+    assert_eq!(verdict.sample(usize::MAX).len(), 31);
 }

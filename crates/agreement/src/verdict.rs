@@ -1,6 +1,7 @@
 //! What the check found.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 
 use npuz_core::domain::Distance;
 
@@ -27,6 +28,8 @@ pub struct Verdict {
     pub failures: Vec<Failure>,
     /// How often each solver that has any failure went wrong, by its name.
     pub faults: BTreeMap<String, Faults>,
+    /// The solvers whose rows were made by more than one program, with the number of those.
+    pub mixed_programs: BTreeMap<String, usize>,
     /// What each row is worth, in the order of the rows.
     pub judgements: Vec<Judgement>,
     /// Each instance's distance, in corpus order: known beforehand, or replayed from an optimal
@@ -75,6 +78,17 @@ pub struct Faults {
     pub wrong: usize,
     /// Those with a crash.
     pub crashed: usize,
+}
+
+impl fmt::Display for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let on = |count: usize| format!("on {count} instance{}", if count == 1 { "" } else { "s" });
+        match *self {
+            Self { wrong, crashed: 0 } => write!(f, "wrong {}", on(wrong)),
+            Self { wrong: 0, crashed } => write!(f, "crashed {}", on(crashed)),
+            Self { wrong, crashed } => write!(f, "wrong {}, crashed {}", on(wrong), on(crashed)),
+        }
+    }
 }
 
 /// One thing that is wrong with a folder.

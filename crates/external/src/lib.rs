@@ -94,7 +94,12 @@ impl External {
         Self::in_folder(name, command, guarantee, Path::new(""))
     }
 
-    /// The same for a command that runs in `folder`, where its relative paths begin.
+    /// The files that hold its code, as far as its command names them.
+    pub fn code_files(&self) -> Vec<PathBuf> {
+        self.program.code_files()
+    }
+
+    /// A solver whose command runs in `folder`, where its relative paths begin.
     pub fn in_folder(
         name: &str,
         command: &str,

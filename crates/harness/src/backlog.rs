@@ -1,17 +1,17 @@
 //! What a folder holds of an experiment already, and what is left to run.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::ErrorKind;
 use std::path::Path;
 
-use npuz_core::Limits;
 use npuz_record::{
-    Build, Extent, Machine, Manifest, Row, RunIndex, RunKey, Shard, Status, corpus_hash,
+    Batch, Build, Extent, Machine, Manifest, Results, Row, RunIndex, RunKey, Shard, corpus_hash,
     load_corpus, load_rows,
 };
 
+use crate::compatible::{self, Change};
 use crate::execute::Task;
-use crate::{Error, Experiment, compatible, default_memory};
+use crate::{Error, Experiment, default_memory, retry};
 
 /// How an experiment is run, as opposed to what it is.
 #[derive(Clone, Debug, Default)]
@@ -21,16 +21,18 @@ pub struct Conditions {
     pub jobs: usize,
     /// The part of the experiment to run, unless it is all of it.
     pub shard: Option<Shard>,
-    /// Whether stored runs that have no answer are made again, even under the same limits.
+    /// Whether stored runs with no answer or a refuted one are made again, under any limits.
     pub retry: bool,
+    /// The solvers, by their names in the experiment, whose stored runs are discarded and made anew.
+    pub redo: Vec<String>,
     /// Whether rows may join those of another build.
     pub mix_builds: bool,
     /// The bytes that all jobs together can get, if the runs are for another machine than this.
     pub memory: Option<u64>,
     /// This program.
     pub build: Build,
-    /// This computer.
-    pub machine: Machine,
+    /// The computer that will make the runs, if it is known.
+    pub machine: Option<Machine>,
     /// The shell command that reproduces the experiment.
     pub command: String,
 }
@@ -38,12 +40,19 @@ pub struct Conditions {
 /// What a folder holds of an experiment, and what it lacks.
 #[derive(Debug)]
 pub struct Backlog {
-    /// The folder's manifest with the experiment added.
+    /// The folder's manifest as it was found, for the experiment's corpus.
+    pub(crate) found: Manifest,
+    /// The same with the experiment added.
     pub(crate) manifest: Manifest,
-    pub(crate) tasks: Vec<Task>,
-    /// The stored runs that are among the tasks.
-    pub(crate) stale: HashSet<RunKey>,
-    kept: usize,
+    /// The experiment's alone, with the folder's names for its solvers.
+    pub(crate) asked: Manifest,
+    /// The runs that need not be made.
+    settled: HashSet<RunKey>,
+    /// The rows of runs that are made again. Each stays until a better one is stored.
+    pub(crate) retried: HashMap<RunKey, Row>,
+    /// The runs that are made anew, whose rows go first.
+    pub(crate) redone: HashSet<RunKey>,
+    due: usize,
     pub(crate) extent: Extent,
 }
 
@@ -55,49 +64,109 @@ impl Backlog {
         folder: &Path,
         conditions: &Conditions,
     ) -> Result<Self, Error> {
-        let asked = manifest_for(experiment, conditions);
-        let mut manifest = match Manifest::load(folder) {
-            Err(npuz_record::Error::NotARun(_)) => asked,
-            stored => joined(folder, stored?, asked, experiment, conditions.mix_builds)?,
+        let mut asked = manifest_for(experiment, conditions);
+        let is_redone = |name: &String| conditions.redo.contains(name);
+        let redo: Vec<bool> = asked.solvers.iter().map(|it| is_redone(&it.name)).collect();
+        let (found, mut manifest) = match Manifest::load(folder) {
+            Err(npuz_record::Error::NotARun(_)) => (Manifest::default(), asked.clone()),
+            stored => {
+                let found = on_corpus(folder, stored?, &asked, experiment)?;
+                asked.spell_like(&found);
+                check_solvers(folder, &found, &asked, &redo, conditions)?;
+                let mut joined = found.clone();
+                joined.absorb(asked.clone());
+                (found, joined)
+            }
         };
-        forget_absent_solvers(&mut manifest);
+        manifest.forget_absent_solvers();
 
-        let share = |bytes| bytes / conditions.jobs.max(1) as u64;
-        let memory = conditions.memory.map(share).or_else(|| default_memory(conditions.jobs));
-        let (mut kept, mut stale) = (HashSet::new(), HashSet::new());
-        let index = RunIndex::new(&manifest, &experiment.instances);
-        let extent = load_rows(folder, &index, |key, row| {
-            let again = |limits| {
-                (conditions.retry && !row.status.is_finished())
-                    || has_more_room(&row, limits, memory)
-            };
-            let is_stale = limits_for(experiment, key, &row.solver).is_some_and(again);
-            if is_stale { &mut stale } else { &mut kept }.insert(key);
-            Ok(())
-        })?;
-        let tasks = tasks_without(experiment, &manifest, &kept);
-        Ok(Self { manifest, tasks, stale, kept: kept.len(), extent })
+        let refuted = match conditions.retry {
+            true => refuted_runs(folder, &found, experiment)?,
+            false => HashSet::new(),
+        };
+        let whole = conditions.memory.or_else(|| default_memory(1));
+        let (mut settled, mut retried, mut redone) =
+            (HashSet::new(), HashMap::new(), HashSet::new());
+        let mut done = 0;
+        let extent =
+            load_rows(folder, &RunIndex::new(&found, &experiment.instances), |key, row| {
+                let batch = asked.last_batch(key.position, &row.solver);
+                let Some(&Batch { limits, .. }) = batch.filter(|it| key.repeat <= it.repeats)
+                else {
+                    settled.insert(key);
+                    return Ok(());
+                };
+                let memory =
+                    whole.map(|bytes| memory_of_a_run(bytes, limits.memory, conditions.jobs));
+                if asked.solvers.iter().zip(&redo).any(|(it, &redo)| redo && it.name == row.solver)
+                {
+                    redone.insert(key);
+                } else if retry::has_more_room(&row, limits, memory)
+                    || (conditions.retry && (!row.status.is_finished() || refuted.contains(&key)))
+                {
+                    retried.insert(key, row);
+                } else {
+                    settled.insert(key);
+                    done += 1;
+                }
+                Ok(())
+            })?;
+        let size = |batch: &Batch| {
+            let held = batch.instances.clone().filter(|&position| asked.holds(position));
+            held.count() * batch.solvers.len() * batch.repeats as usize
+        };
+        let due = asked.plan.iter().map(size).sum::<usize>() - done;
+        Ok(Self { found, manifest, asked, settled, retried, redone, due, extent })
     }
 
     /// The number of runs to make.
     pub fn due(&self) -> usize {
-        self.tasks.len()
+        self.due
     }
 
-    /// The number of those that have a row already, which will be replaced.
+    /// The number of those that have a row already, which a better one will replace.
     pub fn retried(&self) -> usize {
-        self.stale.len()
+        self.retried.len()
     }
 
-    /// The number of rows that stay.
+    /// The number of rows whose runs are not made again.
     pub fn kept(&self) -> usize {
-        self.kept
+        self.settled.len()
     }
 
     /// Whether the results end in part of a line.
     pub fn cut_short(&self) -> bool {
         self.extent.cut_bytes > 0
     }
+
+    /// The runs to make. Solvers take turns, so that a slow spell of the machine falls on all alike.
+    pub(crate) fn tasks(&self) -> Vec<Task> {
+        let mut tasks = Vec::with_capacity(self.due);
+        for (number, batch) in self.asked.plan.iter().enumerate() {
+            let places = |name: &String| {
+                let place = |of: &Manifest| of.solvers.iter().position(|it| it.name == *name);
+                place(&self.asked).zip(place(&self.manifest))
+            };
+            let solvers: Vec<(usize, usize)> = batch.solvers.iter().filter_map(places).collect();
+            for position in batch.instances.clone().filter(|&position| self.asked.holds(position)) {
+                for repeat in 1..=batch.repeats {
+                    for &(listed, solver) in &solvers {
+                        let key = RunKey { position, repeat, solver };
+                        if !self.settled.contains(&key) {
+                            tasks.push(Task { key, solver: listed, batch: number });
+                        }
+                    }
+                }
+            }
+        }
+        tasks
+    }
+}
+
+/// What a run may have of the machine's `whole` memory. With no `limit` it is a share for each job.
+/// Whoever sets a limit may count on the jobs not reaching it all at once.
+pub fn memory_of_a_run(whole: u64, limit: Option<u64>, jobs: usize) -> u64 {
+    if limit.is_some() { whole } else { whole / jobs.max(1) as u64 }
 }
 
 fn manifest_for(experiment: &Experiment, conditions: &Conditions) -> Manifest {
@@ -106,7 +175,7 @@ fn manifest_for(experiment: &Experiment, conditions: &Conditions) -> Manifest {
         title: experiment.title.clone(),
         command: conditions.command.clone(),
         builds: vec![conditions.build.clone()],
-        machines: vec![conditions.machine.clone()],
+        machines: Vec::from_iter(conditions.machine.clone()),
         seed: experiment.seed,
         corpus_hash: corpus_hash(&experiment.instances),
         solvers: experiment.solvers.iter().map(|solver| solver.record.clone()).collect(),
@@ -117,88 +186,87 @@ fn manifest_for(experiment: &Experiment, conditions: &Conditions) -> Manifest {
         plan: experiment.plan.clone(),
         shard: conditions.shard,
         report: experiment.report.clone(),
+        ..Manifest::default()
     }
 }
 
-fn joined(
+/// The `stored` manifest for the experiment's corpus, which must have every instance of the folder's.
+fn on_corpus(
     folder: &Path,
     mut stored: Manifest,
-    asked: Manifest,
+    asked: &Manifest,
     experiment: &Experiment,
-    mix: bool,
 ) -> Result<Manifest, Error> {
-    compatible::check(folder, &stored, &asked, mix)?;
+    let is_same = stored.corpus_hash == asked.corpus_hash;
+    let positions = match load_corpus(folder, &stored, &|spec| experiment.domain(spec)) {
+        // A kill can come between writing the manifest and writing the corpus.
+        Err(npuz_record::Error::Read { source, .. })
+            if is_same && source.kind() == ErrorKind::NotFound =>
+        {
+            None
+        }
+        loaded if is_same => loaded.map(|_| None)?,
+        loaded => {
+            let find = |part: Vec<_>| compatible::positions_in(&part, &experiment.instances);
+            Some(loaded.ok().and_then(find).ok_or_else(|| compatible::other_corpus(folder))?)
+        }
+    };
     if stored.shard != asked.shard {
-        let cause = match stored.shard {
-            Some(shard) => {
-                format!("holds shard {shard}; give each shard its own --out, then merge")
-            }
-            None => "holds a whole run; give each shard its own --out, then merge".to_owned(),
-        };
+        let held = stored.shard.map_or("a whole run".to_owned(), |shard| format!("shard {shard}"));
+        let cause = format!("holds {held}; give each shard its own --out, then merge");
         return Err(Error::mismatch(folder, cause));
     }
-    match load_corpus(folder, &stored, &|spec| experiment.domain(spec)) {
-        // A kill can come between writing the manifest and writing the corpus.
-        Err(npuz_record::Error::Read { source, .. }) if source.kind() == ErrorKind::NotFound => {}
-        found => drop(found?),
+    let Some(positions) = positions else { return Ok(stored) };
+    if positions.iter().enumerate().any(|(old, &new)| stored.holds(old) != stored.holds(new)) {
+        let cause = "holds a shard, and the larger corpus would deal its instances to other shards; \
+                     merge the shards, and run with the merged folder as --out";
+        return Err(Error::mismatch(folder, cause));
     }
-    stored.absorb(asked);
+    stored.plan = stored.plan.iter().flat_map(|batch| batch.moved(&positions)).collect();
+    stored.corpus_hash.clone_from(&asked.corpus_hash);
     Ok(stored)
 }
 
-/// Flags may have left out solvers that the experiment's `[report]` speaks of.
-fn forget_absent_solvers(Manifest { solvers, report, .. }: &mut Manifest) {
-    let is_present = |name: &String| solvers.iter().any(|solver| solver.name == *name);
-    report.solvers.retain(is_present);
-    report.names.retain(|name, _| is_present(name));
-    report.baseline.take_if(|name| !is_present(name));
-}
-
-/// The limits that the experiment sets on a run, if it has that run.
-fn limits_for(experiment: &Experiment, key: RunKey, solver: &str) -> Option<Limits> {
-    let mut batches = experiment.plan.iter();
-    let batch = batches.find(|batch| batch.instances.contains(&key.position))?;
-    let has_run = key.repeat <= batch.repeats && batch.solvers.iter().any(|name| name == solver);
-    has_run.then_some(batch.limits)
-}
-
-/// Whether the limit that stopped `row` has been raised or lifted.
-fn has_more_room(row: &Row, limits: Limits, default_memory: Option<u64>) -> bool {
-    // The machine's free memory drifts, and that alone should not undo a day's work.
-    const MORE_MEMORY: f64 = 1.5;
-    let Some(before) = row.limit else { return false };
-    match (row.status.limit_among(limits), default_memory) {
-        (Some(now), _) => now > before,
-        (None, Some(bytes)) if row.status == Status::MemoryLimit => {
-            bytes as f64 > MORE_MEMORY * before
+/// Refuses programs other than those that made the folder's rows, unless the user has said that they
+/// changed: `redo` says so for each solver that is asked for.
+fn check_solvers(
+    folder: &Path,
+    found: &Manifest,
+    asked: &Manifest,
+    redo: &[bool],
+    conditions: &Conditions,
+) -> Result<(), Error> {
+    let mut is_rebuilt = false;
+    for (solver, &is_redone) in asked.solvers.iter().zip(redo) {
+        is_rebuilt |= is_redone && solver.command.is_none();
+        let change = found.solver(&solver.name).and_then(|it| Change::between(it, solver));
+        let is_meant = |change: &Change| is_redone || (conditions.retry && *change == Change::Code);
+        if let Some(change) = change.filter(|change| !is_meant(change)) {
+            let remedy = format!(
+                "use another name or folder, or discard its rows and make them anew with --redo {}",
+                npuz_record::shell_line(&[&solver.name])
+            );
+            return Err(change.refusal(folder, &solver.name, &remedy));
         }
-        (None, _) => row.status.is_limit(),
     }
+    if conditions.mix_builds || is_rebuilt {
+        return Ok(());
+    }
+    compatible::check_builds(folder, found, asked)
 }
 
-/// The experiment's runs but for `kept`. Solvers take turns, so that a slow spell of the machine
-/// falls on all alike.
-fn tasks_without(
+fn refuted_runs(
+    folder: &Path,
+    found: &Manifest,
     experiment: &Experiment,
-    manifest: &Manifest,
-    kept: &HashSet<RunKey>,
-) -> Vec<Task> {
-    let mut tasks = Vec::new();
-    for (number, batch) in experiment.plan.iter().enumerate() {
-        let places = |name: &String| {
-            let listed = experiment.solvers.iter().position(|it| it.record.name == *name)?;
-            Some((listed, manifest.solvers.iter().position(|it| it.name == *name)?))
-        };
-        let solvers: Vec<(usize, usize)> = batch.solvers.iter().filter_map(places).collect();
-        for position in batch.instances.clone().filter(|&position| manifest.holds(position)) {
-            for repeat in 1..=batch.repeats {
-                for &(listed, solver) in &solvers {
-                    if !kept.contains(&RunKey { position, repeat, solver }) {
-                        tasks.push(Task { position, repeat, solver: listed, batch: number });
-                    }
-                }
-            }
-        }
-    }
-    tasks
+) -> Result<HashSet<RunKey>, Error> {
+    let (mut keys, mut rows) = (Vec::new(), Vec::new());
+    load_rows(folder, &RunIndex::new(found, &experiment.instances), |key, row| {
+        keys.push(key);
+        rows.push(row);
+        Ok(())
+    })?;
+    let run = Results { manifest: found.clone(), instances: experiment.instances.clone(), rows };
+    let judged = keys.into_iter().zip(npuz_agreement::check(&run).judgements);
+    Ok(judged.filter(|(_, judgement)| judgement.is_refuted()).map(|(key, _)| key).collect())
 }

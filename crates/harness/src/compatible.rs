@@ -1,41 +1,82 @@
 //! Whether the rows of two manifests may share a folder.
 
+use std::collections::HashMap;
+use std::fs;
 use std::path::Path;
 
-use npuz_record::Manifest;
+use npuz_core::domain::Instance;
+use npuz_record::{Manifest, SolverRecord};
 
 use crate::Error;
 
-/// Refuses the run in `folder`, which `there` describes, unless its rows go with those of `here`.
-pub fn check(
-    folder: &Path,
-    there: &Manifest,
-    here: &Manifest,
-    mix_builds: bool,
-) -> Result<(), Error> {
-    if there.corpus_hash != here.corpus_hash {
-        let cause = "holds a run on another corpus; keep the two in separate folders";
-        return Err(Error::mismatch(folder, cause));
-    }
-    for solver in &here.solvers {
-        if let Some(earlier) = there.solver(&solver.name).filter(|it| it.command != solver.command)
-        {
-            let meaning =
-                earlier.command.as_ref().map_or("no program".into(), |it| format!("{it:?}"));
-            let name = &solver.name;
-            let cause =
-                format!("holds a run in which {name:?} is {meaning}; use another name or folder");
-            return Err(Error::mismatch(folder, cause));
+/// Where `whole` has each instance of `part`, if it has them all, with the same ids and distances.
+pub fn positions_in(part: &[Instance], whole: &[Instance]) -> Option<Vec<usize>> {
+    let by_id: HashMap<&str, usize> = whole.iter().map(|it| it.id.as_str()).zip(0..).collect();
+    let place = |instance: &Instance| {
+        by_id.get(instance.id.as_str()).copied().filter(|&place| {
+            *whole[place].problem == *instance.problem && whole[place].distance == instance.distance
+        })
+    };
+    part.iter().map(place).collect()
+}
+
+pub fn other_corpus(folder: &Path) -> Error {
+    let cause = "holds a run on another corpus; keep the two in separate folders. \
+                 A corpus may grow, but its instances must stay as they are";
+    Error::mismatch(folder, cause)
+}
+
+/// How an outside solver differs from an earlier one of its name.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Change {
+    /// It is started or spoken to in another way. The text says what the earlier one is.
+    Command(String),
+    /// The same command finds other code.
+    Code,
+}
+
+impl Change {
+    pub fn between(earlier: &SolverRecord, later: &SolverRecord) -> Option<Self> {
+        let Some(command) = &earlier.command else {
+            return later.command.as_ref().map(|_| Self::Command("no program".to_owned()));
+        };
+        let hashes = earlier.program_hash.as_ref().zip(later.program_hash.as_ref());
+        // A folder is stored as it was written, perhaps from somewhere else or before a move.
+        let real = |it: &SolverRecord| fs::canonicalize(it.folder.as_ref()?).ok();
+        let has_moved = match real(earlier).zip(real(later)) {
+            Some((earlier, later)) => earlier != later,
+            None => hashes.is_none() && earlier.folder != later.folder,
+        };
+        if earlier.command != later.command {
+            Some(Self::Command(format!("{command:?}")))
+        } else if (&earlier.protocol, &earlier.notation) != (&later.protocol, &later.notation) {
+            Some(Self::Command(format!("{command:?} with another protocol or notation")))
+        } else if has_moved {
+            let folder = earlier.folder.as_deref().unwrap_or(".");
+            Some(Self::Command(format!("{command:?} in the folder {folder:?}")))
+        } else {
+            hashes.filter(|(earlier, later)| earlier != later).map(|_| Self::Code)
         }
     }
-    // Builds that either side holds together were mixed on the user's word already.
-    let holds_all = |a: &Manifest, b: &Manifest| b.builds.iter().all(|it| a.builds.contains(it));
-    if mix_builds || holds_all(there, here) || holds_all(here, there) {
-        return Ok(());
+
+    /// The refusal of `folder`, which has the earlier solver of this `name`.
+    pub fn refusal(&self, folder: &Path, name: &str, remedy: &str) -> Error {
+        let meaning = match self {
+            Self::Command(meaning) => meaning,
+            Self::Code => "the same command with other code",
+        };
+        Error::mismatch(folder, format!("holds a run in which {name:?} is {meaning}; {remedy}"))
     }
+}
+
+/// Refuses the run in `folder`, which `there` describes, if `here` has other builds.
+pub fn check_builds(folder: &Path, there: &Manifest, here: &Manifest) -> Result<(), Error> {
     let only_in = |a: &Manifest, b: &Manifest| {
-        Box::new(a.builds.iter().find(|it| !b.builds.contains(it)).cloned().unwrap_or_default())
+        a.builds.iter().find(|build| !b.builds.contains(build)).cloned().map(Box::new)
     };
-    let (there, here) = (only_in(there, here), only_in(here, there));
-    Err(Error::OtherBuild { folder: folder.to_owned(), there, here })
+    // Builds that either side holds together were mixed on the user's word already.
+    match only_in(there, here).zip(only_in(here, there)) {
+        Some((there, here)) => Err(Error::OtherBuild { folder: folder.to_owned(), there, here }),
+        None => Ok(()),
+    }
 }

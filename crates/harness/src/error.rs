@@ -44,6 +44,9 @@ pub enum Error {
         /// The build that it was to be mixed with.
         here: Box<Build>,
     },
+    /// A folder's rows would not fit in memory.
+    #[error("{0}; ask for fewer runs, or keep them in shards")]
+    TooLarge(#[from] npuz_store::Shortage),
     /// The system would not start a thread.
     #[error("cannot start a thread ({0}); ask for fewer --jobs")]
     Threads(String),
@@ -52,6 +55,11 @@ pub enum Error {
 impl Error {
     pub(crate) fn threads(error: impl ToString) -> Self {
         Self::Threads(error.to_string())
+    }
+
+    /// A fault of the command line.
+    pub(crate) fn by_flag(cause: impl ToString) -> Self {
+        Self::Experiment { place: None, cause: cause.to_string() }
     }
 
     pub(crate) fn mismatch(folder: impl Into<PathBuf>, cause: impl Into<String>) -> Self {

@@ -1,11 +1,14 @@
 //! A solver with what the manifest says of it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use npuz_core::domain::{self, Solver};
+use npuz_core::domain::{self, Instance, Solver};
 use npuz_core::{Guarantee, SpecError};
 use npuz_external::{Conventions, External, Protocol};
-use npuz_record::SolverRecord;
+use npuz_record::{SolverRecord, file_hash, solver_identity};
+
+use crate::{Error, sweep};
 
 /// A solver that takes part in a run.
 pub struct ListedSolver {
@@ -54,10 +57,59 @@ impl ListedSolver {
             notation: conventions.notation.map(|it| it.to_string()),
             only_shape: conventions.only_shape.clone(),
             may_omit_moves: protocol.is_some(),
+            program_hash: file_hash(&solver.code_files()).ok(),
             ..SolverRecord::new(name, guarantee)
         };
         Ok(Self { solver: Box::new(solver.with(conventions)), record })
     }
+
+    /// The outside program that a manifest lists, as it is now, if `record` is of one.
+    pub(crate) fn stored(
+        record: &SolverRecord,
+        resolve: Resolver,
+    ) -> Result<Option<Self>, SpecError> {
+        let Some(command) = &record.command else { return Ok(None) };
+        let folder = Path::new(record.folder.as_deref().unwrap_or_default());
+        let notation = record.notation.as_deref().map(str::parse).transpose();
+        let conventions = Conventions {
+            protocol: record.protocol.as_deref().map_or(Ok(Protocol::Json), str::parse)?,
+            notation: notation.map_err(SpecError::new)?,
+            only_shape: record.only_shape.clone(),
+        };
+        Self::external(&record.name, command, record.guarantee, conventions, folder, resolve)
+            .map(Some)
+    }
+}
+
+/// The names that `known` has for what `specs` stand for in the domains of `instances`. A spec that
+/// stands for none of them is refused.
+pub fn solvers_named(
+    specs: &[String],
+    known: &[SolverRecord],
+    instances: &[Instance],
+    resolve: Resolver,
+) -> Result<Vec<String>, Error> {
+    let known: Vec<&str> = known.iter().map(|solver| solver.name.as_str()).collect();
+    let domains: BTreeSet<&str> = instances.iter().map(|it| it.problem.domain()).collect();
+    let mut names = Vec::new();
+    for spec in specs {
+        if known.contains(&spec.as_str()) {
+            names.push(spec.clone());
+            continue;
+        }
+        for spec in sweep(spec, resolve).map_err(Error::by_flag)? {
+            let solvers = domains.iter().filter_map(|domain| resolve(domain, &spec).ok());
+            let identities: Vec<String> = solvers.map(|it| solver_identity(it.name())).collect();
+            let meant = known.iter().filter(|name| identities.contains(&solver_identity(name)));
+            let before = names.len();
+            names.extend(meant.map(|&name| name.to_owned()));
+            if names.len() == before {
+                let known = known.join(", ");
+                return Err(Error::by_flag(format!("{spec:?} is not among the solvers: {known}")));
+            }
+        }
+    }
+    Ok(names)
 }
 
 /// Reads what an external solver promises: `optimal`, `valid`, or a factor such as `1.5`.

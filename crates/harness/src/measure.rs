@@ -9,6 +9,7 @@ use npuz_core::domain::{
 use npuz_core::{Improvement, Limits, Measurement, Meter, Stop};
 use npuz_record::{Milestone, Row, Status, one_line};
 
+use crate::clock::CpuClock;
 use crate::panics;
 
 /// A solver with the tables for one goal: [`prepare`](Self::prepare), then
@@ -18,6 +19,8 @@ pub struct Runner<'a> {
     tables: Option<Tables<'a>>,
     /// The set-up time that no run has been charged with yet.
     setup: Mutex<Duration>,
+    /// The clock that shows its processor time and no other's, if one does.
+    cpu: Option<CpuClock>,
 }
 
 struct Tables<'a> {
@@ -37,12 +40,29 @@ pub struct Run {
     pub setup: Duration,
     /// The limits that it ran under.
     pub limits: Limits,
+    /// Whether the machine had no room for the solver's tables, so that nothing was searched.
+    pub lacked_tables: bool,
+    /// How long the process stood still meanwhile, which the measurement leaves out.
+    pub suspended: Duration,
 }
 
 impl<'a> Runner<'a> {
     /// A solver with no tables yet.
     pub fn new(solver: &'a dyn Solver) -> Self {
-        Self { solver, tables: None, setup: Mutex::default() }
+        let has_threads = |option: &str| option.strip_prefix("threads=").is_some_and(|n| n != "1");
+        let cpu = match solver.name().split(':').any(has_threads) {
+            // It reports its own.
+            _ if solver.is_external() => None,
+            true => Some(CpuClock::Process),
+            false => Some(CpuClock::Thread),
+        };
+        Self { solver, tables: None, setup: Mutex::default(), cpu }
+    }
+
+    /// The same with so many `others` searching in this process meanwhile.
+    pub(crate) fn beside(mut self, others: usize) -> Self {
+        self.cpu.take_if(|clock| others > 0 && matches!(clock, CpuClock::Process));
+        self
     }
 
     /// The solver itself.
@@ -74,6 +94,7 @@ impl<'a> Runner<'a> {
     pub fn measure(&self, problem: &dyn Problem, start: impl FnOnce() -> Meter) -> Run {
         let tables = (!self.needs_no_search(problem))
             .then(|| self.tables.as_ref().expect("the problem was prepared for"));
+        let cpu_before = self.cpu.and_then(CpuClock::now);
         let mut meter = start();
         let limits = meter.limits();
         let result = match tables.map(|tables| &tables.prepared) {
@@ -81,9 +102,13 @@ impl<'a> Runner<'a> {
             Some(Ok(prepared)) => panics::catch(|| prepared.solve(problem, &mut meter)),
             Some(Err(stop)) => Err(stop.clone()),
         };
-        let measurement = meter.finish();
+        let mut measurement = meter.finish();
+        let cpu_time = cpu_before.and_then(|before| self.cpu?.now()?.checked_sub(before));
+        measurement.cpu_time = measurement.cpu_time.or(cpu_time);
         let setup = self.setup.lock().map(|mut setup| std::mem::take(&mut *setup));
-        Run { result, measurement, setup: setup.unwrap_or_default(), limits }
+        let lacked_tables = tables.is_some_and(|it| matches!(it.prepared, Err(Stop::MemoryLimit)));
+        let (setup, suspended) = (setup.unwrap_or_default(), Duration::ZERO);
+        Run { result, measurement, setup, limits, lacked_tables, suspended }
     }
 
     /// The row for a run of this solver. An interrupted run has none.
@@ -105,6 +130,22 @@ impl<'a> Runner<'a> {
             Ok(solution) => solution.as_ref(),
             Err(_) => measurement.best.as_ref().filter(|_| note.is_none()),
         };
+        let is_shortage = status == Status::MemoryLimit && !measurement.budget_refused;
+        let note = note.or_else(|| match is_shortage {
+            true if run.lacked_tables => Some("the machine had no room for its tables".to_owned()),
+            true => Some("the machine ran short of memory".to_owned()),
+            false => (!run.suspended.is_zero()).then(|| {
+                format!("a suspension of {:.1} s is left out of its time", seconds(run.suspended))
+            }),
+        });
+        let path = solution.filter(|it| !it.is_cost_only());
+        let length = match path {
+            Some(path) => Some(split_moves(problem, &path.moves).count() as u32),
+            None => solution
+                .and_then(|it| it.cost)
+                .filter(|_| problem.has_unit_costs())
+                .map(|it| it as u32),
+        };
         // An outside program gives no cost. If its path does not replay, the verdict will say so.
         let cost = |it: &Solution| it.cost.or_else(|| Some(replay(problem, &it.moves).ok()?.cost));
         let milestone = |&Improvement { cost, elapsed, expanded, .. }: &Improvement| Milestone {
@@ -117,8 +158,8 @@ impl<'a> Runner<'a> {
             solver: self.solver.name().to_owned(),
             repeat,
             status,
-            length: solution.map(|it| split_moves(problem, &it.moves).count() as u32),
-            moves: solution.map(|it| it.moves.clone()),
+            length,
+            moves: path.map(|it| it.moves.clone()),
             h_start: measurement.real_h_start.map(rounded),
             expanded: measurement.expanded(),
             generated: measurement.generated(),
@@ -127,7 +168,7 @@ impl<'a> Runner<'a> {
             setup_seconds: seconds(run.setup),
             peak_bytes: measurement.peak_bytes,
             kernel: measurement.kernel.map(str::to_owned),
-            limit: status.limit_among(run.limits),
+            limit: status.limit_among(run.limits).filter(|_| !is_shortage),
             note: note
                 .or(measurement.note.clone())
                 .map(|note| one_line(note.trim_end()).into_owned()),

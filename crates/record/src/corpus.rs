@@ -15,7 +15,7 @@ use csv::StringRecord;
 use npuz_core::domain::{self, Attachment, Catalogue, Domain, Fields, Files, Instance};
 use npuz_core::spreadsheet::{escape, unescape};
 
-use crate::{ATTACHMENTS, CORPUS, Error};
+use crate::{ATTACHMENTS, CORPUS, Error, Manifest};
 
 const COLUMNS: [&str; 5] = ["id", "shape", "start", "goal", "distance"];
 const DOMAIN: &str = "domain";
@@ -52,9 +52,20 @@ pub(crate) fn attachments(instances: &[Instance]) -> Vec<Arc<Attachment>> {
     by_name.into_values().collect()
 }
 
-/// Reads the corpus file of `folder`. Further columns are ignored.
-pub(crate) fn read(folder: &Path, catalogue: Catalogue) -> Result<Vec<Instance>, Error> {
-    let path = folder.join(CORPUS);
+/// The name that the corpus of `manifest` has until it takes the place of a smaller one.
+pub(crate) fn pending_name(manifest: &Manifest) -> String {
+    let digits = manifest.corpus_hash.chars().filter(char::is_ascii_hexdigit);
+    format!(".corpus-{}.csv", String::from_iter(digits.take(16)))
+}
+
+/// Reads the corpus file of `folder`, which has this `manifest`. Further columns are ignored.
+pub(crate) fn read(
+    folder: &Path,
+    manifest: &Manifest,
+    catalogue: Catalogue,
+) -> Result<Vec<Instance>, Error> {
+    let pending = Some(folder.join(pending_name(manifest))).filter(|path| path.exists());
+    let path = pending.unwrap_or_else(|| folder.join(CORPUS));
     let at = |position: Option<&csv::Position>, cause: String| {
         let line = position.map_or(1, csv::Position::line);
         Error::Damaged { place: format!("{}:{line}", path.display()), cause }

@@ -1,18 +1,19 @@
 //! Writes a run's folder, so that a kill at any moment leaves one that can be resumed.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use npuz_core::domain::Instance;
 
+use crate::lock::{LEASE, LOCK, Lock};
 use crate::{
-    ATTACHMENTS, CORPUS, Error, Extent, Journal, LABELS, MANIFEST, Manifest, RESULTS, Results, Row,
-    corpus, labels, results,
+    ATTACHMENTS, CORPUS, Error, JOURNAL, LABELS, MANIFEST, Manifest, RESULTS, Row, corpus, labels,
+    results,
 };
 
-const LOCK: &str = ".lock";
 /// Where a file is written before it takes its name.
 const DRAFT: &str = ".draft";
 
@@ -20,10 +21,10 @@ const DRAFT: &str = ".draft";
 #[derive(Debug)]
 pub struct Folder {
     path: PathBuf,
-    /// The system lets go of the lock when the process ends, however it ends.
-    _lock: File,
-    /// What goes when the folder is dropped.
-    remove_lock: bool,
+    /// It is there until the folder is dropped.
+    lock: Option<Lock>,
+    /// What goes then.
+    remove_lock: AtomicBool,
     remove_folder: bool,
 }
 
@@ -36,18 +37,9 @@ impl Folder {
         if let Some(entry) = stranger(path, guests).map_err(Error::reading(path))? {
             return Err(Error::Occupied { path: path.to_owned(), entry });
         }
-        let lock_path = path.join(LOCK);
-        let remove_lock = !lock_path.exists();
-        let lock = File::options().create(true).append(true).open(&lock_path);
-        let lock = lock.map_err(Error::writing(path))?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => return Err(Error::Locked(path.to_owned())),
-            // The last holder removed the file after this process opened it.
-            Ok(()) if !is_still_at(&lock, &lock_path) => return Self::claim(path, guests),
-            // Some clusters' file systems have no locks, and runs must work there too.
-            Ok(()) | Err(TryLockError::Error(_)) => {}
-        }
-        Ok(Self { path: path.to_owned(), _lock: lock, remove_lock, remove_folder: is_new })
+        let remove_lock = (!path.join(LOCK).exists()).into();
+        let lock = Some(Lock::take(path)?);
+        Ok(Self { path: path.to_owned(), lock, remove_lock, remove_folder: is_new })
     }
 
     /// Where it is.
@@ -55,65 +47,79 @@ impl Folder {
         &self.path
     }
 
-    /// Writes a whole run in place of what the folder holds.
-    pub fn write_run(&mut self, run: &Results) -> Result<(), Error> {
-        self.write_plan(&run.manifest, &run.instances)?;
-        self.write_rows(&run.rows, &[])
-    }
-
-    /// Writes the manifest, which marks the folder as a run's, and the corpus unless it is there.
-    pub fn write_plan(&mut self, manifest: &Manifest, instances: &[Instance]) -> Result<(), Error> {
-        self.replace(MANIFEST, |file| {
-            serde_json::to_writer_pretty(&mut *file, manifest)?;
-            writeln!(file)
-        })?;
+    /// Writes the manifest, and the corpus unless it is there already.
+    ///
+    /// The two must change together. So a corpus that has grown is first written under a name with
+    /// its hash, where readers look for it once the manifest has that hash, and is renamed last.
+    pub fn write_plan(&self, manifest: &Manifest, instances: &[Instance]) -> Result<(), Error> {
+        let (path, pending) = (self.path.join(CORPUS), corpus::pending_name(manifest));
+        if Manifest::load(&self.path).is_ok_and(|it| it.corpus_hash != manifest.corpus_hash) {
+            self.write_corpus(&pending, instances)?;
+        }
+        // In a new folder this comes first, since it marks the folder as a run's.
+        self.replace(MANIFEST, |file| writeln!(file, "{}", manifest.to_json()?))?;
+        if self.path.join(&pending).exists() {
+            fs::rename(self.path.join(pending), &path).map_err(Error::writing(&path))?;
+        } else if !path.exists() {
+            self.write_corpus(CORPUS, instances)?;
+        }
         if labels::are_any(instances) {
             self.replace(LABELS, |file| Ok(labels::write(file, instances)?))?;
         }
-        if self.path.join(CORPUS).exists() {
-            return Ok(());
-        }
+        Ok(())
+    }
+
+    fn write_corpus(&self, name: &str, instances: &[Instance]) -> Result<(), Error> {
         for attachment in corpus::attachments(instances) {
             let folder = self.path.join(ATTACHMENTS);
             fs::create_dir_all(&folder).map_err(Error::writing(&folder))?;
             let name = format!("{ATTACHMENTS}/{}", attachment.name);
             self.replace(&name, |file| file.write_all(attachment.text.as_bytes()))?;
         }
-        self.replace(CORPUS, |file| Ok(corpus::write_corpus(file, instances)?))
+        self.replace(name, |file| Ok(corpus::write_corpus(file, instances)?))
     }
 
-    /// Writes `rows` in place of the results, with the user's `own_columns` last.
-    pub fn write_rows(&mut self, rows: &[Row], own_columns: &[Arc<str>]) -> Result<(), Error> {
-        self.replace(RESULTS, |file| {
-            let mut table = results::Writer::new(file, own_columns);
-            table.header()?;
-            rows.iter().try_for_each(|row| table.row(row))?;
-            table.flush()
-        })
+    /// Writes `rows` in place of all that the folder has, with the user's `own_columns` last.
+    pub fn write_rows(&self, rows: &[Row], own_columns: &[Arc<str>]) -> Result<(), Error> {
+        self.write_table(RESULTS, rows, own_columns)?;
+        self.remove_journal()
     }
 
-    /// Opens the results for more rows. `found` is what reading them has just found; a line that
-    /// was cut short is removed.
-    pub fn journal(&mut self, found: &Extent) -> Result<Journal, Error> {
-        let path = self.path.join(RESULTS);
-        if found.whole_bytes == 0 {
-            self.write_rows(&[], &[])?;
+    /// Writes rows that are to leave the results into a new file, and gives its path.
+    pub fn set_aside(&self, rows: &[Row], own_columns: &[Arc<str>]) -> Result<PathBuf, Error> {
+        let mut names = (1_u64..).map(|number| format!("discarded-{number}.csv"));
+        let name = names.find(|name| !self.path.join(name).exists()).expect("names never end");
+        self.write_table(&name, rows, own_columns)?;
+        Ok(self.path.join(name))
+    }
+
+    fn write_table(&self, name: &str, rows: &[Row], own_columns: &[Arc<str>]) -> Result<(), Error> {
+        self.replace(name, |file| results::write(file, rows, own_columns))
+    }
+
+    pub(crate) fn remove_journal(&self) -> Result<(), Error> {
+        let path = self.path.join(JOURNAL);
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::writing(&path)(error)),
+            _ => Ok(()),
         }
-        let file = File::options().append(true).open(&path).map_err(Error::writing(&path))?;
-        if found.cut_bytes > 0 && found.whole_bytes > 0 {
-            file.set_len(found.whole_bytes).map_err(Error::writing(&path))?;
-        }
-        Ok(Journal::new(file, path, &found.own_columns))
+    }
+
+    /// Fails if the folder has passed to another process.
+    pub(crate) fn check_lock(&self) -> Result<(), Error> {
+        self.lock.iter().try_for_each(|lock| lock.check(&self.path))
     }
 
     /// Gives the file `name` its new content all at once, or not at all.
-    fn replace(
-        &mut self,
+    pub(crate) fn replace(
+        &self,
         name: &str,
         write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> Result<(), Error> {
-        self.remove_lock = true;
-        let (draft, path) = (self.path.join(DRAFT), self.path.join(name));
+        self.check_lock()?;
+        self.remove_lock.store(true, Relaxed);
+        let draft = self.path.join([DRAFT, self.lock.as_ref().map_or("", Lock::mark)].concat());
+        let path = self.path.join(name);
         let written = File::create(&draft).and_then(|file| {
             let mut file = BufWriter::new(file);
             write(&mut file)?;
@@ -131,9 +137,10 @@ impl Folder {
 
 impl Drop for Folder {
     fn drop(&mut self) {
-        if self.remove_lock {
+        if *self.remove_lock.get_mut() {
             let _ = fs::remove_file(self.path.join(LOCK));
         }
+        self.lock = None;
         if self.remove_folder {
             // It fails unless the folder is still empty.
             let _ = fs::remove_dir(&self.path);
@@ -149,8 +156,9 @@ fn stranger(folder: &Path, guests: &[PathBuf]) -> io::Result<Option<String>> {
     for entry in fs::read_dir(&folder)? {
         let name = entry?.file_name();
         let leads_to_guest = guests.iter().any(|guest| guest.starts_with(folder.join(&name)));
-        if name != LOCK && name != DRAFT && !leads_to_guest {
-            strangers.push(name.to_string_lossy().into_owned());
+        let name = name.to_string_lossy();
+        if name != LOCK && name != LEASE && !name.starts_with(DRAFT) && !leads_to_guest {
+            strangers.push(name.into_owned());
         }
     }
     // Looked for last, since another process may be starting a run here right now.
@@ -163,16 +171,4 @@ fn stranger(folder: &Path, guests: &[PathBuf]) -> io::Result<Option<String>> {
 /// The full path of `path`, or of the nearest folder above it that exists.
 fn nearest_real(path: &Path) -> Option<PathBuf> {
     path.ancestors().find_map(|path| path.canonicalize().ok())
-}
-
-#[cfg(unix)]
-fn is_still_at(file: &File, path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let inode = |found: io::Result<fs::Metadata>| found.ok().map(|metadata| metadata.ino());
-    inode(file.metadata()) == inode(fs::metadata(path))
-}
-
-#[cfg(not(unix))]
-fn is_still_at(_: &File, path: &Path) -> bool {
-    path.exists()
 }

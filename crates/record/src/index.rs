@@ -1,10 +1,11 @@
 //! From a row's names to its place in the plan.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use npuz_core::domain::Instance;
 
-use crate::{Manifest, Row};
+use crate::{Manifest, Provenance, Row, Status};
 
 /// Which run a row is. Keys sort in the order in which one job makes the runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,6 +44,28 @@ impl<'a> RunIndex<'a> {
         }
         let listed = self.manifest.solvers.iter().position(|listed| listed.name == *solver);
         let solver = listed.ok_or_else(|| foreign(format!("the manifest has no {solver:?}")))?;
+        if *repeat > self.manifest.planned_repeats(position, &row.solver) {
+            let solver = &row.solver;
+            return Err(foreign(format!("the plan has no repeat {repeat} of {solver:?} here")));
+        }
         Ok(RunKey { position, repeat: *repeat, solver })
+    }
+
+    /// What the manifest says that `row` ran under, but for the limit that the row itself names.
+    pub(crate) fn planned_provenance(&self, key: RunKey, row: &Row) -> Provenance {
+        let batch = self.manifest.last_batch(key.position, &row.solver);
+        let mut limits = batch.map(|batch| batch.limits).unwrap_or_default();
+        match (row.status, row.limit) {
+            (Status::TimeLimit, Some(time)) => limits.time = Duration::try_from_secs_f64(time).ok(),
+            (Status::NodeLimit, Some(nodes)) => limits.nodes = Some(nodes as u64),
+            _ => {}
+        }
+        let solver = &self.manifest.solvers[key.solver];
+        let hash = match &self.manifest.builds[..] {
+            _ if solver.command.is_some() => &solver.program_hash,
+            [only] => &only.program_hash,
+            _ => &None,
+        };
+        Provenance::new(limits, hash.as_deref())
     }
 }

@@ -10,6 +10,7 @@ mod index;
 mod journal;
 mod labels;
 mod load;
+mod lock;
 mod manifest;
 mod plan;
 mod report_settings;
@@ -25,7 +26,7 @@ pub use error::Error;
 pub use folder::Folder;
 pub use index::{RunIndex, RunKey};
 pub use journal::Journal;
-pub use load::{corpus_hash, file_hash, load_corpus, load_rows};
+pub use load::{corpus_hash, count_lines, file_hash, load_corpus, load_rows};
 pub use manifest::{Build, FORMAT_VERSION, Machine, Manifest, SolverRecord};
 pub use npuz_core::one_line;
 pub use plan::{Batch, Shard, ShardError};
@@ -44,6 +45,7 @@ const LABELS: &str = "labels.csv";
 /// The folder for the files that problems need besides their fields.
 const ATTACHMENTS: &str = "maps";
 const RESULTS: &str = "results.csv";
+const JOURNAL: &str = "journal.csv";
 
 /// A run's folder, in memory.
 #[derive(Clone, Debug, Default)]

@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::Path;
+use std::sync::Arc;
 
 use npuz_core::domain::{Catalogue, Instance};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use crate::{
-    CORPUS, Error, Extent, FORMAT_VERSION, MANIFEST, Manifest, RESULTS, Results, Row, RunIndex,
-    RunKey, corpus, labels, read_results,
+    CORPUS, Error, Extent, FORMAT_VERSION, JOURNAL, MANIFEST, Manifest, Provenance, RESULTS,
+    Results, Row, RunIndex, RunKey, corpus, journal, labels,
 };
 
 impl Results {
@@ -53,7 +54,7 @@ impl Manifest {
         if version > FORMAT_VERSION.into() {
             return Err(Error::Newer { path, version });
         }
-        let manifest: Self = serde_json::from_str(text).map_err(damaged)?;
+        let manifest = Self::from_json(text).map_err(damaged)?;
         let mut planned = manifest.plan.iter().flat_map(|batch| &batch.solvers);
         if let Some(name) = planned.find(|name| manifest.solver(name).is_none()) {
             return Err(Error::damaged(&path, format_args!("{name:?} is planned but not listed")));
@@ -69,7 +70,7 @@ pub fn load_corpus(
     catalogue: Catalogue,
 ) -> Result<Vec<Instance>, Error> {
     let path = folder.join(CORPUS);
-    let mut instances = corpus::read(folder, catalogue)?;
+    let mut instances = corpus::read(folder, manifest, catalogue)?;
     if corpus_hash(&instances) != manifest.corpus_hash {
         let cause = "this is not the corpus that the run was made on, by the manifest's hash; \
                      restore the file, or delete it and run the experiment's command again";
@@ -80,19 +81,15 @@ pub fn load_corpus(
 }
 
 /// Hands each row of a folder to `visit`, which may refuse it for a cause. A row that `index` does
-/// not know, or a second row for one run, is an error.
+/// not know, or a second row for one run, is an error. A row of the first release, which does not
+/// say what it ran under, gets what the manifest says.
 pub fn load_rows(
     folder: &Path,
     index: &RunIndex,
     mut visit: impl FnMut(RunKey, Row) -> Result<(), String>,
 ) -> Result<Extent, Error> {
-    let path = folder.join(RESULTS);
-    let file = match File::open(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Extent::default()),
-        opened => opened.map_err(Error::reading(&path))?,
-    };
-    let mut seen = HashSet::new();
-    read_results(file, &path, |row| {
+    let (mut seen, mut presumed) = (HashSet::new(), None::<Arc<Provenance>>);
+    journal::read_rows(folder, |mut row| {
         let key = index.key(&row)?;
         if !seen.insert(key) {
             let Row { instance, solver, repeat, .. } = row;
@@ -100,8 +97,22 @@ pub fn load_rows(
                 "a second row for {solver:?} on {instance:?}, repeat {repeat}; delete one of them"
             ));
         }
+        if row.provenance.is_none() {
+            let planned = index.planned_provenance(key, &row);
+            presumed.take_if(|shared| **shared != planned);
+            row.provenance = Some(presumed.get_or_insert_with(|| planned.into()).clone());
+        }
         visit(key, row)
     })
+}
+
+/// About how many instances and how many rows a folder has, found without holding any.
+pub fn count_lines(folder: &Path) -> [u64; 2] {
+    let count = |name| {
+        let lines = File::open(folder.join(name)).map(|file| BufReader::new(file).split(b'\n'));
+        lines.map_or(0, |lines| lines.map_while(Result::ok).skip(1).count() as u64)
+    };
+    [count(CORPUS), count(RESULTS) + count(JOURNAL)]
 }
 
 /// The SHA-256, in hexadecimal, of the `corpus.csv` that holds these instances and then of the
@@ -115,9 +126,11 @@ pub fn corpus_hash(instances: &[Instance]) -> String {
     sha256(feed).expect("hashing cannot fail")
 }
 
-/// The SHA-256 of a file, in hexadecimal.
-pub fn file_hash(path: &Path) -> io::Result<String> {
-    sha256(|hasher| io::copy(&mut File::open(path)?, hasher).map(drop))
+/// The SHA-256 of some files, one after the other, in hexadecimal.
+pub fn file_hash(paths: &[impl AsRef<Path>]) -> io::Result<String> {
+    sha256(|hasher| {
+        paths.iter().try_for_each(|it| io::copy(&mut File::open(it)?, hasher).map(drop))
+    })
 }
 
 fn sha256(feed: impl FnOnce(&mut Sha256) -> io::Result<()>) -> io::Result<String> {

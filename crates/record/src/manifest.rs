@@ -5,9 +5,10 @@ use std::fmt;
 use npuz_core::domain::Instance;
 use npuz_core::{Guarantee, Limits};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
 use crate::plan::stored_limits;
-use crate::{Batch, ReportSettings, Shard, corpus};
+use crate::{Batch, ReportSettings, Shard, corpus, solver_identity};
 
 /// The newest version of the folder's format.
 pub const FORMAT_VERSION: u32 = 2;
@@ -44,9 +45,44 @@ pub struct Manifest {
     pub shard: Option<Shard>,
     /// How the report is drawn.
     pub report: ReportSettings,
+    /// The keys that this build does not know, which it keeps for whoever wrote them.
+    #[serde(flatten)]
+    pub other_keys: Map<String, Value>,
+    /// The same within `report`.
+    #[serde(skip)]
+    pub other_report_keys: Map<String, Value>,
 }
 
 impl Manifest {
+    /// An experiment file refuses a key of the report that it does not know, as a likely slip. Here
+    /// such keys are put aside first.
+    pub(crate) fn from_json(text: &str) -> serde_json::Result<Self> {
+        let fault = match serde_json::from_str(text) {
+            Ok(manifest) => return Ok(manifest),
+            Err(fault) => fault,
+        };
+        let mut whole: Value = serde_json::from_str(text)?;
+        let usual = serde_json::to_value(ReportSettings::default())?;
+        let is_unknown = |(key, value): &(String, Value)| {
+            usual.get(key).is_none() && ReportSettings::deserialize(json!({ key: value })).is_err()
+        };
+        let Some(Value::Object(report)) = whole.get_mut("report") else { return Err(fault) };
+        let other_report_keys;
+        (other_report_keys, *report) = std::mem::take(report).into_iter().partition(is_unknown);
+        Ok(Self { other_report_keys, ..Self::deserialize(whole).or(Err(fault))? })
+    }
+
+    pub(crate) fn to_json(&self) -> serde_json::Result<String> {
+        if self.other_report_keys.is_empty() {
+            return serde_json::to_string_pretty(self);
+        }
+        let mut whole = serde_json::to_value(self)?;
+        for (key, value) in &self.other_report_keys {
+            whole["report"][key] = value.clone();
+        }
+        serde_json::to_string_pretty(&whole)
+    }
+
     /// The oldest format that holds a run on `instances`. A reader of version 1 would judge costs
     /// by their numbers of moves, so other domains get a version that it refuses.
     pub fn version_for(instances: &[Instance]) -> u32 {
@@ -75,6 +111,47 @@ impl Manifest {
         self.batches_for(position).filter(has_solver).map(|batch| batch.repeats).max().unwrap_or(0)
     }
 
+    /// The latest batch that has `solver` on the instance at this position.
+    pub fn last_batch(&self, position: usize, solver: &str) -> Option<&Batch> {
+        self.batches_for(position).rfind(|batch| batch.solvers.iter().any(|name| name == solver))
+    }
+
+    /// Gives its solvers the names that `other` has for them, as `astar:manhattan:weight=2` for
+    /// `astar:manhattan:weight=2.0`. Their order stays.
+    pub fn spell_like(&mut self, other: &Self) {
+        for place in 0..self.solvers.len() {
+            let SolverRecord { name, command: None, .. } = self.solvers[place].clone() else {
+                continue;
+            };
+            let identity = solver_identity(&name);
+            let mut theirs = other.solvers.iter().map(|solver| &solver.name);
+            // The first release took two spellings for two solvers, and a folder may have both.
+            let Some(same) = theirs
+                .find(|it| self.solver(it).is_none() && solver_identity(it) == identity)
+                .filter(|_| other.solver(&name).is_none())
+            else {
+                continue;
+            };
+            let Self { solvers, plan, report, .. } = self;
+            let planned = plan.iter_mut().flat_map(|batch| &mut batch.solvers);
+            let mentions = planned.chain(&mut report.solvers).chain(&mut report.baseline);
+            mentions.filter(|it| **it == name).for_each(|it| it.clone_from(same));
+            if let Some(shown) = report.names.remove(&name) {
+                report.names.insert(same.clone(), shown);
+            }
+            solvers[place].name.clone_from(same);
+        }
+    }
+
+    /// Takes the solvers that it does not list out of the report's settings.
+    pub fn forget_absent_solvers(&mut self) {
+        let Self { solvers, report, .. } = self;
+        let is_present = |name: &String| solvers.iter().any(|solver| solver.name == *name);
+        report.solvers.retain(is_present);
+        report.names.retain(|name, _| is_present(name));
+        report.baseline.take_if(|name| !is_present(name));
+    }
+
     /// Adds what a later run on the same corpus planned, and what ran it. Its choices prevail.
     pub fn absorb(&mut self, later: Self) {
         self.absorb_report(&later);
@@ -88,12 +165,15 @@ impl Manifest {
 
         for solver in later.solvers {
             match self.solvers.iter_mut().find(|known| known.name == solver.name) {
-                Some(known) => *known = solver,
+                Some(known) => known.absorb(solver),
                 None => self.solvers.push(solver),
             }
         }
         self.plan.retain(|earlier| !later.plan.iter().any(|batch| batch.covers(earlier)));
         self.plan.extend(later.plan);
+        self.format_version = self.format_version.max(later.format_version);
+        self.other_keys.extend(later.other_keys);
+        self.other_report_keys.extend(later.other_report_keys);
         self.seed = self.seed.or(later.seed);
         self.repeats = self.repeats.max(later.repeats);
         self.jobs = self.jobs.max(later.jobs);
@@ -186,7 +266,7 @@ pub struct SolverRecord {
     /// The folder that the command runs in, unless it is the current one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
-    /// The SHA-256 of the file that the command runs, if it names one.
+    /// The SHA-256 of the files that hold its code, as far as the command names them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program_hash: Option<String>,
     /// What the program is given, unless that is a line of JSON.
@@ -201,9 +281,12 @@ pub struct SolverRecord {
     /// Whether it may answer with a length or a cost, and no moves.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_omit_moves: bool,
+    /// What `program_hash` was before the program was changed on the user's word.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_programs: Vec<String>,
     /// The keys that this build does not know.
     #[serde(flatten)]
-    pub other_keys: serde_json::Map<String, serde_json::Value>,
+    pub other_keys: Map<String, Value>,
 }
 
 impl SolverRecord {
@@ -219,7 +302,22 @@ impl SolverRecord {
             notation: None,
             only_shape: None,
             may_omit_moves: false,
-            other_keys: Default::default(),
+            earlier_programs: Vec::new(),
+            other_keys: Map::new(),
         }
+    }
+
+    /// Whether its program took the place of that of `other`.
+    pub fn succeeds(&self, other: &Self) -> bool {
+        other.program_hash.as_ref().is_some_and(|hash| self.earlier_programs.contains(hash))
+    }
+
+    /// Becomes what a later run has under the same name, and remembers the program that it was.
+    fn absorb(&mut self, later: Self) {
+        let earlier = std::mem::replace(self, later);
+        extend_with_new(&mut self.earlier_programs, earlier.earlier_programs);
+        extend_with_new(&mut self.earlier_programs, Vec::from_iter(earlier.program_hash));
+        self.earlier_programs.retain(|hash| Some(hash) != self.program_hash.as_ref());
+        self.other_keys.extend(earlier.other_keys);
     }
 }

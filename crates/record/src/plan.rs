@@ -25,6 +25,15 @@ impl Batch {
     /// The most repeats that a batch may ask for.
     pub const MAX_REPEATS: u32 = 1_000_000;
 
+    /// The same runs, once the instance at each position has moved to `positions[position]`.
+    pub fn moved(&self, positions: &[usize]) -> Vec<Self> {
+        let mut moved: Vec<usize> =
+            positions.iter().take(self.instances.end).skip(self.instances.start).copied().collect();
+        moved.sort_unstable();
+        let stretches = moved.chunk_by(|a, b| a + 1 == *b).map(|it| it[0]..it[0] + it.len());
+        stretches.map(|instances| Self { instances, ..self.clone() }).collect()
+    }
+
     /// Whether every run of `other` is a run of this batch.
     pub fn covers(&self, other: &Self) -> bool {
         self.instances.start <= other.instances.start
@@ -128,7 +137,11 @@ pub(crate) mod stored_limits {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Limits, D::Error> {
         let stored = Stored::deserialize(deserializer)?;
-        let time = stored.seconds.map(Duration::try_from_secs_f64).transpose();
+        // The longest of all times is rounded up when it is written.
+        let longest = |seconds: f64| seconds >= Duration::MAX.as_secs_f64();
+        let time =
+            |it| if longest(it) { Ok(Duration::MAX) } else { Duration::try_from_secs_f64(it) };
+        let time = stored.seconds.map(time).transpose();
         let mut limits = Limits::NONE;
         limits.time = time.map_err(de::Error::custom)?;
         limits.memory = stored.bytes;

@@ -23,7 +23,7 @@ impl<W: Write> Writer<W> {
         Self { table, own_columns, record: ByteRecord::new() }
     }
 
-    pub fn header(&mut self) -> io::Result<()> {
+    fn header(&mut self) -> io::Result<()> {
         let titles = COLUMNS.into_iter().chain(self.own_columns.iter().map(|title| &**title));
         Ok(self.table.write_record(titles)?)
     }
@@ -42,6 +42,18 @@ impl<W: Write> Writer<W> {
     pub fn flush(&mut self) -> io::Result<()> {
         self.table.flush()
     }
+
+    pub fn destination(&self) -> &W {
+        self.table.get_ref()
+    }
+}
+
+/// Writes a whole file.
+pub(crate) fn write(out: impl Write, rows: &[Row], own_columns: &[Arc<str>]) -> io::Result<()> {
+    let mut table = Writer::new(out, own_columns);
+    table.header()?;
+    rows.iter().try_for_each(|row| table.row(row))?;
+    table.flush()
 }
 
 /// What reading found out about a results file besides its rows.
@@ -55,7 +67,7 @@ pub struct Extent {
     /// The columns that the user, or a later npuz, has added.
     pub own_columns: Vec<Arc<str>>,
     /// Whether it must be written again before it grows, as when it has the columns of an earlier
-    /// release.
+    /// release, or a killed run has left its journal.
     pub is_outdated: bool,
 }
 

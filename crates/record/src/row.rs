@@ -136,7 +136,7 @@ pub struct Row {
     pub counters: Vec<(String, u64)>,
     /// Each better solution that the search reported on its way.
     pub improvements: Vec<Milestone>,
-    /// What it ran under, which many rows share. A row of the first release does not say.
+    /// What it ran under, which many rows share. Every row of a folder has it.
     #[serde(flatten, serialize_with = "as_columns")]
     pub provenance: Option<Arc<Provenance>>,
     /// The processor time of the run's own threads, or of the outside program.
@@ -173,6 +173,18 @@ impl Row {
     /// The program that made this run, if it is known.
     pub fn program(&self) -> Option<&str> {
         self.provenance.as_ref().map(|it| &*it.program)
+    }
+
+    /// Whether it ran out of the machine's memory, and not into a limit that the user set.
+    pub fn is_shortage(&self) -> bool {
+        let set = self.limits().and_then(|limits| self.status.limit_among(limits));
+        self.status == Status::MemoryLimit && (set.is_none() || set != self.limit)
+    }
+
+    /// Whether it and `other`, a row of the same run, were made at one and the same time.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        let marks = |row: &Self| (row.seconds, row.cpu_seconds, row.limits());
+        marks(self) == marks(other)
     }
 }
 

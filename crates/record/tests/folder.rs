@@ -10,8 +10,8 @@ use npuz_core::domain::{Domain, Instance};
 use npuz_core::{Guarantee, Limits, Move, NamedGoal, Puzzle, SpecError};
 use npuz_domains::tiles::Tiles;
 use npuz_record::{
-    Batch, Error, FORMAT_VERSION, Folder, Manifest, Milestone, Results, Row, Shard, SolverRecord,
-    Status, corpus_hash, file_hash, read_results,
+    Batch, Error, FORMAT_VERSION, Folder, Manifest, Milestone, Provenance, Results, Row, Shard,
+    SolverRecord, Status, corpus_hash, file_hash, read_results,
 };
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -48,6 +48,7 @@ fn three_rows() -> Vec<Row> {
         seconds: 0.25,
         limit: Some(1000.0),
         domain: "tiles".into(),
+        provenance: Some(Arc::new(Provenance::new(Limits::NONE.with_nodes(1000), Some("abc")))),
         ..Row::default()
     };
     vec![row(1), row(2), row(3)]
@@ -55,7 +56,9 @@ fn three_rows() -> Vec<Row> {
 
 fn stored(run: &Results) -> TempDir {
     let folder = TempDir::new().unwrap();
-    Folder::claim(folder.path(), &[]).unwrap().write_run(run).unwrap();
+    let claimed = Folder::claim(folder.path(), &[]).unwrap();
+    claimed.write_plan(&run.manifest, &run.instances).unwrap();
+    claimed.write_rows(&run.rows, &[]).unwrap();
     folder
 }
 
@@ -90,6 +93,7 @@ proptest! {
             counters: vec![("a b".into(), nanos), ("c".into(), 0)],
             improvements: vec![Milestone { cost: 1.5, seconds: 0.25, expanded: nanos }],
             seconds: nanos as f64 / 1e9,
+            provenance: Some(Arc::new(Provenance::new(Limits::NONE.with_memory(nanos), None))),
             ..Row::default()
         };
         let (status, note) = (Status::Error, Some(note));
@@ -133,7 +137,7 @@ fn a_stray_quote_is_damage_and_not_a_cut_that_would_drop_the_rows_after_it() {
         Results::load(folder.path(), &tiles)
             .unwrap_err()
             .to_string()
-            .contains("results.csv:3: 1 fields")
+            .contains("results.csv:3: a quote opens on this line")
     );
 }
 
@@ -146,8 +150,113 @@ fn a_row_appended_after_a_cut_line_takes_its_place() {
     // A power cut can leave the end of a file as zeros.
     fs::write(&path, [&whole[..whole.len() - 5], &[0; 9000]].concat()).unwrap();
     let (_, extent) = Results::load_with_extent(folder.path(), &tiles).unwrap();
-    Folder::claim(folder.path(), &[]).unwrap().journal(&extent).unwrap().append(&rows[2]).unwrap();
+    let claimed = Folder::claim(folder.path(), &[]).unwrap();
+    claimed.journal(&extent).unwrap().append(&rows[2], false).unwrap();
     assert_eq!(fs::read(&path).unwrap(), whole);
+}
+
+#[test]
+fn a_row_that_replaces_another_is_read_at_once_and_keeps_the_users_column() {
+    let mut rows = three_rows();
+    let folder = stored(&run_of(rows.clone()));
+    let path = folder.path().join("results.csv");
+    fs::write(&path, with_column(&fs::read_to_string(&path).unwrap())).unwrap();
+    let (_, extent) = Results::load_with_extent(folder.path(), &tiles).unwrap();
+    let claimed = Folder::claim(folder.path(), &[]).unwrap();
+    let journal = claimed.journal(&extent).unwrap();
+    rows[1] = Row { seconds: 9.0, expanded: Some(5000), ..rows[1].clone() };
+    journal.append(&rows[1], true).unwrap();
+    rows.iter_mut().for_each(|row| row.own_columns = [("mine".into(), "=A1".into())].into());
+    assert_eq!(Results::load(folder.path(), &tiles).unwrap().rows, rows, "as after a kill");
+    journal.close().unwrap();
+    assert!(!folder.path().join("journal.csv").exists());
+    assert_eq!(Results::load(folder.path(), &tiles).unwrap().rows, rows);
+}
+
+/// The text of a results file with a first column `mine`, as a spreadsheet saves it.
+fn with_column(text: &str) -> String {
+    let lines = text.lines().zip(["\u{feff}mine"].into_iter().chain(std::iter::repeat("=A1")));
+    lines.map(|(line, field)| format!("{field},{line}\r\n")).collect()
+}
+
+#[test]
+fn no_row_is_lost_to_an_editor_that_saves_a_stale_copy_in_place_or_under_a_new_file() {
+    for (in_place, syncs) in [(true, 0), (false, 0), (true, 2), (false, 2)] {
+        let rows = three_rows();
+        let folder = stored(&Results { rows: rows[..1].to_vec(), ..run_of(rows.clone()) });
+        let path = folder.path().join("results.csv");
+        let (_, extent) = Results::load_with_extent(folder.path(), &tiles).unwrap();
+        let claimed = Folder::claim(folder.path(), &[]).unwrap();
+        let journal = claimed.journal(&extent).unwrap();
+        let opened = fs::read_to_string(&path).unwrap();
+        journal.append(&rows[1], false).unwrap();
+        if !in_place {
+            fs::rename(&path, path.with_extension("bak")).unwrap();
+        }
+        fs::write(&path, with_column(&opened)).unwrap();
+        (0..syncs).for_each(|_| journal.sync().unwrap());
+        journal.append(&rows[2], false).unwrap();
+        let lines = fs::read_to_string(&path).unwrap().lines().count();
+        assert_eq!(lines, 2 + syncs, "it catches up once the file is at rest");
+        journal.close().unwrap();
+        let mut read = Results::load(folder.path(), &tiles).unwrap().rows;
+        assert_eq!(std::mem::take(&mut read[0].own_columns)[0].1, "=A1");
+        assert_eq!(read, rows);
+    }
+}
+
+#[test]
+fn rows_outlast_an_edit_that_damages_the_results_during_a_run() {
+    let rows = three_rows();
+    let folder = stored(&Results { rows: rows[..2].to_vec(), ..run_of(rows.clone()) });
+    let path = folder.path().join("results.csv");
+    let (_, extent) = Results::load_with_extent(folder.path(), &tiles).unwrap();
+    let claimed = Folder::claim(folder.path(), &[]).unwrap();
+    let (journal, sound) = (claimed.journal(&extent).unwrap(), fs::read_to_string(&path).unwrap());
+    fs::write(&path, sound.replace("bfs,1,node-limit", "bfs,1,oops")).unwrap();
+    journal.append(&rows[2], false).unwrap();
+    assert!(journal.close().unwrap_err().to_string().contains("results.csv:2: `status`"));
+    fs::write(&path, sound).unwrap();
+    assert_eq!(Results::load(folder.path(), &tiles).unwrap().rows, rows);
+}
+
+#[test]
+fn a_kill_while_the_corpus_grows_leaves_a_folder_that_is_read_and_written_on() {
+    let mut run = run_of(three_rows());
+    let folder = stored(&run);
+    let corpus = folder.path().join("corpus.csv");
+    let smaller = fs::read(&corpus).unwrap();
+    run.instances.push(Instance { id: "new".into(), ..run.instances[0].clone() });
+    run.manifest.corpus_hash = corpus_hash(&run.instances);
+    let write =
+        || Folder::claim(folder.path(), &[]).unwrap().write_plan(&run.manifest, &run.instances);
+    write().unwrap();
+    // Back to the moment before the last step.
+    let pending = folder.path().join(format!(".corpus-{:.16}.csv", run.manifest.corpus_hash));
+    fs::rename(&corpus, &pending).unwrap();
+    fs::write(&corpus, smaller).unwrap();
+    assert_eq!(Results::load(folder.path(), &tiles).unwrap().instances, run.instances);
+    write().unwrap();
+    assert_eq!(file_hash(&[corpus]).unwrap(), run.manifest.corpus_hash);
+}
+
+#[test]
+fn keys_that_are_added_to_the_manifest_and_the_longest_time_limit_are_kept() {
+    let mut run = run_of(three_rows());
+    run.manifest.limits.time = Some(Duration::from_secs(u64::MAX));
+    let folder = stored(&run);
+    let path = folder.path().join("manifest.json");
+    let mut json: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    (json["grant"], json["report"]["colour"], json["solvers"][0]["by"]) =
+        (1.into(), 2.into(), 3.into());
+    fs::write(&path, json.to_string()).unwrap();
+    let mut manifest = Manifest::load(folder.path()).unwrap();
+    manifest.absorb(run.manifest);
+    Folder::claim(folder.path(), &[]).unwrap().write_plan(&manifest, &run.instances).unwrap();
+    assert_eq!(
+        serde_json::from_slice::<serde_json::Value>(&fs::read(&path).unwrap()).unwrap(),
+        json
+    );
 }
 
 #[test]
@@ -159,7 +268,13 @@ fn damage_is_reported_with_its_place() {
         ("results.csv", "bfs,1,", "bfs,0,", "results.csv:2: `repeat` cannot be"),
         ("results.csv", "bfs,3,", "bfs,1,", "results.csv:4: a second row"),
         ("results.csv", "bfs,3,", "dfs,3,", "results.csv:4: a foreign row"),
-        ("results.csv", "bfs,2,", "bfs,", "results.csv:3: 15 fields under a header of 16"),
+        (
+            "results.csv",
+            "bfs,3,",
+            "bfs,7,",
+            "results.csv:4: a foreign row: the plan has no repeat 7",
+        ),
+        ("results.csv", "bfs,2,", "bfs,", "results.csv:3: 25 fields under a header of 26"),
         ("results.csv", "é", "e", "results.csv:2: a foreign row"),
         ("results.csv", ",moves,", ",path,", "results.csv:1: the header has no column `moves`"),
         ("results.csv", "\n", "\r", "no line ends in a line feed"),
@@ -176,17 +291,17 @@ fn damage_is_reported_with_its_place() {
 #[test]
 fn a_newer_format_is_refused_whatever_else_has_changed() {
     let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join("manifest.json"), r#"{"format_version": 2}"#).unwrap();
-    assert!(matches!(Results::load(folder.path(), &tiles), Err(Error::Newer { version: 2, .. })));
+    fs::write(folder.path().join("manifest.json"), r#"{"format_version": 3}"#).unwrap();
+    assert!(matches!(Results::load(folder.path(), &tiles), Err(Error::Newer { version: 3, .. })));
 }
 
 #[test]
 fn the_corpus_hash_is_the_sha_256_of_the_file() {
     let run = run_of(three_rows());
     let folder = stored(&run);
-    assert_eq!(file_hash(&folder.path().join("corpus.csv")).unwrap(), run.manifest.corpus_hash);
+    assert_eq!(file_hash(&[folder.path().join("corpus.csv")]).unwrap(), run.manifest.corpus_hash);
     fs::write(folder.path().join("abc"), "abc").unwrap();
-    assert!(file_hash(&folder.path().join("abc")).unwrap().starts_with("ba7816bf8f01cfea"));
+    assert!(file_hash(&[folder.path().join("abc")]).unwrap().starts_with("ba7816bf8f01cfea"));
 }
 
 #[test]

@@ -25,3 +25,4 @@ pub use plan::Plan;
 pub use progress::Progress;
 pub use request::Request;
 pub use setup::set_up;
+pub use submission::shard_folders;

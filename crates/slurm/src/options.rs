@@ -26,6 +26,10 @@ pub struct SbatchOptions {
     pub(crate) words: Vec<String>,
     /// The last value of `--clusters`.
     pub(crate) clusters: Option<String>,
+    /// The last values of `--mem`, `--mem-per-cpu` and `--cpus-per-task`.
+    mem: Option<u64>,
+    mem_per_cpu: Option<u64>,
+    cpus: Option<u64>,
 }
 
 /// What one word that begins with a dash names.
@@ -40,7 +44,7 @@ enum Name<'a> {
 impl SbatchOptions {
     /// Checks that `words` are options, and leave to npuz what it must choose itself.
     pub fn new(words: Vec<String>) -> Result<Self, Error> {
-        let mut clusters = None;
+        let mut options = Self::default();
         let mut rest = words.iter().map(String::as_str).peekable();
         while let Some(word) = rest.next() {
             let refuse = |cause| Err(Error::Option { option: word.to_owned(), cause });
@@ -55,12 +59,35 @@ impl SbatchOptions {
             }
             let mut next = || rest.next_if(|next| name.takes_value() && !next.starts_with('-'));
             let value = attached.or_else(&mut next);
-            // Anything shorter could be `--cluster-constraint`, and sbatch refuses it.
-            if matches!(name, Name::Long("cluster" | "clusters") | Name::Letter('M')) {
-                clusters = value.map(str::to_owned);
+            match name {
+                // Anything shorter could be `--cluster-constraint`, and sbatch refuses it.
+                Name::Long("cluster" | "clusters") | Name::Letter('M') => {
+                    options.clusters = value.map(str::to_owned);
+                }
+                Name::Long("mem") => options.mem = value.and_then(bytes),
+                Name::Long("mem-per-cpu") => options.mem_per_cpu = value.and_then(bytes),
+                Name::Long("cpus-per-task") | Name::Letter('c') => {
+                    options.cpus = value.and_then(|count| count.parse().ok());
+                }
+                _ => {}
             }
         }
-        Ok(Self { words, clusters })
+        Ok(Self { words, ..options })
+    }
+
+    /// The bytes that each task asks for, if the options say.
+    pub(crate) fn memory(&self) -> Option<u64> {
+        self.mem.or(self.mem_per_cpu.map(|each| each.saturating_mul(self.cpus.unwrap_or(1))))
+    }
+}
+
+/// A size as `sbatch` reads it: in mebibytes unless it has a unit, and with 0 for all of the node's.
+fn bytes(size: &str) -> Option<u64> {
+    let (number, unit) = size.split_at(size.find(char::is_alphabetic).unwrap_or(size.len()));
+    let power = "KMGT".find(unit.chars().next().unwrap_or('M').to_ascii_uppercase())? + 1;
+    match number.parse::<u64>().ok()? {
+        0 => Some(u64::MAX),
+        number => Some(number.saturating_mul(1 << (10 * power))),
     }
 }
 
@@ -132,6 +159,14 @@ mod tests {
         {
             assert!(options(line).unwrap_err().contains("no option"), "{line}");
         }
+    }
+
+    #[test]
+    fn the_memory_of_a_task_is_read_in_the_units_of_sbatch() {
+        for line in ["--mem=2G", "--mem 1 --mem 2048", "--mem=2gb", "--mem-per-cpu=512M -c4"] {
+            assert_eq!(options(line).unwrap().memory(), Some(2 << 30), "{line}");
+        }
+        assert_eq!(options("--mem-bind=local").unwrap().memory(), None);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use npuz_harness::Experiment;
+use npuz_harness::{Discarded, Experiment, Session};
 use npuz_record::{corpus_hash, shell_line};
 
 use crate::cluster::{Cluster, USUAL_ARRAY_SIZE};
@@ -44,6 +44,10 @@ impl Plan {
         let queue = submission.move_to(cluster)?;
         let corpus = corpus_hash(&experiment.instances);
         submission.split(&corpus, asked, instances.min(DEFAULT_SHARDS), &queue)?;
+        if !request.conditions.redo.is_empty() && !queue.is_empty() {
+            let cause = "has jobs in the queue; let them end or cancel them before a --redo";
+            return Err(Error::folder(folder, cause));
+        }
         let progress = Progress::of(experiment, &request, &submission, &queue)?;
 
         let has_work = !progress.missing.is_empty();
@@ -115,6 +119,22 @@ impl Plan {
             earlier.push((job.stage, format!("JOB{number}")));
         }
         Ok(listing)
+    }
+
+    /// Discards the rows of the solvers that are redone, in the shards and in the merged run. A task
+    /// that did so itself would discard its new rows each time that Slurm requeued it.
+    pub fn discard_redone(&self, experiment: &Experiment) -> Result<Vec<Discarded>, Error> {
+        let mut conditions = self.request.conditions.clone();
+        let shards =
+            self.submission.shards().map(|it| (self.submission.shard_folder(it), Some(it)));
+        let mut discarded = Vec::new();
+        for (folder, shard) in shards.chain([(self.submission.folder().to_owned(), None)]) {
+            if !conditions.redo.is_empty() && folder.join("manifest.json").exists() {
+                conditions.shard = shard;
+                discarded.extend(Session::open(experiment, &folder, &conditions)?.begin()?);
+            }
+        }
+        Ok(discarded)
     }
 
     /// Writes the scripts and submits the jobs, telling `submitted` the id and purpose of each.

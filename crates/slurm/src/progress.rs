@@ -31,9 +31,9 @@ impl Progress {
         queue: &Queue,
     ) -> Result<Self, Error> {
         let mut conditions = request.conditions.clone();
-        // This machine's memory says nothing of the nodes'. Shared among so many jobs, it is never
-        // taken for more room than a run had that stopped for the lack of it.
-        conditions.jobs = usize::MAX;
+        // This machine's memory says nothing of the nodes'. If the options do not tell either, no run
+        // that stopped for the lack of it is taken to have more now.
+        conditions.memory = Some(request.options.memory().map_or(0, usable));
         let mut is_finished = |folder: &Path, shard: Option<Shard>| -> Result<bool, Error> {
             conditions.shard = shard;
             Ok(folder.exists() && Backlog::of(experiment, folder, &conditions)?.due() == 0)
@@ -52,6 +52,11 @@ impl Progress {
         }
         Ok(Self { finished, queued, missing, is_merged: is_whole && is_report_current(submission) })
     }
+}
+
+/// What a task has for its runs of the `bytes` that it asks for, at least.
+fn usable(bytes: u64) -> u64 {
+    (bytes - bytes / 64).saturating_sub(64 << 20)
 }
 
 /// A run that was made again has a row in the merged folder too, but an old one.

@@ -84,7 +84,8 @@ impl Submission {
     }
 
     /// Settles the corpus and the number of shards: the one `asked` for, or else that of the last
-    /// call, or else `default`. Neither can change once a shard has begun or is in the `queue`.
+    /// call, or else `default`. The number cannot change once a shard has begun or is in the `queue`.
+    /// The corpus may grow while none is in the queue, which the shards themselves check.
     pub fn split(
         &mut self,
         corpus_hash: &str,
@@ -96,9 +97,10 @@ impl Submission {
             fs::read_dir(self.shards_folder()).is_ok_and(|mut all| all.next().is_some());
         let is_begun = !self.is_new && (has_shards || queue.has_shards());
         let is_same_corpus = corpus_hash == self.record.corpus_hash;
-        let count = asked.unwrap_or(if is_same_corpus { self.record.shards } else { default });
-        if is_begun && !is_same_corpus {
-            let cause = "holds a submission on another corpus; choose another --out";
+        let is_settled = is_same_corpus || is_begun;
+        let count = asked.unwrap_or(if is_settled { self.record.shards } else { default });
+        if queue.has_shards() && !is_same_corpus {
+            let cause = "has jobs on another corpus; let them end, or choose another --out";
             return Err(Error::folder(&self.folder, cause));
         }
         if is_begun && count != self.record.shards {
@@ -184,6 +186,13 @@ impl Submission {
         });
         written.map_err(Error::at(&path))
     }
+}
+
+/// The shards that have begun in a folder that was submitted to; none in any other.
+pub fn shard_folders(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let count = read(&folder.join(OWN).join(RECORD))?.map_or(0, |record| record.shards);
+    let all = (1..=count).map(|index| folder.join(OWN).join(SHARDS).join(index.to_string()));
+    Ok(all.filter(|shard| shard.join("manifest.json").exists()).collect())
 }
 
 /// Locks `slurm/`, if that exists and its file system has locks.

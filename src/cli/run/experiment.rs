@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use npuz_corpus::Input;
 use npuz_harness::{Design, Experiment, Overrides};
-use npuz_record::{Batch, one_line};
+use npuz_record::{Batch, SolverRecord, one_line};
 
 use super::shipped::{self, SHIPPED};
 use crate::Registry;
@@ -22,7 +22,8 @@ const MAIN_SOLVERS: [&str; 4] = ["bfs", "bidir-bfs", "astar", "ida-star"];
 #[derive(Clone, Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct ExperimentArgs {
-    /// An experiment file, or the name of a shipped one [default: four-searches]
+    /// An experiment file, the name of a shipped one, or a run's folder [default: the run in --out,
+    /// or else four-searches]
     experiment: Option<PathBuf>,
     /// Run the boards in these files or folders, in place of the experiment's; - is standard input
     #[arg(long, value_name = "FILE", num_args = 1..)]
@@ -48,22 +49,53 @@ pub struct ExperimentArgs {
 }
 
 impl ExperimentArgs {
-    /// The experiment, with the notes of its reading on standard error.
-    pub(in crate::cli) fn load(&self, registry: &Registry) -> anyhow::Result<Experiment> {
+    /// Whether the flags name no corpus, and `folder` holds a run that has one.
+    pub(in crate::cli) fn is_left_to(&self, folder: &Path) -> bool {
+        let names_corpus = self.experiment.is_some() || !self.corpus.is_empty();
+        !names_corpus
+            && self.seed.is_none()
+            && self.input.given() == Input::default()
+            && holds_a_run(folder)
+    }
+
+    /// The experiment, with the notes of its reading on standard error. It is the one in the folder
+    /// `stored` if there is one, and then of the solvers `only` unless the flags name some.
+    pub(in crate::cli) fn load(
+        &self,
+        registry: &Registry,
+        stored: Option<&Path>,
+        only: &[String],
+    ) -> anyhow::Result<Experiment> {
         let (named, corpus) = self.named_and_corpus();
+        let resolve = |domain: &str, spec: &str| registry.solver_in(domain, spec);
+        let catalogue = |spec: &str| registry.domain(spec);
+        let mut overrides = Overrides::default();
+        overrides.externals = self.externals.solvers(registry)?;
+        overrides.solvers = self.solvers.clone();
+        overrides.repeats = self.repeats;
+        overrides.seed = self.seed;
+        overrides.limits = self.limits.given();
+        overrides.only = self.only.given();
+        if let Some(folder) = stored.or(named.filter(|path| holds_a_run(path))) {
+            let is_plain = corpus.is_empty() && self.input.given() == Input::default();
+            ensure!(
+                is_plain,
+                "{} has its corpus already; leave out the flags for one",
+                folder.display()
+            );
+            let experiment = Experiment::of_folder(folder, overrides, only, &resolve, &catalogue)?;
+            for SolverRecord { name, command, .. } in experiment.solvers.iter().map(|it| &it.record)
+            {
+                command.iter().for_each(|it| note(one_line(&format!("note: {name} is {it}"))));
+            }
+            return Ok(experiment);
+        }
         let design = match named {
             Some(path) => design(path)?,
             None if corpus.is_empty() => Design::parse(SHIPPED[0].name, SHIPPED[0].text)?,
             None => Design::default(),
         };
-        let mut overrides = Overrides::default();
-        overrides.externals = self.externals.solvers(registry)?;
-        overrides.solvers = self.solvers.clone();
         overrides.default_solvers = MAIN_SOLVERS.map(String::from).into();
-        overrides.repeats = self.repeats;
-        overrides.seed = self.seed;
-        overrides.limits = self.limits.given();
-        overrides.only = self.only.given();
         if corpus.is_empty() {
             let mut input = self.input.given();
             (overrides.domain, overrides.goal) = (input.domain.take(), input.goal.take());
@@ -74,14 +106,14 @@ impl ExperimentArgs {
         } else {
             overrides.instances = Some(self.input.read(corpus, registry)?);
         }
-        let experiment = Experiment::new(
-            &design,
-            overrides,
-            &|domain, spec| registry.solver_in(domain, spec),
-            &|spec| registry.domain(spec),
-        )?;
+        let experiment = Experiment::new(&design, overrides, &resolve, &catalogue)?;
         experiment.notes.iter().for_each(|text| note(format_args!("note: {}", one_line(text))));
         Ok(experiment)
+    }
+
+    /// The name of the shipped experiment that runs because the flags name nothing else, if one does.
+    pub(in crate::cli) fn implied(&self) -> Option<&'static str> {
+        (self.experiment.is_none() && self.corpus.is_empty()).then_some(SHIPPED[0].name)
     }
 
     /// A short name for the experiment's folder.
@@ -103,6 +135,10 @@ impl ExperimentArgs {
             (named, _) => (named.as_deref(), &self.corpus),
         }
     }
+}
+
+fn holds_a_run(folder: &Path) -> bool {
+    folder.join("manifest.json").exists()
 }
 
 fn is_toml(path: &Path) -> bool {

@@ -1,5 +1,6 @@
 //! `npuz run`.
 
+mod again;
 mod experiment;
 mod provenance;
 mod shipped;
@@ -12,8 +13,9 @@ use std::time::SystemTime;
 use anyhow::anyhow;
 use bytesize::ByteSize;
 use npuz_harness::{Backlog, Conditions, Design, Experiment, Session, default_memory};
-use npuz_record::{Shard, shell_line};
+use npuz_record::{Manifest, Shard, shell_line};
 
+pub(super) use again::AgainArgs;
 pub(super) use experiment::ExperimentArgs;
 pub(super) use provenance::this_build;
 
@@ -27,8 +29,8 @@ use crate::Registry;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The run's folder; one that holds a run on the same corpus is resumed [default: a new one
-    /// under reports/runs]
+    /// The run's folder; one that holds a run is resumed, and gives the corpus and the limits if no
+    /// experiment does [default: a new one under reports/runs]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Make this many runs side by side; timings are most exact with one
@@ -37,12 +39,8 @@ pub struct Args {
     /// Run only part I of N, counted from 1; `npuz merge` joins the parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Make stored runs that have no answer again, even under the same limits
-    #[arg(long)]
-    retry: bool,
-    /// Add to a folder that another build of the program wrote
-    #[arg(long)]
-    mix_builds: bool,
+    #[command(flatten)]
+    again: AgainArgs,
     /// List the shipped experiments
     #[arg(long, exclusive = true)]
     list: bool,
@@ -61,7 +59,8 @@ Examples:
   npuz run duplicate-detection                    a shipped experiment; --list names them
   npuz run --print textbook > mine.toml           start an experiment of your own
   npuz run mine.toml --out runs/mine              run it; the same command resumes it
-  npuz run mine.toml --out runs/mine -s greedy    add a solver to it
+  npuz run --out runs/mine -s greedy              add a solver to it; `npuz drop` takes one out
+  npuz run --out runs/mine --redo greedy          run that one anew
   npuz run --corpus boards.txt -s astar -s ida-star --time-limit 30s
   npuz run --corpus boards.txt -s ida-star --external 'mine=python3 solver.py'";
 
@@ -74,28 +73,41 @@ impl Args {
             io::stdout().write_all(shipped::find(name)?.text.as_bytes())?;
             return Ok(Exit::Done);
         }
-        let experiment = self.experiment.load(registry)?;
+        let stored = self.out.as_deref().filter(|out| self.experiment.is_left_to(out));
+        let mut experiment = self.experiment.load(registry, stored, &self.again.redo)?;
         let out = self.out.clone().unwrap_or_else(|| new_folder(&self.experiment.name()));
+        experiment.place_in(&out, &|spec| registry.domain(spec))?;
+        let conditions = self.conditions(&experiment, stored, registry)?;
         let resume = self.resuming_command(&out);
         let interrupt = Interrupt::install(format!(
             "interrupted; every finished run is saved. To go on:\n  {resume}"
         ))?;
 
-        let mut session = Session::open(&experiment, &out, &self.conditions(&experiment))?;
+        let mut session = Session::open(&experiment, &out, &conditions)?;
         self.report.apply(session.report_mut(), registry);
         let names: Vec<&str> = session.manifest().solvers.iter().map(|it| &*it.name).collect();
         npuz_report::check(&session.manifest().report, &names)?;
+        let unsaved = |error: npuz_harness::Error| {
+            anyhow!("{:#}\nThe rows so far are saved. To go on:\n  {resume}", anyhow!(error))
+        };
         announce(session.backlog(), &out);
+        if let Some(discarded) = session.begin().map_err(unsaved)? {
+            note(format_args!("{}: {discarded}", out.display()));
+        }
         warn_of_memory(&experiment, session.jobs());
 
         let cancelled = interrupt.flag();
         let progress =
             Progress::of_runs(session.backlog().due() as u64, session.jobs(), &cancelled);
-        let folder = session.run(&progress, &cancelled);
+        let ended = session.run(&progress, &cancelled);
         drop((progress, experiment));
-        let folder = folder.map_err(|error| {
-            anyhow!("{:#}\nThe rows so far are saved. To go on:\n  {resume}", anyhow!(error))
-        })?;
+        let (folder, tally) = ended.map_err(unsaved)?;
+        if let runs @ 1.. = tally.no_better {
+            note(format_args!("note: runs that got less far than their rows, which stay: {runs}"));
+        }
+        if let runs @ 1.. = tally.suspended {
+            note(format_args!("note: runs that suspensions kept from having their time: {runs}"));
+        }
         if cancelled.load(Relaxed) {
             return Ok(interrupt.part());
         }
@@ -103,22 +115,28 @@ impl Args {
         verify::conclude(&verify::load(folder.path(), registry)?, folder.path())
     }
 
-    fn conditions(&self, experiment: &Experiment) -> Conditions {
-        let mut conditions = Conditions::default();
+    /// `stored` is the folder that the experiment was taken from, if it was.
+    fn conditions(
+        &self,
+        experiment: &Experiment,
+        stored: Option<&Path>,
+        registry: &Registry,
+    ) -> anyhow::Result<Conditions> {
+        let mut conditions = self.again.conditions(experiment, registry)?;
         conditions.jobs = self.jobs.into();
-        conditions.shard = self.shard;
-        conditions.retry = self.retry;
-        conditions.mix_builds = self.mix_builds;
-        conditions.build = this_build();
-        conditions.machine = provenance::this_machine(experiment);
-        conditions.command = provenance::reproducing_command(provenance::command_words());
-        conditions
+        conditions.shard = self.shard.or_else(|| Manifest::load(stored?).ok()?.shard);
+        conditions.machine = Some(provenance::this_machine(experiment));
+        let words = provenance::reproducing_words();
+        // Merely going on in a folder adds nothing to how it is made.
+        if stored.is_none() || words.len() > 2 {
+            conditions.command = shell_line(&words);
+        }
+        Ok(conditions)
     }
 
     fn resuming_command(&self, out: &Path) -> String {
-        let mut words = provenance::command_words();
-        // What was to be retried has no row now, and what has one was retried.
-        words.retain(|word| word != "--retry");
+        // The rows that were to be redone are gone, and the new ones must not follow them.
+        let mut words = provenance::command_words_without(&["--redo"], &[]);
         if self.out.is_none() {
             words.extend(["--out".to_owned(), out.display().to_string()]);
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::{env, fs, thread};
 
 use npuz_harness::Experiment;
-use npuz_record::{Build, Machine, file_hash, shell_line};
+use npuz_record::{Build, Machine, file_hash};
 
 pub(in crate::cli) fn this_build() -> Build {
     Build {
@@ -12,7 +12,7 @@ pub(in crate::cli) fn this_build() -> Build {
         commit: Some(env!("NPUZ_COMMIT").to_owned()).filter(|commit| !commit.is_empty()),
         compiler: env!("NPUZ_COMPILER").to_owned(),
         debug: cfg!(debug_assertions),
-        program_hash: env::current_exe().and_then(|program| file_hash(&program)).ok(),
+        program_hash: env::current_exe().and_then(|program| file_hash(&[program])).ok(),
     }
 }
 
@@ -52,7 +52,7 @@ fn system_value(file: &str, sysctl: &str) -> Option<String> {
 }
 
 /// The words of this command line. A user's own program goes by its own name.
-pub(super) fn command_words() -> Vec<String> {
+fn command_words() -> Vec<String> {
     let mut words: Vec<String> = env::args_os().map(|word| word.to_string_lossy().into()).collect();
     let program = env::current_exe().ok().and_then(|path| Some(path.file_stem()?.to_owned()));
     words[0] = program.map_or("npuz".into(), |name| name.to_string_lossy().into());
@@ -60,15 +60,21 @@ pub(super) fn command_words() -> Vec<String> {
 }
 
 /// The command that makes the whole experiment anew: this one, less what ties it to a folder.
-pub(super) fn reproducing_command(words: Vec<String>) -> String {
+pub(super) fn reproducing_words() -> Vec<String> {
+    command_words_without(&["--out", "--shard", "--redo"], &["--retry", "--mix-builds"])
+}
+
+/// The words of this command line, less some `options` with their values and some `switches`.
+pub(super) fn command_words_without(options: &[&str], switches: &[&str]) -> Vec<String> {
     let mut kept = Vec::new();
-    let mut words = words.into_iter();
+    let mut words = command_words().into_iter();
     while let Some(word) = words.next() {
-        match word.split_once('=').map_or((word.as_str(), false), |(flag, _)| (flag, true)) {
-            ("--out" | "--shard", false) => drop(words.next()),
-            ("--out" | "--shard" | "--retry" | "--mix-builds", _) => {}
-            _ => kept.push(word),
+        let flag = word.split('=').next().unwrap_or_default();
+        if options.contains(&word.as_str()) {
+            words.next();
+        } else if !options.contains(&flag) && !switches.contains(&flag) {
+            kept.push(word);
         }
     }
-    shell_line(&kept)
+    kept
 }

@@ -4,7 +4,7 @@ mod forwarded;
 
 use std::io::{self, Write};
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::{env, iter};
 
 use anyhow::{Context, anyhow, ensure};
@@ -12,7 +12,7 @@ use npuz_harness::Experiment;
 use npuz_slurm::{Plan, Request, SbatchOptions};
 
 use self::forwarded::Forwarded;
-use super::run::{ExperimentArgs, this_build};
+use super::run::{AgainArgs, ExperimentArgs};
 use super::{Exit, note};
 use crate::Registry;
 
@@ -30,12 +30,8 @@ pub struct Args {
     /// Make this many runs side by side in each task, and ask for as many CPUs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     jobs: Option<u16>,
-    /// Make stored runs that have no answer again, even under the same limits
-    #[arg(long)]
-    retry: bool,
-    /// Add to shards that another build of the program wrote
-    #[arg(long)]
-    mix_builds: bool,
+    #[command(flatten)]
+    again: AgainArgs,
     /// Print the scripts and the calls of sbatch, and write and submit nothing
     #[arg(long)]
     dry_run: bool,
@@ -85,10 +81,13 @@ Examples:
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         if self.tables_only {
-            return set_up(&self.experiment.parsed.load(registry)?);
+            return set_up(&self.experiment.parsed.load(registry, None, &[])?);
         }
-        let request = self.request()?;
-        let experiment = self.experiment.parsed.load(registry)?;
+        let stored = self.out.as_deref().filter(|out| self.experiment.parsed.is_left_to(out));
+        let mut request = self.request(stored)?;
+        let experiment = self.experiment.parsed.load(registry, stored, &[])?;
+        request.conditions = self.again.conditions(&experiment, registry)?;
+        request.conditions.jobs = self.jobs.map_or(1, usize::from);
         let names: Vec<&str> = experiment.solvers.iter().map(|it| it.solver.name()).collect();
         npuz_report::check(&experiment.report, &names)?;
         let default = || format!("reports/runs/{}-slurm", self.experiment.parsed.name()).into();
@@ -108,6 +107,9 @@ impl Args {
         } else {
             // A reader that has gone away must not leave the chain of jobs half submitted.
             let announce = |id, purpose: &str| drop(writeln!(io::stdout(), "{id} {purpose}"));
+            for discarded in plan.discard_redone(&experiment)? {
+                note(discarded);
+            }
             plan.submit(announce)
                 .context("not every job was submitted; the next call sends the rest")?;
             note(format_args!("The logs go to {}", logs.display()));
@@ -116,8 +118,9 @@ impl Args {
         Ok(Exit::Done)
     }
 
-    /// The experiment's own flags, from which each job reads it anew.
-    fn experiment_words(&self) -> anyhow::Result<Vec<String>> {
+    /// The experiment's own flags, from which each job reads it anew. They name it even where the user
+    /// did not, or a task would take the one that its shard holds.
+    fn experiment_words(&self, stored: Option<&Path>) -> anyhow::Result<Vec<String>> {
         for file in self.experiment.values(None).chain(self.experiment.values(Some("corpus"))) {
             let path = Path::new(file);
             let is_stream = file == "-"
@@ -126,7 +129,10 @@ impl Args {
             ensure!(!is_stream, "the jobs cannot read {file:?} again; save it in a file first");
         }
         let not_text = |word| anyhow!("{word:?} is not UTF-8, as scripts need; rename it");
-        self.experiment.words().into_iter().map(|it| it.into_string().map_err(not_text)).collect()
+        let named = stored.or(self.experiment.parsed.implied().map(Path::new));
+        let named = stored.map(path::absolute).transpose()?.or(named.map(Path::to_owned));
+        let words = named.map(PathBuf::into_os_string).into_iter().chain(self.experiment.words());
+        words.map(|it| it.into_string().map_err(not_text)).collect()
     }
 
     fn sbatch_options(&self) -> anyhow::Result<SbatchOptions> {
@@ -139,23 +145,20 @@ impl Args {
     }
 
     /// The flags as a request, with the command line of each kind of job.
-    fn request(&self) -> anyhow::Result<Request> {
-        let words = self.experiment_words()?;
+    fn request(&self, stored: Option<&Path>) -> anyhow::Result<Request> {
+        let words = self.experiment_words(stored)?;
         let command = |name: &str, words: &[String], flags: &[Option<String>]| -> Vec<String> {
             let rest = words.iter().chain(flags.iter().flatten()).cloned();
             iter::once(name.to_owned()).chain(rest).collect()
         };
         let flag = |name: &str, is_set: bool| is_set.then(|| format!("--{name}"));
         let (jobs, mix) =
-            (self.jobs.map(|n| format!("--jobs={n}")), flag("mix-builds", self.mix_builds));
+            (self.jobs.map(|n| format!("--jobs={n}")), flag("mix-builds", self.again.mix_builds));
         let mut request = Request::default();
         request.program = env::current_exe().context("cannot find the path of this program")?;
         request.setup = command("submit", &words, &[flag("tables-only", true)]);
-        request.run = command("run", &words, &[jobs, flag("retry", self.retry), mix.clone()]);
+        request.run = command("run", &words, &[jobs, flag("retry", self.again.retry), mix.clone()]);
         request.merge = command("merge", &[], &[mix]);
-        request.conditions.jobs = self.jobs.map_or(1, usize::from);
-        (request.conditions.retry, request.conditions.mix_builds) = (self.retry, self.mix_builds);
-        request.conditions.build = this_build();
         (request.shards, request.max_running) = (self.shards, self.slurm.max_running);
         (request.options, request.is_dry_run) = (self.sbatch_options()?, self.dry_run);
         request.has_gpu = self.slurm.gpu;

@@ -1,7 +1,6 @@
 //! What a run stores, and how a failure is shown.
 
 use std::fs;
-use std::path::Path;
 
 use super::{BOARDS, records, with_boards};
 use crate::program::Sandbox;
@@ -79,11 +78,15 @@ fn a_wrong_solver_is_named_with_a_solve_line_that_fails_again() {
 fn verify_finds_each_edit_of_the_results_from_the_files_alone() {
     let sandbox = with_boards();
     sandbox.npuz("run --corpus boards.csv -s bfs -s astar --out good").exits(0);
+    let results = sandbox.read("good/results.csv");
+    let line = |start| results.lines().find(|line| line.starts_with(start)).unwrap();
+    let (two, spiral) = (line("two,bfs"), line("spiral,bfs"));
+    let longer = two.replace("solved,2,DR,", "solved,4,DUDR,").replace(",tiles,2,", ",tiles,4,");
     for (from, to, found) in [
         ("solved,2,DR,", "solved,2,RD,", "instance two: bfs gave a path that does not replay"),
-        ("solved,2,DR,", "solved,4,DUDR,", "instance two: bfs took 4 moves and should be optimal"),
+        (two, &longer, "instance two: bfs took 4 moves and should be optimal"),
         ("solved,2,DR,", "unsolvable,,,", "instance two: bfs says that there is no solution"),
-        ("spiral,bfs,1,", "spiral,bfs,2,", "instance spiral: 1 run is missing, of bfs"),
+        (&format!("{spiral}\n"), "", "instance spiral: 1 run is missing, of bfs"),
     ] {
         sandbox.copy_run(&sandbox.path("good"), "bad");
         sandbox.tamper("bad/results.csv", from, to);
@@ -100,26 +103,48 @@ fn verify_finds_each_edit_of_the_results_from_the_files_alone() {
 }
 
 #[test]
-fn a_folder_of_format_version_1_is_still_verified_reported_and_added_to() {
+#[cfg(unix)]
+fn every_solvers_faults_are_counted_and_all_can_be_listed() {
     let sandbox = Sandbox::new();
-    sandbox.copy_run(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/run-v1"), "old");
-    assert_eq!(sandbox.stored_manifest("old")["format_version"], 1);
-    let before = sandbox.stored_rows("old");
-    sandbox.npuz("verify old").exits(0);
-    sandbox.npuz("report old").exits(0);
+    sandbox.write("b.csv", sandbox.npuz("corpus --shape 2x3 --kind uniform --count 30").stdout);
+    sandbox.write("denier.sh", "echo '{\"moves\":null}'");
+    let solvers = "--external 'crasher=sh -c \"exit 3\"' --external 'denier=sh denier.sh' -s bfs";
+    let some = sandbox.npuz(&format!("run --corpus b.csv {solvers} --out run")).exits(1).stdout;
+    let all = sandbox.npuz("verify run --all").exits(1).stdout;
+    for (output, listed) in [(some, 10), (all, 30)] {
+        let counts = "crasher: crashed on 30 instances\ndenier: wrong on 30 instances\nFAILED";
+        assert!(output.contains(counts), "{output}");
+        assert_eq!(output.matches(": denier says that there is no solution").count(), listed);
+    }
+}
 
-    let add = "run --corpus old/corpus.csv -s bidir-bfs --out old";
-    let untouched = sandbox.snapshot("old");
-    sandbox.npuz(add).exits(2).says("another build").says("--mix-builds");
-    assert_eq!(sandbox.snapshot("old"), untouched);
-    sandbox.npuz(&format!("{add} --mix-builds")).exits(0);
-    let after = sandbox.stored_rows("old");
-    assert_eq!(after[..before.len()], before);
-    assert_eq!(after.len() - before.len(), records(&sandbox.read("old/corpus.csv")).len());
-    assert_eq!(sandbox.stored_manifest("old")["builds"].as_array().unwrap().len(), 2);
+#[test]
+#[cfg(unix)]
+fn a_length_alone_is_stored_without_moves_and_checked_against_the_optimum() {
+    let sandbox = with_boards();
+    let run = "run --corpus boards.csv --id two,spiral -s bfs --out run";
+    let mine = "--external 'mine=echo 2' --protocol mine=numbers";
+    let output = sandbox.npuz(&format!("{run} {mine}")).exits(1).stdout;
+    assert!(output.contains("instance spiral: mine claims 2 moves, but the known distance is 4"));
+    assert!(
+        output.ends_with("1 agreed; 2 answers have no moves, and were not replayed.\n"),
+        "{output}"
+    );
+    let row = &sandbox.stored_rows("run")[1];
+    assert_eq!([&row["solver"], &row["length"], &row["moves"]], ["mine", "2", ""]);
+    sandbox.npuz("run --out run --repeats 2").exits(1).says("4 stored, 4 to run");
+    assert!(sandbox.npuz("verify run").stdout.contains("mine: wrong on 1 instance\n"));
+}
 
-    sandbox.tamper("old/manifest.json", "\"format_version\": 1", "\"format_version\": 2");
-    for command in ["verify old", "report old", "merge old --out new", add] {
-        sandbox.npuz(command).exits(2).says("format version 2").says("newer npuz");
+#[test]
+fn each_row_has_its_own_limits_its_program_and_its_processor_time() {
+    let sandbox = with_boards();
+    sandbox.npuz("run --corpus boards.csv -s astar --out run").exits(0);
+    sandbox.npuz("run --corpus boards.csv -s bfs --node-limit 500 --out run").exits(0);
+    let hash = sandbox.stored_manifest("run")["builds"][0]["program_hash"].clone();
+    for row in sandbox.stored_rows("run") {
+        assert_eq!(row["node_limit"], if row["solver"] == "bfs" { "500" } else { "" });
+        assert_eq!(row["program"], hash.as_str().unwrap()[..10]);
+        assert_eq!(row["cpu_seconds"].parse::<f64>().is_ok(), cfg!(unix));
     }
 }

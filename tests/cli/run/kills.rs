@@ -161,6 +161,39 @@ fn ctrl_c_stops_a_long_search_and_gives_the_command_that_goes_on() {
 }
 
 #[test]
+fn stored_rows_stay_through_an_interrupted_retry_and_one_that_gets_less_far() {
+    let sandbox = Sandbox::new();
+    sandbox.write("far.txt", "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1");
+    sandbox.npuz("run --corpus far.txt -s ida-star:zero --node-limit 1e4 --out run").exits(0);
+    let stored = sandbox.read("run/results.csv");
+    for name in ["TERM", "KILL"] {
+        let mut child = sandbox.command("run --out run --node-limit 1e15").spawn().unwrap();
+        wait_until(|| sandbox.path("run/journal.csv").exists());
+        signal(&child, name);
+        child.wait().unwrap();
+        assert_eq!(sandbox.read("run/results.csv"), stored);
+        sandbox.npuz("run --out run --retry --node-limit 10").exits(0).says("which stay: 1");
+        assert_eq!(sandbox.read("run/results.csv"), stored);
+    }
+}
+
+#[test]
+fn a_run_that_was_suspended_past_its_time_limit_is_made_again() {
+    let sandbox = held_experiment();
+    let run = "run e.toml --corpus one.txt -s gate --time-limit 2s --out run";
+    let gate = "[ -e waiting ] && exec echo '{\"moves\":\"R\"}'; touch waiting; kill -STOP $PPID; exec sleep 60";
+    sandbox.write("gate.sh", gate);
+    let mut child = sandbox.command(run).spawn().unwrap();
+    wait_until(|| sandbox.path("waiting").exists());
+    sleep(Duration::from_millis(2500));
+    wait_until(|| {
+        signal(&child, "CONT");
+        child.try_wait().unwrap().is_some()
+    });
+    assert_eq!(sandbox.stored_rows("run")[0]["status"], "solved");
+}
+
+#[test]
 #[ignore = "the first line of progress comes after five seconds"]
 fn slow_a_long_search_logs_its_bound_and_its_nodes_per_second() {
     let sandbox = Sandbox::new();

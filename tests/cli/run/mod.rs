@@ -5,6 +5,8 @@ mod folders;
 #[cfg(unix)]
 mod kills;
 mod shards;
+mod versions;
+mod weeks;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -49,8 +51,12 @@ impl Sandbox {
     }
 
     fn copy_run(&self, from: &std::path::Path, to: &str) {
-        for name in ["manifest.json", "corpus.csv", "results.csv"] {
-            self.write(&format!("{to}/{name}"), fs::read(from.join(name)).unwrap());
+        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+            let name = format!("{to}/{}", entry.file_name().display());
+            match entry.path() {
+                folder if folder.is_dir() => self.copy_run(&folder, &name),
+                file => self.write(&name, fs::read(file).unwrap()),
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ mod corpora;
 mod design;
 mod roster;
 mod source;
+mod stored;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -112,12 +113,12 @@ impl Experiment {
                     .try_for_each(|it| corpora.add(design, it, flags, catalogue))?
             }
         }
-        corpora.check_attachments().map_err(by_flag)?;
+        corpora.check_attachments().map_err(Error::by_flag)?;
         if overrides.seed.is_some() && corpora.seeds.is_empty() {
-            return Err(by_flag("--seed is for generated corpora, and there is none"));
+            return Err(Error::by_flag("--seed is for generated corpora, and there is none"));
         }
 
-        let (instances, sizes) = corpora.join(&overrides.only).map_err(by_flag)?;
+        let (instances, sizes) = corpora.join(&overrides.only).map_err(Error::by_flag)?;
 
         let limits = Limits::from(design.top.limits);
         let mut plan: Vec<Batch> = Vec::new();
@@ -129,13 +130,13 @@ impl Experiment {
             for alike in part.chunk_by(|a, b| a.problem.domain() == b.problem.domain()) {
                 let domain = alike[0].problem.domain();
                 if domains.iter().all(|known| known.spec() != domain) {
-                    domains.push(catalogue(domain).map_err(by_flag)?);
+                    domains.push(catalogue(domain).map_err(Error::by_flag)?);
                 }
                 let first = plan.last().map_or(0, |batch| batch.instances.end);
                 let repeats = runs.repeats.or(design.top.repeats).map_or(1, |repeats| repeats.0);
                 plan.push(Batch {
                     instances: first..first + alike.len(),
-                    solvers: roster.enlist_all(domain, &specs).map_err(by_flag)?,
+                    solvers: roster.enlist_all(domain, &specs).map_err(Error::by_flag)?,
                     repeats: overrides.repeats.unwrap_or(repeats),
                     limits: overrides.limits.or(runs.limits.into()).or(limits),
                 });
@@ -152,7 +153,7 @@ impl Experiment {
             |it: &Batch| (it.instances.len() * it.solvers.len()) as u64 * u64::from(it.repeats);
         let (size, most) = (plan.iter().map(size).sum::<u64>(), Self::MAX_RUNS);
         if size > most {
-            return Err(by_flag(format!(
+            return Err(Error::by_flag(format!(
                 "{size} runs are past the limit of {most}; split them up"
             )));
         }
@@ -177,10 +178,6 @@ impl Experiment {
         let place = known.iter().position(|&known| known == spec);
         Ok(self.domains[place.ok_or_else(|| SpecError::unknown("domain", spec, &known))?].clone())
     }
-}
-
-fn by_flag(cause: impl ToString) -> Error {
-    Error::Experiment { place: None, cause: cause.to_string() }
 }
 
 impl Design {
@@ -218,7 +215,7 @@ impl Design {
             for (spec, span) in specs.into_iter().chain(unwritten(&added)) {
                 names.extend(roster.expand(spec).map_err(|error| match span {
                     Some(span) => self.source.error(span, error),
-                    None => by_flag(error),
+                    None => Error::by_flag(error),
                 })?);
             }
             if names.is_empty() {
@@ -283,7 +280,7 @@ impl Design {
             if !narrowed
                 && let Some(absent) = specs.iter().find(|it| roster.names_of(it).is_empty())
             {
-                let name = roster.spell(domain::DEFAULT, absent).map_err(by_flag)?;
+                let name = roster.spell(domain::DEFAULT, absent).map_err(Error::by_flag)?;
                 let cause = format!("[report] names {name:?}, which is not among the solvers");
                 return Err(self.source.error(at..at, cause));
             }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use npuz_core::{SpecError, closest, domain};
+use npuz_record::solver_identity;
 
 use crate::{ListedSolver, Resolver, sweep};
 
@@ -39,7 +40,7 @@ impl<'a> Roster<'a> {
                 (self.resolve)(domain, spec).map_err(|error| self.improve(spec, error))?,
             ),
         };
-        let name = solver.record.name.clone();
+        let name = self.as_first_spelt(solver.record.name.clone());
         if !self.has(&name) {
             self.solvers.push(solver);
         }
@@ -84,7 +85,14 @@ impl<'a> Roster<'a> {
             return Ok(spec.to_owned());
         }
         let solver = (self.resolve)(domain, spec).map_err(|error| self.improve(spec, error))?;
-        Ok(solver.name().to_owned())
+        Ok(self.as_first_spelt(solver.name().to_owned()))
+    }
+
+    /// `name`, unless the same solver is here already with its options written in another way.
+    fn as_first_spelt(&self, name: String) -> String {
+        let identity = solver_identity(&name);
+        let mut names = self.solvers.iter().map(|solver| &solver.record.name);
+        names.find(|known| solver_identity(known) == identity).cloned().unwrap_or(name)
     }
 
     fn external_names(&self) -> impl Iterator<Item = &str> {

@@ -1,120 +1,23 @@
 //! Sessions with solvers that are made to misbehave.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
-use std::thread;
-use std::time::Duration;
 
-use npuz_agreement::check;
-use npuz_core::domain::{self, Domain};
-use npuz_core::{
-    Answer, Board, Guarantee, Meter, Move, Moves, Prepared, Puzzle, Solver, SpecError, Stop, Watch,
-};
-use npuz_domains::tiles::{Tiles, UnitTileSolver};
-use npuz_harness::{Conditions, Design, Experiment, Observer, Overrides, Session};
+use npuz_agreement::{Judgement, check};
+use npuz_harness::{Conditions, Design, Experiment, Overrides, Resolver, Session};
 use npuz_record::{Results, Status};
 use tempfile::TempDir;
 
-const SETUP: Duration = Duration::from_millis(30);
-
-/// Walks round the ring of 2x2 states, and then does what its name says.
-#[derive(Clone)]
-struct Ring(String);
-
-fn walk(puzzle: &Puzzle, turns: [Move; 4]) -> Option<Moves> {
-    let (mut board, mut moves) = (puzzle.start().clone(), Vec::new());
-    for step in turns.into_iter().cycle().take(16) {
-        if board == *puzzle.goal() {
-            return Some(moves.into());
-        }
-        if let Some(next) = board.after(step) {
-            board = next;
-            moves.push(step);
-        }
-    }
-    None
-}
-
-/// The shortest of the walks in either direction, from each of the four turns.
-fn shortest(puzzle: &Puzzle) -> Option<Moves> {
-    use Move::{Down, Left, Right, Up};
-    let starts =
-        |turns: [Move; 4]| (0..4).map(move |by| std::array::from_fn(|at| turns[(at + by) % 4]));
-    let all = starts([Right, Down, Left, Up]).chain(starts([Down, Right, Up, Left]));
-    all.filter_map(|turns| walk(puzzle, turns)).min_by_key(|moves| moves.len())
-}
-
-impl Solver for Ring {
-    fn name(&self) -> &str {
-        &self.0
-    }
-
-    fn guarantee(&self) -> Guarantee {
-        Guarantee::Optimal
-    }
-
-    fn prepare(&self, _: &Board) -> Result<Box<dyn Prepared + '_>, Stop> {
-        assert!(self.0 != "panics-in-setup", "no tables today");
-        if self.0 == "has-tables" {
-            thread::sleep(SETUP);
-        }
-        Ok(Box::new(self.clone()))
-    }
-}
-
-impl Prepared for Ring {
-    fn solve(&self, puzzle: &Puzzle, meter: &mut Meter) -> Result<Answer, Stop> {
-        meter.expand()?;
-        let Some(short) = shortest(puzzle) else { return Ok(Answer::Unsolvable) };
-        Ok(match self.0.as_str() {
-            "there-and-back" => Answer::Solved(short.clone().then(&short.reversed()).then(&short)),
-            "backwards" => Answer::Solved(short.reversed()),
-            "one-short" => Answer::Solved(short.iter().copied().skip(1).collect()),
-            "gives-up" if short.len() > 4 => Answer::Unsolvable,
-            "panics" if short.len() == 3 => panic!("three\nis a crowd"),
-            "greedy-for-memory" => {
-                meter.budget().claim(usize::MAX / 2).map(|_| Answer::Solved(short))?
-            }
-            _ => Answer::Solved(short),
-        })
-    }
-}
-
-/// Notes each search, and cancels the run at search number `last`.
-#[derive(Default)]
-struct Log {
-    events: Mutex<Vec<String>>,
-    cancelled: Arc<AtomicBool>,
-    last: Option<usize>,
-}
-
-impl Observer for Log {
-    fn setting_up(&self, set_up: &mut dyn FnMut()) {
-        set_up();
-    }
-
-    fn started(&self, _: usize, instance: &str, solver: &str) -> Arc<Watch> {
-        let mut events = self.events.lock().unwrap();
-        events.push(format!("{solver} {instance}"));
-        self.cancelled.fetch_or(Some(events.len()) == self.last, Relaxed);
-        Arc::new(Watch::new(Arc::clone(&self.cancelled)))
-    }
-
-    fn finished(&self, _: usize) {}
-}
+use crate::ring::{Log, SETUP, catalogue, resolver};
 
 const EVERY_BOARD: &str = "[[corpus]]\nshape = '2x2'\nkind = 'all'\n";
 
 fn run_in(folder: &Path, text: &str, jobs: usize, log: &Log) -> Results {
-    let resolve = |_: &str, spec: &str| {
-        Ok::<Box<dyn domain::Solver>, SpecError>(Box::new(UnitTileSolver(Box::new(Ring(
-            spec.to_owned(),
-        )))))
-    };
-    let catalogue = |_: &str| Ok::<Arc<dyn Domain>, SpecError>(Arc::new(Tiles::default()));
+    run_with(&resolver(false), folder, text, jobs, log)
+}
+
+fn run_with(resolve: Resolver, folder: &Path, text: &str, jobs: usize, log: &Log) -> Results {
     let design = Design::parse("test", text).unwrap();
-    let experiment = Experiment::new(&design, Overrides::default(), &resolve, &catalogue).unwrap();
+    let experiment = Experiment::new(&design, Overrides::default(), resolve, &catalogue).unwrap();
     let mut conditions = Conditions::default();
     conditions.jobs = jobs;
     Session::open(&experiment, folder, &conditions).unwrap().run(log, &log.cancelled).unwrap();
@@ -150,10 +53,7 @@ fn a_panic_is_an_error_row_and_the_other_runs_go_on() {
         let counts = ["panics", "panics-in-setup", "right"].map(|solver| errors(solver).count());
         assert_eq!((run.rows.len(), counts), (36, [2, 12, 0]));
         let note = errors("panics").next().unwrap().note.clone().unwrap();
-        assert!(
-            note.contains("faulty_solvers.rs") && note.ends_with(r"three\nis a crowd"),
-            "{note}"
-        );
+        assert!(note.contains("ring.rs") && note.ends_with(r"three\nis a crowd"), "{note}");
         assert!(!check(&run).passed());
     }
 }
@@ -197,4 +97,34 @@ fn an_interrupted_search_leaves_no_row_and_is_the_first_to_be_resumed() {
     assert_eq!(run_in(folder.path(), &text, 1, &second).rows.len(), 12);
     let resumed = second.events.lock().unwrap();
     assert_eq!((resumed.len(), &resumed[0]), (8, &first.events.lock().unwrap()[4]));
+}
+
+#[test]
+fn giving_up_is_no_failure_and_the_best_solution_of_a_stopped_run_is_replayed() {
+    let verdict_on = |name| check(&run(&format!("solvers = ['{name}']\n{EVERY_BOARD}"), 1));
+    for name in ["incomplete", "anytime"] {
+        let verdict = verdict_on(name);
+        assert_eq!(verdict.headline(), "Passed: of 12 instances, 12 finished by no solver.");
+        assert_eq!(verdict.judgements, [Judgement::Unanswered; 12]);
+    }
+    assert_eq!(verdict_on("anytime-and-wrong").judgements, [Judgement::Invalid; 12]);
+}
+
+#[test]
+fn memory_that_the_machine_lacked_is_not_blamed_on_the_limit_and_tables_are_tried_again() {
+    let folder = TempDir::new().unwrap();
+    let solvers = "solvers = ['greedy-for-memory', 'refused-memory', 'no-room-for-tables']";
+    let text = format!("{solvers}\nlimits.memory = 1000\n{EVERY_BOARD}");
+    let first = run_in(folder.path(), &text, 1, &Log::default());
+    assert!(first.rows.iter().all(|row| row.status == Status::MemoryLimit));
+    for row in &first.rows {
+        let is_the_solvers = row.solver == "greedy-for-memory";
+        assert_eq!(
+            [row.limit == Some(1000.0), row.note.is_none(), !row.is_shortage()],
+            [is_the_solvers; 3]
+        );
+    }
+    let second = run_with(&resolver(true), folder.path(), &text, 1, &Log::default());
+    let solved = second.rows.iter().filter(|row| row.status == Status::Solved);
+    assert_eq!(Vec::from_iter(solved.map(|row| &*row.solver)), ["no-room-for-tables"; 12]);
 }

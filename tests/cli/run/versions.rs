@@ -1,0 +1,83 @@
+//! A stored folder of each version of the format.
+
+use std::path::Path;
+
+use super::records;
+use crate::program::Sandbox;
+
+fn with_sample(name: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.copy_run(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name), "old");
+    sandbox
+}
+
+#[test]
+fn a_folder_of_any_version_is_verified_reported_merged_and_added_to() {
+    for (name, version) in [("run-v1", 1), ("run-v2", 2)] {
+        let sandbox = with_sample(name);
+        let before = sandbox.stored_rows("old");
+        let verdict = sandbox.npuz("verify old").exits(0).stdout;
+        sandbox.npuz("report old").exits(0);
+        assert!(sandbox.npuz("merge old --out merged").exits(0).stdout.ends_with(&verdict));
+        assert_eq!(sandbox.npuz("verify merged").exits(0).stdout, verdict);
+
+        let add = "run -s dijkstra --repeats 1 --out old";
+        let untouched = sandbox.snapshot("old");
+        sandbox.npuz(add).exits(2).says("another build").says("--mix-builds");
+        assert_eq!(sandbox.snapshot("old"), untouched);
+        sandbox.npuz(&format!("{add} --mix-builds")).exits(0);
+        let after = sandbox.stored_rows("old");
+        for (old, new) in before.iter().zip(&after) {
+            assert!(old.iter().all(|(column, text)| new[column] == *text), "{old:?} {new:?}");
+        }
+        assert_eq!(after.len() - before.len(), records(&sandbox.read("old/corpus.csv")).len());
+        sandbox.npuz("run --out old").exits(0).says(" 0 to run");
+        for folder in ["old", "merged"] {
+            assert_eq!(sandbox.stored_manifest(folder)["format_version"], version);
+        }
+    }
+}
+
+#[test]
+fn rows_of_the_first_release_keep_the_limits_that_they_had_when_the_plan_changes() {
+    let sandbox = with_sample("run-v1");
+    sandbox.npuz("run --out old --node-limit 100000 --mix-builds").exits(0).says("1 of them again");
+    let rows = sandbox.stored_rows("old");
+    let (new, old): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row["node_limit"] == "100000");
+    assert_eq!((new.len(), &*new[0]["status"]), (1, "solved"));
+    assert!(old.iter().all(|row| row["node_limit"] == "200" && row["program"] == "b46be22eeb"));
+}
+
+#[test]
+fn a_newer_version_is_refused_and_only_unit_cost_tiles_are_written_as_the_first() {
+    let sandbox = with_sample("run-v1");
+    sandbox.tamper("old/manifest.json", "\"format_version\": 1", "\"format_version\": 3");
+    for command in
+        ["verify old", "report old", "merge old --out new", "run --out old", "drop old -s bfs"]
+    {
+        sandbox.npuz(command).exits(2).says("format version 3").says("newer npuz");
+    }
+    sandbox.write("one.txt", "1 2 0 3");
+    for (domain, version) in [("tiles", 1), ("tiles:heavy", 2), ("pancake", 2)] {
+        let out = domain.replace(':', "-");
+        sandbox
+            .npuz(&format!("run --corpus one.txt --domain {domain} -s astar --out {out}"))
+            .exits(0);
+        assert_eq!(sandbox.stored_manifest(&out)["format_version"], version);
+    }
+}
+
+#[test]
+fn a_map_is_part_of_its_folder() {
+    let sandbox = with_sample("run-v2");
+    for index in [1, 2] {
+        sandbox.npuz(&format!("run old --shard {index}/2 --out s/{index}")).exits(0);
+    }
+    sandbox.npuz("merge s/1 s/2 --out merged").exits(0);
+    assert_eq!(
+        sandbox.read("merged/maps/room.map"),
+        sandbox.read("old/maps/room.map").replace('\r', "")
+    );
+    sandbox.tamper("merged/maps/room.map", "@", ".");
+    sandbox.npuz("verify merged").exits(2).says("not the corpus that the run was made on");
+}
