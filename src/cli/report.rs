@@ -1,11 +1,13 @@
 //! `npuz report`, and the flags of every command that draws.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use npuz_record::{FigureSize, ImageFormat, ReportSettings};
+use npuz_harness::{Design, Speller};
+use npuz_record::{FigureSize, Grouping, ImageFormat, Manifest, ReportSettings, one_line};
 use npuz_report::Figure;
 
-use super::{Exit, note, verify};
+use super::selection::SelectionArgs;
+use super::{Exit, note, run, verify};
 use crate::Registry;
 
 /// Redraw the figures, tables and pages of a run, without searching
@@ -13,31 +15,77 @@ use crate::Registry;
 #[command(after_help = "\
 Examples:
   npuz report runs/mine
+  npuz report runs/mine mine.toml    with the tables and figures that the file has now
   npuz report runs/mine --show bfs --show astar --name astar 'A*' --baseline bfs
-  npuz report runs/mine --size two-column --image pdf --out paper/results")]
+  npuz report runs/mine --min-distance 20 --size two-column --image pdf --out paper/results")]
 pub struct Args {
     /// The folder that `npuz run` or `npuz merge` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// An experiment whose [report] takes the place of the run's own
+    experiment: Option<PathBuf>,
     /// Write the report here, and leave DIR as it is
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
     report: ReportArgs,
+    #[command(flatten)]
+    only: SelectionArgs,
 }
 
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         Figure::check_formats(&self.report.figures.images)?;
         let mut run = verify::load(&self.folder, registry)?;
+        let resolve = |domain: &str, spec: &str| registry.solver_in(domain, spec);
+        let speller = Speller::new(&run.manifest.solvers, &run.instances, &resolve);
+        match &self.experiment {
+            Some(path) => run.manifest.report = speller.settings(run::design(path)?.report_table()),
+            None => follow_edits(&mut run.manifest),
+        }
         let settings = &mut run.manifest.report;
         // The run may come from a build that had the feature.
         if let Err(error) = Figure::check_formats(&settings.images) {
             note(format_args!("note: the run asks for images too, but {error}"));
             settings.images.clear();
         }
-        self.report.apply(settings, registry);
+        self.report.apply(settings, &speller);
+        if !self.only.given().takes_all() {
+            // A slip in a flag must not pass for something that a narrowed run lacks.
+            let distances = npuz_agreement::check(&run).distances;
+            self.only.given().choose(&run.instances, |instance| distances[instance])?;
+            run.manifest.report.only = self.only.given();
+        }
         verify::conclude(&run, self.out.as_ref().unwrap_or(&self.folder))
+    }
+}
+
+/// Takes the tables, figures and labels from the experiment file that the run's command names, if
+/// it is still there. No flag sets these, so none that the run was given is undone.
+fn follow_edits(manifest: &mut Manifest) {
+    let words = manifest.command.lines().filter_map(shlex::split).flatten();
+    let Some(path) = words.rev().find(|word| word.ends_with(".toml") && Path::new(word).is_file())
+    else {
+        return;
+    };
+    match Design::read(path.as_ref()) {
+        Ok(design) if design.title() == manifest.title => {
+            let (now, stored) = (design.report_table(), &mut manifest.report);
+            if (&now.tables, &now.figures, &now.labels)
+                != (&stored.tables, &stored.figures, &stored.labels)
+            {
+                note(format_args!(
+                    "note: the tables, figures and labels are those that {} has now",
+                    one_line(&path)
+                ));
+                (stored.tables, stored.figures, stored.labels) =
+                    (now.tables, now.figures, now.labels);
+            }
+        }
+        Ok(_) => {}
+        Err(error) => {
+            note(format_args!("note: the run's own settings are used, because of {error}"))
+        }
     }
 }
 
@@ -54,24 +102,31 @@ pub struct ReportArgs {
     /// Print NAME for a solver
     #[arg(long, num_args = 2, value_names = ["SPEC", "NAME"], help_heading = "Report")]
     name: Vec<String>,
+    /// Whether the groups of one shape are averaged together: pooled (the default) or apart
+    #[arg(long = "groups", value_name = "HOW", help_heading = "Report")]
+    grouping: Option<Grouping>,
+    /// Begin the names of LaTeX macros with this, so that two runs can share a paper [default: npuz]
+    #[arg(long, value_name = "LETTERS", help_heading = "Report")]
+    macro_prefix: Option<String>,
     #[command(flatten)]
     figures: FigureArgs,
 }
 
 impl ReportArgs {
     /// Overrides `settings` with the flags that were given.
-    pub(super) fn apply(&self, settings: &mut ReportSettings, registry: &Registry) {
-        // What is no spec may be an external solver's name; if not, the report says so.
-        let spell =
-            |spec: &String| registry.solver(spec).map_or(spec.clone(), |it| it.name().into());
-        if !self.show.is_empty() {
-            settings.solvers = self.show.iter().map(spell).collect();
+    pub(super) fn apply(&self, settings: &mut ReportSettings, speller: &Speller) {
+        let mut given = ReportSettings::default();
+        (given.solvers, given.baseline) = (self.show.clone(), self.baseline.clone());
+        given.names.extend(self.name.chunks(2).map(|pair| (pair[0].clone(), pair[1].clone())));
+        let given = speller.settings(given);
+        if !given.solvers.is_empty() {
+            settings.solvers = given.solvers;
             settings.baseline.take_if(|baseline| !settings.solvers.contains(baseline));
         }
-        if let Some(baseline) = &self.baseline {
-            settings.baseline = Some(spell(baseline));
-        }
-        settings.names.extend(self.name.chunks(2).map(|pair| (spell(&pair[0]), pair[1].clone())));
+        settings.baseline = given.baseline.or(settings.baseline.take());
+        settings.names.extend(given.names);
+        settings.groups = self.grouping.unwrap_or(settings.groups);
+        settings.macro_prefix = self.macro_prefix.clone().or(settings.macro_prefix.take());
         settings.size = self.figures.size.unwrap_or(settings.size);
         if !self.figures.images.is_empty() {
             settings.images = self.figures.images.clone();

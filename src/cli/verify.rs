@@ -55,7 +55,8 @@ pub(super) fn conclude(run: &Results, folder: &Path) -> anyhow::Result<Exit> {
     let settings = &run.manifest.report;
     print(&format!("{}\n", npuz_report::summary(run, &verdict, settings)?))?;
     let exit = print_verdict(run, &verdict, FAILURES_SHOWN)?;
-    npuz_report::write(run, &verdict, settings, folder)?;
+    let omissions = npuz_report::write(run, &verdict, settings, folder)?;
+    omissions.iter().for_each(|why| note(format_args!("note: {why}")));
     note(format_args!("The report is {}", folder.join("report.html").display()));
     Ok(exit)
 }

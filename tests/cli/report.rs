@@ -112,3 +112,81 @@ fn compare_sees_another_tie_break_but_not_another_kernel() {
     assert!(changes.contains(",expanded,"), "{changes}");
     assert!(!changes.contains(",length,") && !changes.contains("before_last"), "{changes}");
 }
+
+const EXPERIMENT: &str = r#"
+solvers = ["astar:weight=1.5,3", "greedy"]
+[[corpus]]
+name = "boards"
+shape = "3x3"
+kind = "uniform"
+count = 6
+[[corpus]]
+name = "stacks"
+domain = "pancake"
+shape = 7
+kind = "uniform"
+count = 4
+"#;
+const TABLE: &str =
+    "[[report.table]]\nname = 'mine'\nrows = 'weight'\ncolumns = 'group'\nvalues = 'solved'\n";
+
+#[test]
+fn a_table_that_is_added_to_the_file_is_drawn_from_the_finished_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("it.toml", EXPERIMENT);
+    sandbox.npuz("run it.toml --out run").exits(0);
+    let rows = sandbox.read("run/results.csv");
+    sandbox.write("it.toml", format!("{EXPERIMENT}{TABLE}"));
+    sandbox.write("other.toml", TABLE);
+    for command in ["report run", "report run other.toml", "run it.toml --out run"] {
+        sandbox.npuz(command).exits(0);
+        let table = sandbox.read("run/tables/mine.csv");
+        assert!(table.ends_with("\n,6,6,4,4\n1.5,6,6,4,4\n3,6,6,4,4\n"), "{command}: {table}");
+        fs::remove_file(sandbox.path("run/tables/mine.csv")).unwrap();
+    }
+    assert!(sandbox.read("run/results.csv") == rows);
+}
+
+#[test]
+fn a_misspelt_column_stops_a_run_before_it_starts_but_a_narrowed_run_does_without() {
+    let sandbox = Sandbox::new();
+    sandbox.write("it.toml", format!("{EXPERIMENT}{}", TABLE.replace("weight", "wieght")));
+    sandbox.npuz("run it.toml --out run").exits(2).says("did you mean `weight`?");
+    assert!(!sandbox.path("run").exists());
+    sandbox.write("it.toml", format!("{EXPERIMENT}{TABLE}"));
+    sandbox.npuz("run it.toml -s greedy --out run").exits(0).says("The table mine is left out");
+}
+
+#[test]
+fn flags_choose_instances_and_take_sweeps_in_every_domain() {
+    let sandbox = Sandbox::new();
+    sandbox.write("it.toml", EXPERIMENT);
+    sandbox.npuz("run it.toml --out run").exits(0);
+    let summary = sandbox
+        .npuz("report run --group stacks --show astar:weight=3,1.5 --out part")
+        .exits(0)
+        .stdout;
+    assert!(
+        summary.contains("astar:gap:weight=3")
+            && !summary.contains("greedy")
+            && !summary.contains("3×3"),
+        "{summary}"
+    );
+    assert_eq!(sandbox.read("part/tidy.csv").lines().count(), 1 + 2 * 4);
+    sandbox.npuz("report run --group stack").exits(2).says("did you mean `stacks`?");
+    sandbox.npuz("report run --macro-prefix run2").exits(2).says("letters");
+}
+
+#[test]
+fn compare_pairs_solvers_of_different_names() {
+    let sandbox = after_run("-s ida-star -s astar");
+    sandbox.npuz("run --corpus boards.csv -s ida-star:kernel=plain -s bfs --out plain").exits(0);
+    sandbox.npuz("compare run plain").exits(2).says("--pair");
+    let text =
+        sandbox.npuz("compare run plain --pair ida-star ida-star:kernel=plain").exits(0).stdout;
+    assert!(text.contains("is the same, in 12 pairs"), "{text}");
+    sandbox
+        .npuz("compare run plain --pair bfs astar")
+        .exits(2)
+        .says("the first run has no \"bfs\"");
+}

@@ -20,6 +20,7 @@ mod panics;
 mod retry;
 mod room;
 mod session;
+mod speller;
 mod sweep;
 mod visits;
 
@@ -36,4 +37,5 @@ pub use npuz_external::Conventions;
 pub use observer::Observer;
 pub use room::check_room_to_load;
 pub use session::Session;
+pub use speller::Speller;
 pub use sweep::sweep;

@@ -30,7 +30,7 @@ pub use load::{corpus_hash, count_lines, file_hash, load_corpus, load_rows};
 pub use manifest::{Build, FORMAT_VERSION, Machine, Manifest, SolverRecord};
 pub use npuz_core::one_line;
 pub use plan::{Batch, Shard, ShardError};
-pub use report_settings::{FigureSize, ImageFormat, ReportSettings};
+pub use report_settings::{Exhibit, FigureSize, Grouping, ImageFormat, ReportSettings, Words};
 pub use results::{Extent, read_results};
 pub use row::{Milestone, Provenance, Row, Status};
 pub use selection::{IdPattern, Selection};

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use npuz_core::domain::Instance;
-use npuz_record::{Manifest, ReportSettings, Results, Row};
+use npuz_agreement::Verdict;
+use npuz_core::domain::{Instance, rounded};
+use npuz_record::{Manifest, ReportSettings, Results, Row, solver_identity};
 
 use crate::Error;
 use crate::page::timing_notes;
 use crate::stats::{FEWEST_FOR_INTERVAL, Ratio};
-use crate::study::Space;
-use crate::study::{Attempt, Measure, ShownSolver, Study};
+use crate::study::{Attempt, Measure, ShownSolver, Space, Study, describe_limits};
 use crate::table::{Column, Table, Value, row};
-use crate::text::{listed, printable};
+use crate::text::{distinct, listed, printable};
 use crate::unit::{Unit, counted, grouped};
 
 /// The most changes that [`Difference::text`] lists.
@@ -29,15 +29,22 @@ pub struct Difference {
 /// One solver on one puzzle, in A and in B.
 struct Pair<'a>([&'a Attempt<'a>; 2]);
 
-/// Compares the solvers that `a` and `b` share, on the boards that they share, whatever their ids.
-/// Runs of one solver each are compared even if the two differ.
-pub fn compare(a: &Results, b: &Results) -> Result<Difference, Error> {
-    let settings = ReportSettings::default();
-    let studies = [Study::new(a, &[], &settings)?, Study::new(b, &[], &settings)?];
+/// Compares the solvers that two runs share, on the instances that they share, whatever their ids.
+/// Runs of one solver each are compared even if the two differ. `pairs` of a solver in the first and
+/// one in the second are compared instead, unless there is none.
+pub fn compare(
+    runs: [(&Results, &Verdict); 2],
+    pairs: &[[String; 2]],
+) -> Result<Difference, Error> {
+    let (settings, [(a, of_a), (b, of_b)]) = (ReportSettings::default(), runs);
+    let studies = [Study::new(a, of_a, &settings)?, Study::new(b, of_b, &settings)?];
+    let solvers = paired_solvers(&studies, pairs)?;
     let shared = shared_instances(a, b);
     let mut difference = Difference::empty();
     let (mut compared, mut changed) = (0, 0);
-    for (name, [in_a, in_b]) in shared_solvers(&studies)? {
+    let mut cautions = Vec::new();
+    for &[in_a, in_b] in &solvers {
+        let name = distinct([in_a.spec(), in_b.spec()]).join(" → ");
         let mut by_shape = BTreeMap::<Space, Vec<Pair>>::new();
         for &(first, second) in &shared {
             if let (Some(before), Some(after)) = (in_a.attempt(first), in_b.attempt(second)) {
@@ -47,6 +54,7 @@ pub fn compare(a: &Results, b: &Results) -> Result<Difference, Error> {
                 by_shape.entry(Space::of(&*a.instances[first].problem)).or_default().push(pair);
             }
         }
+        cautions.extend(Pair::cautions(&name, by_shape.values().flatten()));
         for (shape, mut pairs) in by_shape {
             pairs.retain(|pair| pair.0.iter().all(|attempt| attempt.is_complete));
             difference.add_totals(&name, shape, &pairs);
@@ -58,7 +66,7 @@ pub fn compare(a: &Results, b: &Results) -> Result<Difference, Error> {
                 .to_owned(),
         ));
     }
-    difference.notes = notes(&studies, shared.len());
+    difference.notes = [notes(&studies, &solvers, shared.len()), cautions].concat();
     let compared = format!("{} of solver and instance", counted(compared, "pair"));
     difference.conclusion = match changed {
         0 => format!("Every status, length and count is the same, in {compared}."),
@@ -81,46 +89,53 @@ fn shared_instances(a: &Results, b: &Results) -> Vec<(usize, usize)> {
     pairs.filter_map(|(first, it)| Some((first, in_b.get_mut(&key(it))?.pop()?))).collect()
 }
 
-fn shared_solvers<'a>(
+fn paired_solvers<'a>(
     [a, b]: &'a [Study; 2],
-) -> Result<Vec<(String, [&'a ShownSolver<'a>; 2])>, Error> {
-    if let ([one], [other]) = (&a.solvers[..], &b.solvers[..])
-        && one.spec() != other.spec()
-    {
-        return Ok(vec![(format!("{} → {}", one.spec(), other.spec()), [one, other])]);
-    }
-    let pair = |one: &'a ShownSolver<'a>| {
-        let other = b.solvers.iter().find(|other| other.spec() == one.spec())?;
-        Some((one.spec().to_owned(), [one, other]))
+    pairs: &[[String; 2]],
+) -> Result<Vec<[&'a ShownSolver<'a>; 2]>, Error> {
+    let specs = |study: &Study| printable(&listed(study.solvers.iter().map(ShownSolver::spec)));
+    let find = |study: &'a Study<'a>, spec: &str| {
+        study.solvers.iter().find(|it| solver_identity(it.spec()) == solver_identity(spec))
     };
-    let pairs: Vec<_> = a.solvers.iter().filter_map(pair).collect();
+    let named = |study: &'a Study<'a>, spec: &str, which: &str| {
+        find(study, spec).ok_or_else(|| {
+            Error::Settings(format!("the {which} run has no {spec:?}, but {}", specs(study)))
+        })
+    };
+    if !pairs.is_empty() {
+        return pairs
+            .iter()
+            .map(|[one, other]| Ok([named(a, one, "first")?, named(b, other, "second")?]))
+            .collect();
+    }
+    if let ([one], [other]) = (&a.solvers[..], &b.solvers[..]) {
+        return Ok(vec![[one, other]]);
+    }
+    let pairs: Vec<_> =
+        a.solvers.iter().filter_map(|one| Some([one, find(b, one.spec())?])).collect();
     if pairs.is_empty() {
-        let [a, b] =
-            [a, b].map(|study| printable(&listed(study.solvers.iter().map(ShownSolver::spec))));
         return Err(Error::NothingInCommon(format!(
-            "the runs share no solver: the first has {a}, the second {b}; to compare different \
-             solvers, put them in one run"
+            "the runs share no solver: the first has {}, the second {}; say which to compare with --pair",
+            specs(a),
+            specs(b)
         )));
     }
     Ok(pairs)
 }
 
-fn notes(studies: &[Study; 2], shared: usize) -> Vec<String> {
+fn notes(studies: &[Study; 2], solvers: &[[&ShownSolver; 2]], shared: usize) -> Vec<String> {
     let mut notes = Vec::new();
-    for (name, study, other) in [("A", &studies[0], &studies[1]), ("B", &studies[1], &studies[0])] {
+    for (side, (name, study)) in ["A", "B"].into_iter().zip(studies).enumerate() {
         let manifest = &study.run.manifest;
         notes.extend(timing_notes(manifest).into_iter().map(|note| format!("{name}: {note}")));
         let specs = study.solvers.iter().map(ShownSolver::spec);
-        let mut own: Vec<String> = specs
-            .filter(|spec| other.run.manifest.solver(spec).is_none())
-            .map(Into::into)
-            .collect();
-        if studies.iter().all(|study| study.solvers.len() == 1) {
-            own.clear();
-        }
+        let is_unpaired = |spec: &&str| solvers.iter().all(|pair| pair[side].spec() != *spec);
+        let mut own: Vec<String> = specs.filter(is_unpaired).map(Into::into).collect();
         let instances = study.run.instances.len() - shared;
         own.extend((instances > 0).then(|| counted(instances, "instance")));
-        notes.extend((!own.is_empty()).then(|| format!("Only {name} has {}.", listed(own))));
+        notes.extend(
+            (!own.is_empty()).then(|| format!("Not compared, of {name}: {}.", listed(own))),
+        );
     }
     let mut contrast = |what: &str, describe: fn(&Manifest) -> String| {
         let [a, b] = studies.each_ref().map(|study| describe(&study.run.manifest));
@@ -135,16 +150,41 @@ impl Pair<'_> {
     fn rows(&self) -> [&Row; 2] {
         self.0.map(|attempt| attempt.row)
     }
+
+    /// What makes some of a solver's `pairs` unlike, or keeps them out of the totals.
+    fn cautions<'a>(
+        solver: &str,
+        pairs: impl Iterator<Item = &'a Pair<'a>> + Clone,
+    ) -> Vec<String> {
+        let side = |side: usize| pairs.clone().map(move |pair| pair.0[side]);
+        let mut cautions = Vec::new();
+        if pairs.clone().any(|Pair([a, b])| a.limits() != b.limits()) {
+            let [a, b] = [0, 1].map(|run| describe_limits(side(run).map(Attempt::limits)));
+            cautions.push(format!("The limits of {solver} differ: A had {a}, and B had {b}."));
+        }
+        for (run, name) in ["A", "B"].into_iter().enumerate() {
+            if let wrong @ 1.. = side(run).filter(|attempt| attempt.judgement.is_refuted()).count()
+            {
+                cautions.push(format!(
+                    "{name}: {solver} is wrong on {}, which the totals leave out.",
+                    counted(wrong, "instance")
+                ));
+            }
+        }
+        cautions
+    }
 }
 
 /// The fields of a row that a finished run has alike on every machine.
-fn exact_fields(row: &Row) -> [(&'static str, Option<u64>); 5] {
+fn exact_fields(row: &Row) -> [(&'static str, Option<f64>); 6] {
+    let count = |nodes: Option<u64>| nodes.map(|nodes| nodes as f64);
     [
-        ("length", row.length.map(u64::from)),
-        ("h_start", row.h_start.map(|h| h as u64)),
-        ("expanded", row.expanded),
-        ("generated", row.generated),
-        ("expanded_before_last", row.expanded_before_last),
+        ("length", row.length.map(f64::from)),
+        ("cost", row.cost.filter(|&cost| row.length.map(f64::from) != Some(cost)).map(rounded)),
+        ("h_start", row.h_start),
+        ("expanded", count(row.expanded)),
+        ("generated", count(row.generated)),
+        ("expanded_before_last", count(row.expanded_before_last)),
     ]
 }
 
@@ -165,7 +205,7 @@ impl Difference {
         let mut changes =
             ["Instance", "Solver", "Field"].map(|t| Column::text(&t.to_lowercase(), t)).to_vec();
         changes.extend(
-            ["A", "B"].map(|title| Column::number(&title.to_lowercase(), title, Unit::Count)),
+            ["A", "B"].map(|title| Column::number(&title.to_lowercase(), title, Unit::Exact)),
         );
         Self {
             counts: table(
@@ -192,7 +232,6 @@ impl Difference {
         } else if a.status.is_finished() {
             for ((field, old), (_, new)) in exact_fields(a).into_iter().zip(exact_fields(b)) {
                 if old != new {
-                    let [old, new] = [old, new].map(|count| count.map(|count| count as f64));
                     changes.push(row![&*a.instance, solver, field, old, new]);
                 }
             }

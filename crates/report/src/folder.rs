@@ -1,7 +1,8 @@
 //! Writes a report's files, and removes those of an earlier one that it no longer has.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
+use std::io;
 use std::path::Path;
 
 use npuz_record::ImageFormat;
@@ -38,6 +39,16 @@ impl<'a> Folder<'a> {
         Ok(is_same)
     }
 
+    /// Writes a file beside `figures/` and `tables/` piece by piece.
+    pub fn stream(
+        &self,
+        name: &str,
+        write: impl FnOnce(File) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let path = self.root.join(name);
+        File::create(&path).and_then(write).map_err(|source| Error::Write { path, source })
+    }
+
     /// An earlier image in a format that is not asked for now stays while the figure is the same.
     pub fn put_figure(
         &mut self,
@@ -71,7 +82,7 @@ impl<'a> Folder<'a> {
 
 /// A folder may come from someone else, so its list is trusted with nothing but a report's files.
 fn is_ours(name: &str) -> bool {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-';
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
     let file = ["figures/", "tables/", "marks/"].iter().find_map(|it| name.strip_prefix(it));
     file.and_then(|file| file.split_once('.')).is_some_and(|(stem, extension)| {
         stem.chars().all(is_plain) && ["svg", "csv", "md", "tex", "pdf", "png"].contains(&extension)

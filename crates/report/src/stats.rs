@@ -1,14 +1,9 @@
 //! Averages, quantiles and intervals.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
+use std::f64::consts::FRAC_PI_2;
 
-const BOOTSTRAP_SEED: u64 = 15;
-const RESAMPLES: usize = 2000;
-/// The most values in one resample.
-const RESAMPLE_SIZE: usize = 1000;
 const DEEPEST: u32 = 1 << 20;
-/// With fewer values than this, a bootstrap interval is far narrower than it should be.
+/// With fewer values than this, an interval says more about its assumptions than about the data.
 pub(crate) const FEWEST_FOR_INTERVAL: usize = 5;
 
 /// At least one value, in order. Infinity stands for a run that was stopped.
@@ -60,7 +55,7 @@ impl Sample {
 pub(crate) struct Ratio {
     /// The geometric mean of the pairs' ratios.
     pub estimate: f64,
-    /// Its 95% percentile bootstrap interval, if there are enough pairs.
+    /// Its 95% interval, by Student's t on the logarithms, if there are enough pairs.
     pub interval: Option<(f64, f64)>,
 }
 
@@ -68,24 +63,70 @@ impl Ratio {
     /// The ratio of the first of each pair to the second, in which 0 counts as `least`.
     pub fn of(pairs: impl IntoIterator<Item = (f64, f64)>, least: f64) -> Option<Self> {
         let logs = Sample::new(pairs.into_iter().map(|(a, b)| (a.max(least) / b.max(least)).ln()))?;
-        let interval = (logs.0.len() >= FEWEST_FOR_INTERVAL).then(|| bootstrap_mean(&logs));
+        let interval = (logs.0.len() >= FEWEST_FOR_INTERVAL).then(|| interval_of_mean(&logs));
         let interval = interval.map(|(low, high)| (low.exp(), high.exp()));
         Some(Self { estimate: logs.mean().exp(), interval })
     }
 }
 
-/// A large sample is resampled m out of n, and the deviations are shrunk by √(m/n), so that the
-/// cost does not grow with the corpus.
-fn bootstrap_mean(sample: &Sample) -> (f64, f64) {
-    let values = sample.values();
-    let size = values.len().min(RESAMPLE_SIZE);
-    let (mean, shrink) = (sample.mean(), (size as f64 / values.len() as f64).sqrt());
-    let mut random = ChaCha8Rng::seed_from_u64(BOOTSTRAP_SEED);
-    let mut draw = || values[((u64::from(random.next_u32()) * values.len() as u64) >> 32) as usize];
-    let means = (0..RESAMPLES).map(|_| (0..size).map(|_| draw()).sum::<f64>() / size as f64);
-    let means = Sample::new(means).expect("there are resamples");
-    let bound = |share| mean + (means.quantile(share) - mean) * shrink;
-    (bound(0.025), bound(0.975))
+fn interval_of_mean(sample: &Sample) -> (f64, f64) {
+    let (mean, n) = (sample.mean(), sample.0.len());
+    let variance = sample.0.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / (n - 1) as f64;
+    let reach = t_quantile(n - 1) * (variance / n as f64).sqrt();
+    (mean - reach, mean + reach)
+}
+
+/// The t within which 95% of Student's distribution lies.
+///
+/// With t = √freedom · tan θ, the density of θ is proportional to cos θ to the power freedom − 1,
+/// on a bounded range. So the areas are summed in thin strips, until they reach 95% of the whole.
+fn t_quantile(freedom: usize) -> f64 {
+    const STRIPS: usize = 500;
+    let root = (freedom as f64).sqrt();
+    // Beyond this angle the density is below e⁻⁵⁰.
+    let width = FRAC_PI_2.min(10.0 / root) / STRIPS as f64;
+    let area = |strip: usize| ((strip as f64 + 0.5) * width).cos().powf(freedom as f64 - 1.0);
+    let (mut left, mut strip) = (0.95 * (0..STRIPS).map(area).sum::<f64>(), 0);
+    while left > area(strip) {
+        left -= area(strip);
+        strip += 1;
+    }
+    root * ((strip as f64 + left / area(strip)) * width).tan()
+}
+
+/// Runs of which some are known only to need at least so much.
+pub(crate) struct Censored {
+    /// Each run at the least that it can need, and at the most.
+    least: Sample,
+    most: Sample,
+}
+
+impl Censored {
+    /// Each run is a pair of bounds, which are equal if it is known.
+    pub fn new(runs: impl IntoIterator<Item = (f64, f64)>) -> Option<Self> {
+        let (least, most): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
+        Some(Self { least: Sample::new(least)?, most: Sample::new(most)? })
+    }
+
+    pub fn runs(&self) -> usize {
+        self.most.0.len()
+    }
+
+    pub fn unsolved(&self) -> usize {
+        self.runs() - self.most.0.partition_point(|value| value.is_finite())
+    }
+
+    /// The quantile, or infinity if an unsolved run could change it.
+    pub fn quantile(&self, share: f64) -> f64 {
+        let most = self.most.quantile(share);
+        if most == self.least.quantile(share) { most } else { f64::INFINITY }
+    }
+
+    /// What the quantile is at least.
+    pub fn floor(&self, share: f64) -> f64 {
+        let largest = self.least.0.iter().rfind(|value| value.is_finite()).unwrap_or(&0.0);
+        self.least.quantile(share).min(*largest)
+    }
 }
 
 /// The b for which a uniform tree of `depth` has `nodes` = 1 + b + b² + … + b^depth.
@@ -109,6 +150,9 @@ pub(crate) fn branching_factor(nodes: f64, depth: u32) -> Option<f64> {
 
 #[cfg(test)]
 mod tests {
+    use rand_chacha::ChaCha8Rng;
+    use rand_chacha::rand_core::{RngCore, SeedableRng};
+
     use super::*;
 
     #[track_caller]
@@ -138,15 +182,32 @@ mod tests {
     }
 
     #[test]
-    fn the_interval_is_scipys() {
-        // scipy.stats.bootstrap of gmean, by percentiles, with 200,000 resamples.
-        let pair =
-            |i: u32| (f64::from(i * i * 7 % 31 + 1) * 10.0, f64::from(i * 13 % 17 + 1) * 3.0);
-        let ratio = Ratio::of((1..=40).map(pair), 1.0).unwrap();
-        assert_near(ratio.estimate, 4.388_335_658_336_494, 1e-13);
-        let (low, high) = ratio.interval.unwrap();
-        assert_near(low, 3.137, 0.025);
-        assert_near(high, 6.130, 0.025);
+    fn students_quantiles_are_those_of_the_printed_tables() {
+        for (freedom, t) in [(4, 2.776_445), (9, 2.262_157), (30, 2.042_272), (1000, 1.962_339)] {
+            assert_near(t_quantile(freedom), t, 1e-4);
+        }
+    }
+
+    #[test]
+    fn intervals_cover_the_true_ratio_95_times_in_100() {
+        const TRIALS: usize = 2000;
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let mut uniform = || (f64::from(random.next_u32()) + 0.5) / 2f64.powi(32);
+        // The logarithms have the mean 0: they are normal, flat, and have long tails.
+        let shapes: [fn(f64, f64) -> f64; 3] = [
+            |u, v| (-2.0 * u.ln()).sqrt() * (std::f64::consts::TAU * v).cos(),
+            |u, _| u - 0.5,
+            |u, v| (u / v).ln(),
+        ];
+        for (shape, n) in shapes.into_iter().flat_map(|shape| [5, 10, 40].map(|n| (shape, n))) {
+            let covers = |_: &usize| {
+                let pairs = (0..n).map(|_| (3.0 * shape(uniform(), uniform()).exp(), 1.0));
+                let (low, high) = Ratio::of(pairs, 1e-30).unwrap().interval.unwrap();
+                (low..high).contains(&3.0)
+            };
+            let share = (0..TRIALS).filter(covers).count() as f64 / TRIALS as f64;
+            assert!((0.925..0.975).contains(&share), "{share} at n = {n}");
+        }
     }
 
     #[test]
@@ -155,8 +216,8 @@ mod tests {
         let e = std::f64::consts::E;
         let pairs = (0..40_000).map(|i| if i % 2 == 0 { (e, 1.0) } else { (1.0, e) });
         let (low, high) = Ratio::of(pairs, 1.0).unwrap().interval.unwrap();
-        assert_near(low.ln(), -1.96 / 200.0, 0.1);
-        assert_near(high.ln(), 1.96 / 200.0, 0.1);
+        assert_near(low.ln(), -1.96 / 200.0, 1e-3);
+        assert_near(high.ln(), 1.96 / 200.0, 1e-3);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt::Write;
+use std::hash::Hash;
 
 /// `text` on one line, with the characters that steer a terminal or break XML spelt out.
 pub(crate) fn printable(text: &str) -> String {
@@ -53,12 +54,12 @@ pub(crate) fn latex(text: &str) -> String {
             '<' | '>' | '|' => write!(escaped, "\\ensuremath{{{c}}}"),
             '"' | '`' => write!(escaped, "\\texttt{{\\char{}}}", c as u32),
             // These would be taken for part of the `\\` or the rule that ends the row before.
-            '[' | '*' | '(' if escaped.is_empty() => write!(escaped, "{{{c}}}"),
+            '[' | '*' | '(' if escaped.trim_start().is_empty() => write!(escaped, "{{{c}}}"),
             '-' | '\'' if escaped.ends_with(c) => write!(escaped, "{{}}{c}"),
             '–' => write!(escaped, "--"),
             '—' => write!(escaped, "---"),
-            _ => match latex_symbol(c) {
-                Some(name) => write!(escaped, "\\ensuremath{{\\{name}}}"),
+            _ => match SYMBOLS.iter().find(|(sign, _)| *sign == c) {
+                Some((_, name)) => write!(escaped, "\\ensuremath{{\\{name}}}"),
                 None if c.is_ascii() || is_in_tex_fonts(c) => write!(escaped, "{c}"),
                 None => {
                     write!(
@@ -73,33 +74,51 @@ pub(crate) fn latex(text: &str) -> String {
     escaped
 }
 
-fn latex_symbol(c: char) -> Option<&'static str> {
-    const SIGNS: &str = "×±≤≥→∞µαβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ";
-    const NAMES: &str = "times pm le ge to infty mu alpha beta gamma delta varepsilon zeta eta \
-        theta iota kappa lambda mu nu xi pi rho sigma tau upsilon varphi chi psi omega Gamma Delta \
-        Theta Lambda Xi Pi Sigma Phi Psi Omega";
-    NAMES.split(' ').nth(SIGNS.chars().position(|sign| sign == c)?)
-}
+/// The signs that LaTeX has in maths alone, with their commands.
+#[rustfmt::skip]
+pub(crate) const SYMBOLS: [(char, &str); 48] = [
+    ('×', "times"), ('±', "pm"), ('≤', "le"), ('≥', "ge"), ('≤', "leq"), ('≥', "geq"), ('→', "to"),
+    ('∞', "infty"), ('†', "dagger"), ('·', "cdot"), ('∗', "ast"), ('µ', "mu"), ('α', "alpha"),
+    ('β', "beta"), ('γ', "gamma"), ('δ', "delta"), ('ε', "varepsilon"), ('ε', "epsilon"),
+    ('ζ', "zeta"), ('η', "eta"), ('θ', "theta"), ('ι', "iota"), ('κ', "kappa"), ('λ', "lambda"),
+    ('μ', "mu"), ('ν', "nu"), ('ξ', "xi"), ('π', "pi"), ('ρ', "rho"), ('σ', "sigma"), ('τ', "tau"),
+    ('υ', "upsilon"), ('φ', "varphi"), ('φ', "phi"), ('χ', "chi"), ('ψ', "psi"), ('ω', "omega"),
+    ('Γ', "Gamma"), ('Δ', "Delta"), ('Θ', "Theta"), ('Λ', "Lambda"), ('Ξ', "Xi"), ('Π', "Pi"),
+    ('Σ', "Sigma"), ('Φ', "Phi"), ('Ψ', "Psi"), ('Ω', "Omega"), ('√', "surd"),
+];
 
 /// Whether pdfLaTeX can build the letter in its default font encoding.
 fn is_in_tex_fonts(c: char) -> bool {
     ('À'..='ž').contains(&c) && !"ÐÞð÷þĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų".contains(c)
 }
 
-/// For each name a different word of small letters, digits and hyphens, fit for a file or a macro.
+/// For each name a different word of small letters, digits and hyphens, short enough for a file.
 pub(crate) fn slugs<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-    const LONGEST: usize = 48;
+    slugs_within(48, names)
+}
+
+/// The same, cut after `longest` letters.
+pub(crate) fn slugs_within<'a>(
+    longest: usize,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Vec<String> {
     let mut taken = HashSet::new();
     let mut slug = |name: &str| {
         let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
         let mut stem = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
-        stem.truncate(LONGEST);
+        stem.truncate(longest);
         let stem = if stem.is_empty() { "solver" } else { stem.trim_end_matches('-') };
         let numbered = (2..).map(|number| format!("{stem}-{number}"));
         let mut candidates = [stem.to_owned()].into_iter().chain(numbered);
         candidates.find(|slug| taken.insert(slug.clone())).expect("numbers do not run out")
     };
     names.into_iter().map(&mut slug).collect()
+}
+
+/// `items` in the order of their first appearance, each once.
+pub(crate) fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
 }
 
 /// `a`, `a and b`, `a, b and c`.
@@ -125,6 +144,7 @@ mod tests {
     #[test]
     fn latex_commands_stay_text() {
         assert_eq!(latex(r"\input{x}_5%"), r"\ensuremath{\backslash}input\{x\}\_5\%");
+        assert_eq!(latex(" [Hart 1968]"), " {[}Hart 1968]");
         assert_eq!(latex("[a]--é"), "{[}a]-{}-é");
         assert_eq!(latex("εΩ"), r"\ensuremath{\varepsilon}\ensuremath{\Omega}");
     }

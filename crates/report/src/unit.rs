@@ -1,7 +1,7 @@
 //! How numbers are printed: rounded and with units for people, bare for programs.
 
 /// What a number counts or measures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Unit {
     /// Nodes or instances, or an average of them.
     Count,
@@ -13,21 +13,36 @@ pub(crate) enum Unit {
     Bytes,
     /// Nodes a second.
     Rate,
+    /// A count or a cost, with all its digits.
+    Exact,
     /// A plain number with this many decimals.
     Decimals(usize),
     /// A fraction, printed in per cent.
     Share,
     /// How many times as much.
     Factor,
+    /// In multiples of `size`, which a heading names, with this many decimals.
+    Fixed {
+        size: f64,
+        places: usize,
+    },
 }
 
 impl Unit {
     /// `value` for people to read.
     pub fn show(self, value: f64) -> String {
         match self {
+            Self::Exact if value.fract() != 0.0 => bare(value),
             Self::Count if value.fract() != 0.0 => Self::Average.show(value),
             Self::Average if value < 99.95 => format!("{value:.1}"),
-            Self::Count | Self::Average => grouped(value.round() as u128),
+            Self::Count | Self::Average | Self::Exact => grouped(value.round() as u128),
+            Self::Fixed { size, places } => match value / size {
+                many if places == 0 || many >= 999.5 => grouped(many.round() as u128),
+                few if few > 0.0 && few < 0.5 / 10f64.powi(places as i32) => {
+                    format!("<{:.places$}", 10f64.powi(-(places as i32)))
+                }
+                few => format!("{few:.places$}"),
+            },
             Self::Decimals(places) => format!("{value:.places$}"),
             Self::Share => format!("{:.1}%", value * 100.0),
             Self::RoughSeconds if value < 1e-3 => "<1 ms".to_owned(),
@@ -55,6 +70,29 @@ impl Unit {
         matches!(self, Self::Seconds | Self::Bytes).then(|| format!("{number} {name}"))
     }
 
+    /// The one multiple, with its name, in which to print values of which `least` is the smallest
+    /// above 0. There is none for the units that print all their values alike.
+    pub fn common_multiple(self, least: f64) -> Option<(f64, &'static str)> {
+        match self {
+            Self::Seconds | Self::Bytes | Self::Rate => Some(self.multiple(least * 10.0)),
+            Self::RoughSeconds => Some((1.0, "s")),
+            Self::Average if least >= 1e6 => Some((1e6, "millions")),
+            Self::Average if least >= 1e4 => Some((1e3, "thousands")),
+            Self::Average => Some((1.0, "")),
+            _ => None,
+        }
+    }
+
+    /// Multiples of `size`, with the decimals that values from `least` to `most` need.
+    pub fn fixed(size: f64, least: f64, most: f64) -> Self {
+        let places = match (least / size, most / size) {
+            (..1.0, _) | (..10.0, ..10.0) => 2,
+            (..10.0, _) | (..100.0, ..100.0) => 1,
+            _ => 0,
+        };
+        Self::Fixed { size, places }
+    }
+
     /// The largest named multiple that `value` reaches, or else the smallest.
     fn multiple(self, value: f64) -> (f64, &'static str) {
         let multiples: &[_] = match self {
@@ -68,7 +106,7 @@ impl Unit {
 
     /// The least amount that can be measured, which stands in for 0 under a logarithm.
     pub fn least(self) -> f64 {
-        if self == Self::Seconds { 1e-9 } else { 1.0 }
+        if matches!(self, Self::Seconds | Self::Decimals(_)) { 1e-9 } else { 1.0 }
     }
 }
 
@@ -76,6 +114,11 @@ impl Unit {
 pub(crate) fn bare(value: f64) -> String {
     let is_exact = (value * 4.0).fract() == 0.0;
     if is_exact { value } else { significant(value, 10) }.to_string()
+}
+
+/// `value` to four digits or to a whole number, whichever is finer, with no needless zeros.
+pub(crate) fn brief(value: f64) -> String {
+    if value.abs() >= 1000.0 { value.round() } else { significant(value, 4) }.to_string()
 }
 
 /// A whole number with commas between the thousands.

@@ -107,6 +107,8 @@ impl ExperimentArgs {
             overrides.instances = Some(self.input.read(corpus, registry)?);
         }
         let experiment = Experiment::new(&design, overrides, &resolve, &catalogue)?;
+        let solvers = experiment.solvers.iter().map(|it| it.record.clone()).collect();
+        npuz_report::check_choices(&experiment.report, solvers, &experiment.instances)?;
         experiment.notes.iter().for_each(|text| note(format_args!("note: {}", one_line(text))));
         Ok(experiment)
     }
@@ -146,7 +148,7 @@ fn is_toml(path: &Path) -> bool {
 }
 
 /// The file at `path`, or else the shipped experiment of that name.
-fn design(path: &Path) -> anyhow::Result<Design> {
+pub(in crate::cli) fn design(path: &Path) -> anyhow::Result<Design> {
     if path.exists() && !path.is_dir() {
         let design = Design::read(path);
         let hint = || format!("{} is no experiment (for boards, use --corpus)", path.display());

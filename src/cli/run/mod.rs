@@ -16,7 +16,7 @@ use npuz_harness::{Backlog, Conditions, Design, Experiment, Session, default_mem
 use npuz_record::{Manifest, Shard, shell_line};
 
 pub(super) use again::AgainArgs;
-pub(super) use experiment::ExperimentArgs;
+pub(super) use experiment::{ExperimentArgs, design};
 pub(super) use provenance::this_build;
 
 use super::interrupt::Interrupt;
@@ -84,7 +84,13 @@ impl Args {
         ))?;
 
         let mut session = Session::open(&experiment, &out, &conditions)?;
-        self.report.apply(session.report_mut(), registry);
+        let resolve = |domain: &str, spec: &str| registry.solver_in(domain, spec);
+        let speller = npuz_harness::Speller::new(
+            &session.manifest().solvers,
+            &experiment.instances,
+            &resolve,
+        );
+        self.report.apply(session.report_mut(), &speller);
         let names: Vec<&str> = session.manifest().solvers.iter().map(|it| &*it.name).collect();
         npuz_report::check(&session.manifest().report, &names)?;
         let unsaved = |error: npuz_harness::Error| {

@@ -205,6 +205,11 @@ impl Design {
         Ok(Self { source, folder: PathBuf::new(), top, corpora })
     }
 
+    /// The `[report]` table, with its specs as they are written.
+    pub fn report_table(&self) -> ReportSettings {
+        self.top.report.clone().map(Spanned::into_inner).unwrap_or_default()
+    }
+
     /// The title, which may be empty.
     pub fn title(&self) -> &str {
         &self.top.title

@@ -289,6 +289,7 @@ impl Design {
             none if none.is_empty() => Vec::from_iter(roster.spell(domain::DEFAULT, spec).ok()),
             names => names,
         };
+        report.lenient |= narrowed && report.names_columns_or_instances();
         report.solvers = report.solvers.iter().flat_map(names).collect();
         report.baseline = report.baseline.iter().flat_map(names).next();
         let each = |(spec, shown): (&String, &String)| {

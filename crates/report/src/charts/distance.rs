@@ -1,29 +1,26 @@
 //! Each measure against the distance: a median line in a quartile band.
 
-use std::collections::BTreeMap;
-
-use npuz_core::Cost;
-
-use super::{Chart, Gallery, censored, key};
-use crate::draw::{Axis, Frame, Plot, Point};
-use crate::stats::Sample;
-use crate::study::{Cohort, Measure, ShownSolver};
+use super::facets::{Facet, Facets};
+use super::{Chart, Gallery};
+use crate::draw::{Axis, Frame, Plot, Point, Style};
+use crate::label::Label;
+use crate::stats::Censored;
+use crate::study::{Bin, Cohort, Measure, ShownSolver};
 use crate::table::{csv, row};
 use crate::unit::grouped;
 
 pub(super) fn gallery(cohort: &Cohort) -> Gallery {
     use Measure::*;
-    let by_distance = cohort.by_distance();
-    let measures = [Expanded, Generated, Time, Memory, Rate, Branching, StartValue];
-    Gallery {
-        title: "Against distance",
-        caption: "Lines are medians, and bands reach from the first quartile to the third. An \
-            unsolved run ranks above every solved one, so a band ends where a quarter of the runs \
-            are unsolved and a line where half are; markers on the top border show the distances \
-            that have any. Speed is that of the solved runs. A perfect heuristic would follow the \
-            grey diagonal.",
-        charts: measures.into_iter().filter_map(|m| chart(cohort, &by_distance, m)).collect(),
-    }
+    let bins = cohort.by_distance();
+    Gallery::new(
+        "Against distance",
+        "Lines are medians, and bands reach from the first quartile to the third. Each is drawn only \
+         where no unsolved run could change it, and markers on the top border show the distances \
+         that have unsolved runs. Distances with few instances are taken together, at their mean. \
+         Speed is that of the solved runs. A perfect heuristic would follow the grey diagonal.",
+        [Expanded, Generated, Time, Memory, Rate, Branching, StartValue]
+            .map(|it| chart(cohort, &bins, it)),
+    )
 }
 
 /// A solver's runs at one distance.
@@ -36,47 +33,59 @@ struct Step {
     quartiles: [f64; 3],
 }
 
-struct Curve<'a> {
+struct Line<'a> {
     solver: &'a ShownSolver<'a>,
+    name: Label,
     steps: Vec<Step>,
 }
 
-fn chart(
-    cohort: &Cohort,
-    by_distance: &BTreeMap<Cost, Vec<usize>>,
-    measure: Measure,
-) -> Option<Chart> {
-    let curves =
-        cohort.solvers.iter().filter_map(|solver| Curve::new(solver, by_distance, measure));
-    let curves: Vec<Curve> = curves.collect();
-    let steps = || curves.iter().flat_map(|curve| &curve.steps);
+fn chart(cohort: &Cohort, bins: &[Bin], measure: Measure) -> Option<Chart> {
+    let mut lines: Vec<Line> =
+        cohort.solvers.iter().filter_map(|it| Line::new(it, bins, measure)).collect();
+    let facets = match measure {
+        Measure::StartValue => by_heuristic(cohort, &mut lines),
+        _ => Facets::of(cohort, &lines.iter().map(|line| line.solver).collect::<Vec<_>>()),
+    };
+    let steps = || lines.iter().flat_map(|line| &line.steps);
     let values = || steps().filter(|step| step.is_drawn()).flat_map(|step| step.quartiles);
     values().next()?;
 
-    let x_title = format!("Distance (moves), {} boards", cohort.label());
+    let unit = if cohort.space.has_unit_costs { "moves" } else { "cost" };
     let distances = steps().map(|step| step.distance);
+    let scale = if cohort.space.has_unit_costs { Axis::whole } else { Axis::linear };
+    let x = scale(
+        &format!("Distance ({unit}), {}", cohort.title()),
+        distances.clone().collect::<Vec<_>>(),
+    );
     let y = match measure {
-        Measure::StartValue => Axis::whole(measure.title(), values().chain(distances.clone())),
+        Measure::StartValue => scale(measure.title(), values().chain(distances.clone()).collect()),
         Measure::Branching => Axis::linear(measure.title(), values().chain([1.0])),
         _ => Axis::log(measure.title(), measure.unit(), values()),
     };
-    let stopped: Vec<&Curve> = curves.iter().filter(|curve| curve.unsolved() > 0).collect();
-    let frame = Frame {
-        legend: curves.iter().map(|curve| key(curve.solver)).collect(),
-        top_border: border_label(cohort, &curves, measure).map(|label| (stopped.len(), label)),
-        ..Frame::new(cohort.study.size, Axis::whole(&x_title, distances.clone()), y)
+    let own = |facet: &Facet| -> Vec<(&Line, Style)> {
+        let line =
+            |solver: &ShownSolver| lines.iter().find(|line| line.solver.spec() == solver.spec());
+        facet.members.iter().filter_map(|&(solver, style)| Some((line(solver)?, style))).collect()
+    };
+    let frame = |facet: &Facet| {
+        let lanes = own(facet).iter().filter(|(line, _)| line.unsolved() > 0).count();
+        let label = border_label(cohort, &own(facet), measure, facets.panels.len() > 1);
+        Frame {
+            top_border: label.map(|it| (lanes, it)),
+            ..Frame::new(cohort.study.settings.size, x.clone(), y.clone())
+        }
     };
     let title = format!("{} against distance", measure.title());
-    let svg = frame.draw(&title, |plot| {
+    let svg = facets.draw(&title, frame, |facet, plot| {
         if measure == Measure::StartValue {
             let [low, high] = [f64::min, f64::max].map(|pick| distances.clone().reduce(pick));
             low.zip(high).inspect(|&(low, high)| plot.guide((low, low), (high, high)));
         }
-        paint(plot, &curves, &stopped);
+        paint(plot, &own(facet));
     });
-    let rows = curves.iter().flat_map(|Curve { solver, steps }| {
-        steps.iter().map(|&Step { distance, runs, unsolved, quartiles: [q1, median, q3] }| {
-            row![solver.spec(), solver.name, distance, runs, unsolved, q1, median, q3]
+    let rows = lines.iter().flat_map(|Line { solver, name, steps }| {
+        steps.iter().map(move |&Step { distance, runs, unsolved, quartiles: [q1, median, q3] }| {
+            row![solver.spec(), name, distance, runs, unsolved, q1, median, q3]
         })
     });
     let header = ["solver", "name", "distance", "n", "unsolved", "q1", "median", "q3"];
@@ -84,61 +93,88 @@ fn chart(
     Some(Chart::new(cohort, &name, title, svg, csv(&header, rows)))
 }
 
-/// Runs on instances that nobody solved have no place on the axis, but must not go unmentioned.
-fn border_label(cohort: &Cohort, curves: &[Curve], measure: Measure) -> Option<String> {
-    let unknown = cohort.instances.iter().filter(|&&i| cohort.study.distance(i).is_none());
-    let values =
-        unknown.flat_map(|&i| curves.iter().filter_map(move |c| value(c.solver, measure, i)));
-    let unplaced = values.filter(|value| value.is_infinite()).count() as u128;
-    match (curves.iter().map(|curve| curve.unsolved() as u128).sum(), unplaced) {
-        (0, 0) => None,
-        (placed, 0) => Some(format!("unsolved: {}", grouped(placed))),
-        (0, _) => Some(format!("unsolved: {} of unknown distance", grouped(unplaced))),
-        (placed, _) => Some(format!(
-            "unsolved: {} (+{} of unknown distance)",
-            grouped(placed),
-            grouped(unplaced)
-        )),
+/// Keeps one line for each heuristic, under its name. Where an option changes a heuristic's values,
+/// only the solvers' names can tell its lines apart.
+fn by_heuristic<'a>(cohort: &Cohort, lines: &mut Vec<Line<'a>>) -> Facets<'a> {
+    let heuristic = |line: &Line<'a>| line.solver.parts.heuristic;
+    for line in std::mem::take(lines) {
+        if !lines.iter().any(|kept| heuristic(kept) == heuristic(&line) && kept.steps == line.steps)
+        {
+            lines.push(line);
+        }
     }
+    let heuristics: Vec<&str> = lines.iter().map(heuristic).collect();
+    for (line, &own) in lines.iter_mut().zip(&heuristics) {
+        if !own.is_empty() && heuristics.iter().filter(|&&other| other == own).count() == 1 {
+            line.name = cohort.study.label(own);
+        }
+    }
+    let places: Vec<String> = (0..lines.len()).map(|place| place.to_string()).collect();
+    let styles = Style::assign(&places.iter().map(String::as_str).collect::<Vec<_>>());
+    Facets::single(
+        cohort,
+        lines.iter().zip(styles).map(|(it, style)| (it.solver, it.name.clone(), style)).collect(),
+    )
 }
 
-fn value(solver: &ShownSolver, measure: Measure, instance: usize) -> Option<f64> {
-    match measure {
+/// Runs on instances that nobody solved have no place on the axis, but must not go unmentioned.
+fn border_label(
+    cohort: &Cohort,
+    lines: &[(&Line, Style)],
+    measure: Measure,
+    is_narrow: bool,
+) -> Option<String> {
+    let unknown = cohort.instances.iter().filter(|&&i| cohort.study.distance(i).is_none());
+    let runs = unknown
+        .flat_map(|&i| lines.iter().filter_map(move |(it, _)| bounds(it.solver, measure, i)));
+    let unplaced = runs.filter(|(_, most)| most.is_infinite()).count() as u128;
+    let counts = match (lines.iter().map(|(line, _)| line.unsolved() as u128).sum(), unplaced) {
+        (0, 0) => return None,
+        (placed, _) if unplaced == 0 || is_narrow => grouped(placed + unplaced),
+        (0, _) => format!("{} of unknown distance", grouped(unplaced)),
+        (placed, _) => format!("{} (+{} of unknown distance)", grouped(placed), grouped(unplaced)),
+    };
+    Some(format!("unsolved: {counts}"))
+}
+
+fn bounds(solver: &ShownSolver, measure: Measure, instance: usize) -> Option<(f64, f64)> {
+    let known = match measure {
         // The heuristic's value is known however the run ended.
         Measure::StartValue => solver.attempt(instance)?.row.h_start,
         Measure::Rate => solver.value(measure, instance),
-        _ => censored(solver, measure, instance),
-    }
+        _ => return solver.bounds(measure, instance),
+    };
+    known.zip(known)
 }
 
-fn paint(plot: &Plot, curves: &[Curve], stopped: &[&Curve]) {
+fn paint(plot: &Plot, lines: &[(&Line, Style)]) {
     // Solvers with the same counts share one band, and take turns with their markers.
-    let twins =
-        |curve: &Curve, others: &[Curve]| others.iter().filter(|o| o.steps == curve.steps).count();
-    for (place, curve) in curves.iter().enumerate() {
-        if twins(curve, &curves[..place]) == 0 {
-            for stretch in curve.steps.split(|step| step.quartiles[2].is_infinite()) {
+    let twins = |line: &Line, others: &[(&Line, Style)]| {
+        others.iter().filter(|it| it.0.steps == line.steps).count()
+    };
+    for (place, &(line, style)) in lines.iter().enumerate() {
+        if twins(line, &lines[..place]) == 0 {
+            for stretch in line.steps.split(|step| step.quartiles.iter().any(|it| it.is_infinite()))
+            {
                 let range = |step: &Step| (step.distance, step.quartiles[0], step.quartiles[2]);
-                plot.band(&stretch.iter().map(range).collect::<Vec<_>>(), curve.solver.style);
+                plot.band(&stretch.iter().map(range).collect::<Vec<_>>(), style);
             }
         }
     }
-    for curve in curves {
-        for stretch in curve.stretches() {
-            plot.line(stretch.iter().map(Step::median), curve.solver.style);
-        }
+    for &(line, style) in lines {
+        line.stretches().for_each(|stretch| plot.line(stretch.iter().map(Step::median), style));
     }
-    for (place, curve) in curves.iter().enumerate() {
-        let (turn, turns) = (twins(curve, &curves[..place]), twins(curve, curves));
-        for stretch in curve.stretches() {
+    for (place, &(line, style)) in lines.iter().enumerate() {
+        let (turn, turns) = (twins(line, &lines[..place]), twins(line, lines));
+        for stretch in line.stretches() {
             let medians = stretch.iter().skip(turn).step_by(turns).map(Step::median);
-            plot.markers(&medians.collect::<Vec<_>>(), curve.solver.style);
+            plot.markers(&medians.collect::<Vec<_>>(), style);
         }
     }
-    for (lane, curve) in stopped.iter().rev().enumerate() {
-        for step in curve.steps.iter().filter(|step| step.unsolved > 0) {
+    for (lane, (line, style)) in lines.iter().rev().filter(|it| it.0.unsolved() > 0).enumerate() {
+        for step in line.steps.iter().filter(|step| step.unsolved > 0) {
             let (x, _) = plot.at((step.distance, 0.0));
-            curve.solver.style.mark_scaled(plot.canvas, (x, plot.top_lane(lane)), 0.85);
+            style.mark_scaled(plot.canvas, (x, plot.top_lane(lane)), 0.85);
         }
     }
 }
@@ -153,23 +189,20 @@ impl Step {
     }
 }
 
-impl<'a> Curve<'a> {
-    fn new(
-        solver: &'a ShownSolver<'a>,
-        by_distance: &BTreeMap<Cost, Vec<usize>>,
-        measure: Measure,
-    ) -> Option<Self> {
-        let step = |(&distance, instances): (&Cost, &Vec<usize>)| {
-            let sample = Sample::new(instances.iter().filter_map(|&i| value(solver, measure, i)))?;
+impl<'a> Line<'a> {
+    fn new(solver: &'a ShownSolver<'a>, bins: &[Bin], measure: Measure) -> Option<Self> {
+        let step = |bin: &Bin| {
+            let runs =
+                Censored::new(bin.instances.iter().filter_map(|&i| bounds(solver, measure, i)))?;
             Some(Step {
-                distance: distance.into(),
-                runs: sample.values().len(),
-                unsolved: sample.values().iter().filter(|value| value.is_infinite()).count(),
-                quartiles: [0.25, 0.5, 0.75].map(|share| sample.quantile(share)),
+                distance: bin.mean,
+                runs: runs.runs(),
+                unsolved: runs.unsolved(),
+                quartiles: [0.25, 0.5, 0.75].map(|share| runs.quantile(share)),
             })
         };
-        let steps: Vec<Step> = by_distance.iter().filter_map(step).collect();
-        (!steps.is_empty()).then_some(Self { solver, steps })
+        let steps: Vec<Step> = bins.iter().filter_map(step).collect();
+        (!steps.is_empty()).then(|| Self { solver, name: solver.name.clone(), steps })
     }
 
     fn unsolved(&self) -> usize {

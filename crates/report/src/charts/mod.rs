@@ -1,14 +1,16 @@
-//! The figures of a report. Each is about one cohort of instances.
+//! The figures that every report has. Each is about one cohort of instances.
 
 mod by_solver;
 mod cactus;
 mod distance;
+mod facets;
 mod quality;
 mod scatter;
+mod sweeps;
 
 use crate::Figure;
-use crate::draw::Style;
-use crate::study::{Cohort, Measure, ShownSolver};
+use crate::study::Cohort;
+use crate::tidy::Schema;
 
 /// A figure with its place in a report.
 pub(crate) struct Chart {
@@ -20,38 +22,38 @@ pub(crate) struct Chart {
 
 /// Charts that are read in the same way.
 pub(crate) struct Gallery {
-    pub title: &'static str,
-    pub caption: &'static str,
+    pub title: String,
+    pub caption: String,
     pub charts: Vec<Chart>,
 }
 
 /// The figures that have something to show about `cohort`.
-pub(crate) fn galleries(cohort: &Cohort) -> Vec<Gallery> {
-    let mut galleries = vec![by_solver::gallery(cohort)];
-    if cohort.is_solvable {
-        galleries.insert(0, distance::gallery(cohort));
-        galleries.extend([
+pub(crate) fn galleries(cohort: &Cohort, schema: &Schema) -> Vec<Gallery> {
+    let mut galleries = match cohort.is_solvable {
+        true => vec![
+            sweeps::gallery(cohort, schema),
             quality::gallery(cohort),
+            sweeps::anytime_gallery(cohort, schema),
+            distance::gallery(cohort),
+            by_solver::gallery(cohort),
             cactus::gallery(cohort),
             scatter::gallery(cohort),
-        ]);
-    }
+        ],
+        false => vec![by_solver::gallery(cohort)],
+    };
     galleries.retain(|gallery| !gallery.charts.is_empty());
     galleries
 }
 
-impl Chart {
-    fn new(cohort: &Cohort, name: &str, title: String, svg: String, csv: String) -> Self {
-        Self { name: format!("{name}-{}", cohort.slug()), title, figure: Figure { svg, csv } }
+impl Gallery {
+    fn new(title: &str, caption: &str, charts: impl IntoIterator<Item = Option<Chart>>) -> Self {
+        let charts = charts.into_iter().flatten().collect();
+        Self { title: title.to_owned(), caption: caption.to_owned(), charts }
     }
 }
 
-/// The value of a run that was tried, with infinity for one that found no solution.
-fn censored(solver: &ShownSolver, measure: Measure, instance: usize) -> Option<f64> {
-    let stopped = solver.tried(instance) && !solver.completed(instance);
-    if stopped { Some(f64::INFINITY) } else { solver.value(measure, instance) }
-}
-
-fn key<'a>(solver: &ShownSolver<'a>) -> (&'a str, Style) {
-    (solver.name, solver.style)
+impl Chart {
+    fn new(cohort: &Cohort, name: &str, title: String, svg: String, csv: String) -> Self {
+        Self { name: format!("{name}-{}", cohort.slug), title, figure: Figure { svg, csv } }
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::font::{EXPONENT_SIZE, TEXT_SIZE};
 use super::{Align, Canvas, Point, text_width};
-use crate::unit::{Unit, grouped};
+use crate::unit::{Unit, bare, grouped};
 
 #[derive(Clone)]
 pub(crate) struct Axis {
@@ -11,6 +11,8 @@ pub(crate) struct Axis {
     /// The ends, as exponents on a logarithmic scale.
     low: f64,
     high: f64,
+    /// The only values that get ticks, with their labels, unless there is none.
+    marks: Vec<(f64, String)>,
 }
 
 #[derive(Clone, Copy)]
@@ -23,6 +25,7 @@ enum Scale {
     Linear {
         least_step: f64,
     },
+    Named,
     /// Places that the figure labels itself.
     Bare,
 }
@@ -49,14 +52,14 @@ impl Axis {
         if high - low >= 3.0 && least - low > 0.4 && !has_zero {
             low = least - 0.1;
         }
-        Self { title: title.to_owned(), scale: Scale::Log { unit, has_zero }, low, high }
+        Self::new(title, Scale::Log { unit, has_zero }, low, high)
     }
 
     /// From the least to the greatest of some whole `values`.
     pub fn whole(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
         let (low, high) = extent(values).unwrap_or((0.0, 0.0));
         let (low, high) = if low < high { (low, high) } else { ((low - 1.0).max(0.0), high + 1.0) };
-        Self { title: title.to_owned(), scale: Scale::Linear { least_step: 1.0 }, low, high }
+        Self::new(title, Scale::Linear { least_step: 1.0 }, low, high)
     }
 
     /// Round numbers around the finite `values`.
@@ -64,13 +67,41 @@ impl Axis {
         let (low, high) = extent(values).unwrap_or((0.0, 1.0));
         let step = round_step(((high - low) / 6.0).max(0.01));
         let (low, high) = ((low / step + 1e-9).floor() * step, (high / step - 1e-9).ceil() * step);
-        let scale = Scale::Linear { least_step: step };
-        Self { title: title.to_owned(), scale, low, high: high.max(low + step) }
+        Self::new(title, Scale::Linear { least_step: step }, low, high.max(low + step))
+    }
+
+    /// The few `values` that a setting was given, each with its tick. The scale is logarithmic if
+    /// they grow by factors, as 10, 100 and 1000 do.
+    pub fn swept(title: &str, values: &[f64]) -> Self {
+        let (low, high) = extent(values.iter().copied()).unwrap_or((0.0, 0.0));
+        let is_even = |steps: &[f64]| (steps[0] + steps[2] - 2.0 * steps[1]).abs() < 1e-9 * high;
+        let axis = match low > 0.0 && high >= 5.0 * low && !values.windows(3).all(is_even) {
+            true => Self::new(
+                title,
+                Scale::Log { unit: Unit::Count, has_zero: false },
+                low.log10(),
+                high.log10(),
+            ),
+            false if low < high => Self::new(title, Scale::Linear { least_step: 1.0 }, low, high),
+            false => Self::new(title, Scale::Linear { least_step: 1.0 }, low - 1.0, high + 1.0),
+        };
+        Self { marks: values.iter().map(|&value| (value, bare(value))).collect(), ..axis }
+    }
+
+    /// The `names` at the places 0, 1, 2…
+    pub fn named(title: &str, names: impl IntoIterator<Item = String>) -> Self {
+        let marks: Vec<_> = (0..).map(f64::from).zip(names).collect();
+        let axis = Self::new(title, Scale::Named, -0.4, marks.len().max(1) as f64 - 0.6);
+        Self { marks, ..axis }
+    }
+
+    fn new(title: &str, scale: Scale, low: f64, high: f64) -> Self {
+        Self { title: title.to_owned(), scale, low, high, marks: Vec::new() }
     }
 
     /// From 0 to 1, with no title and no ticks.
     pub fn bare() -> Self {
-        Self { title: String::new(), scale: Scale::Bare, low: 0.0, high: 1.0 }
+        Self::new("", Scale::Bare, 0.0, 1.0)
     }
 
     pub fn titled(self, title: &str) -> Self {
@@ -94,7 +125,9 @@ impl Axis {
 
     /// The places of the powers of ten, and on a short scale of their multiples.
     pub(super) fn minor_ticks(&self) -> Vec<f64> {
-        let Scale::Log { has_zero, .. } = self.scale else { return Vec::new() };
+        let (Scale::Log { has_zero, .. }, []) = (self.scale, &self.marks[..]) else {
+            return Vec::new();
+        };
         let multiples = if self.high - self.low <= 4.0 { 1..=9 } else { 1..=1 };
         let decades = self.low.floor() as i32 + i32::from(has_zero)..=self.high as i32;
         let logs = decades
@@ -104,24 +137,52 @@ impl Axis {
 
     /// As many round ticks as fit in `length` if each needs its `room`.
     pub(super) fn ticks(&self, length: f64, room: impl Fn(&Tick) -> f64) -> Vec<Tick> {
-        let fits = |ticks: &Vec<Tick>| {
+        let fits = |ticks: &[Tick]| {
             ticks.windows(2).all(|pair| {
                 let apart = (pair[1].position - pair[0].position) * length;
                 apart >= (room(&pair[0]) + room(&pair[1])) / 2.0
             })
         };
         let ticks = match self.scale {
-            Scale::Bare => None,
+            _ if !self.marks.is_empty() => Some(self.marked(fits)),
+            Scale::Bare | Scale::Named => None,
             Scale::Log { unit, has_zero } => {
-                (1..100).map(|stride| self.powers(unit, has_zero, stride)).find(fits)
+                (1..100).map(|stride| self.powers(unit, has_zero, stride)).find(|ticks| fits(ticks))
             }
             Scale::Linear { least_step } => {
                 let first = round_step(((self.high - self.low) / 10.0).max(least_step));
                 let steps = std::iter::successors(Some(first), |step| Some(round_step(step * 1.5)));
-                steps.take(20).map(|step| self.multiples(step)).find(fits)
+                steps.take(20).map(|step| self.multiples(step)).find(|ticks| fits(ticks))
             }
         };
         ticks.unwrap_or_default()
+    }
+
+    /// Whether names are too long to lie side by side along `length`, and must stand upright.
+    pub(super) fn is_crowded(&self, length: f64) -> bool {
+        let room = length / (self.high - self.low) - 4.0;
+        let pair_width =
+            |pair: &[(f64, String)]| (text_width(&pair[0].1) + text_width(&pair[1].1)) / 2.0;
+        let mut ends = self.marks.first().into_iter().chain(self.marks.last());
+        matches!(self.scale, Scale::Named)
+            && (self.marks.windows(2).any(|pair| pair_width(pair) > room)
+                || ends.any(|(_, name)| text_width(name) > 0.8 * room + 15.0))
+    }
+
+    /// The marks, but for those that would run into the one before.
+    fn marked(&self, fits: impl Fn(&[Tick]) -> bool) -> Vec<Tick> {
+        let mut ticks = Vec::new();
+        for (value, text) in &self.marks {
+            ticks.push(Tick {
+                position: self.position(*value),
+                text: text.clone(),
+                exponent: String::new(),
+            });
+            if !fits(&ticks[ticks.len().saturating_sub(2)..]) {
+                ticks.pop();
+            }
+        }
+        ticks
     }
 
     fn powers(&self, unit: Unit, has_zero: bool, stride: i32) -> Vec<Tick> {
@@ -147,7 +208,7 @@ impl Axis {
         let tick = |number: i64| {
             let value = number as f64 * step;
             let text = match places {
-                0 => grouped(value.round() as u128),
+                0 if value >= 0.0 => grouped(value.round() as u128),
                 _ => format!("{value:.places$}"),
             };
             Tick { position: self.place(value), text, exponent: String::new() }
@@ -173,6 +234,11 @@ impl Tick {
         if !self.exponent.is_empty() {
             canvas.exponent(&self.exponent, joint);
         }
+    }
+
+    /// Writes the label upwards, so that it ends at the point.
+    pub fn label_below(&self, canvas: &Canvas, (x, y): Point) {
+        canvas.text_up_to(&self.text, (x, y));
     }
 
     pub fn label_around(&self, canvas: &Canvas, (x, y): Point) {

@@ -6,13 +6,18 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::font::{EXPONENT_SIZE, FAMILIES, HALF_HEIGHT, TEXT_SIZE};
-use super::style::INK;
+use super::style::{INK, Style};
 use crate::text::{html, printable};
 
 /// plotters rounds to whole units, which makes lines wobble unless the units are small.
 const UNITS_PER_POINT: f64 = 10.0;
 /// plotters divides the size of a font by this.
 const FONT_FACTOR: f64 = 1.24;
+
+/// plotters has no dashes. So each pattern is drawn with an opacity that nothing else has, which is
+/// then replaced by the lengths of its dashes and gaps.
+const DASHES: [(f64, &str); 4] =
+    [(0.991, "40 18"), (0.992, "10 14"), (0.993, "48 14 10 14"), (0.994, "20 28")];
 
 pub(crate) type Point = (f64, f64);
 
@@ -43,6 +48,10 @@ impl Canvas<'_> {
         for default in [r#" opacity="1""#, r#" dy="-0.5ex""#, r#" font-family="sans-serif""#] {
             body = body.replace(default, "");
         }
+        for (opacity, lengths) in DASHES {
+            let dashed = format!(r#" stroke-dasharray="{lengths}""#);
+            body = body.replace(&format!(r#" opacity="{opacity}""#), &dashed);
+        }
         let (width, height) = (across as f64 / UNITS_PER_POINT, down as f64 / UNITS_PER_POINT);
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}pt\" height=\"{height}pt\" \
@@ -56,6 +65,14 @@ impl Canvas<'_> {
         let points: Vec<_> = points.into_iter().map(units).collect();
         let style = colour.stroke_width((width * UNITS_PER_POINT).round() as u32);
         self.put(PathElement::new(points, style));
+    }
+
+    /// A line in the colour and the dashes of `style`.
+    pub fn curve(&self, points: impl IntoIterator<Item = Point>, style: Style) {
+        let pattern = (style.dashes % (DASHES.len() + 1)).checked_sub(1);
+        let colour = style.colour().mix(pattern.map_or(1.0, |pattern| DASHES[pattern].0));
+        let points: Vec<_> = points.into_iter().map(units).collect();
+        self.put(PathElement::new(points, colour.stroke_width(UNITS_PER_POINT as u32)));
     }
 
     pub fn polygon(&self, points: impl IntoIterator<Item = Point>, colour: impl Color) {
@@ -85,6 +102,12 @@ impl Canvas<'_> {
     pub fn text_upwards(&self, text: &str, (x, y): Point) {
         let font = font(TEXT_SIZE).transform(FontTransform::Rotate270);
         self.write(text, (x + HALF_HEIGHT, y), Align::Centre, font);
+    }
+
+    /// Writes `text` from bottom to top, so that it ends at the point.
+    pub fn text_up_to(&self, text: &str, (x, y): Point) {
+        let font = font(TEXT_SIZE).transform(FontTransform::Rotate270);
+        self.write(text, (x + HALF_HEIGHT, y), Align::Right, font);
     }
 
     fn write(&self, text: &str, baseline: Point, align: Align, font: FontDesc) {

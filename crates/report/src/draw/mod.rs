@@ -5,15 +5,19 @@
 
 mod axis;
 mod canvas;
+mod curves;
 mod font;
+mod frame;
 mod legend;
 mod plot;
 mod style;
 
 pub(crate) use axis::Axis;
 pub(crate) use canvas::{Align, Canvas, Point};
+pub(crate) use curves::{Curve, Curves, Panel};
 pub(crate) use font::{LINE_HEIGHT, text_width, wrap};
-pub(crate) use plot::{Frame, Plot};
+pub(crate) use frame::Frame;
+pub(crate) use plot::Plot;
 pub(crate) use style::{GREY, Style};
 
 use npuz_record::FigureSize;

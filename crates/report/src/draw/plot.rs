@@ -1,117 +1,26 @@
-//! Two axes with a legend, and the marks that go between them.
+//! Two axes on a page, and the marks that go between them.
 
-use npuz_record::FigureSize;
 use plotters::style::{Color, RGBColor, WHITE};
 
 use super::axis::Tick;
-use super::legend::Legend;
 use super::style::{FAINT, INK};
-use super::{Align, Axis, Canvas, GREY, LINE_HEIGHT, Point, Style, text_width, width_of, wrap};
+use super::{Align, Canvas, Frame, GREY, LINE_HEIGHT, Point, Style, text_width};
 
-pub(super) const LINE_WIDTH: f64 = 1.0;
-const MARGIN: f64 = 2.0;
 const TICK_LENGTH: f64 = 2.5;
 /// Between the frame and the ends of the scales, so that no marker is cut by an axis.
-const INSET: f64 = 4.0;
-const LANE_WIDTH: f64 = 6.5;
+pub(super) const INSET: f64 = 4.0;
+pub(super) const LANE_WIDTH: f64 = 6.5;
 const BORDER: RGBColor = RGBColor(0xf0, 0xf0, 0xf0);
-
-/// What a plot is made of, apart from its data.
-pub(crate) struct Frame<'a> {
-    pub size: FigureSize,
-    pub x: Axis,
-    pub y: Axis,
-    /// The height between the ends of the y scale.
-    pub height: f64,
-    /// Whether the x scale is as long as the y scale, where the figure is wide enough.
-    pub is_square: bool,
-    pub legend: Vec<(&'a str, Style)>,
-    /// Whether the marks are joined by lines.
-    pub has_lines: bool,
-    /// The number of lanes for unsolved runs along the top border, and their label.
-    pub top_border: Option<(usize, String)>,
-    /// The label of one such lane along the right border.
-    pub right_border: Option<String>,
-}
 
 /// A [`Frame`] on its page.
 pub(crate) struct Plot<'a, 'b> {
     pub canvas: &'a Canvas<'b>,
-    frame: &'a Frame<'a>,
+    pub(super) frame: &'a Frame<'a>,
     /// The ends of the scales on the page.
-    left: f64,
-    right: f64,
-    top: f64,
-    bottom: f64,
-}
-
-impl Frame<'_> {
-    pub fn new(size: FigureSize, x: Axis, y: Axis) -> Self {
-        let height = if size == FigureSize::OneColumn { 125.0 } else { 165.0 };
-        let (legend, top_border, right_border) = (Vec::new(), None, None);
-        Self {
-            size,
-            x,
-            y,
-            height,
-            is_square: false,
-            legend,
-            has_lines: true,
-            top_border,
-            right_border,
-        }
-    }
-
-    /// The SVG of the plot, with the data that `paint` adds.
-    pub fn draw(&self, title: &str, paint: impl FnOnce(&Plot)) -> String {
-        let width = width_of(self.size);
-        let y_title = title_lines(&self.y, self.height + 2.0 * INSET);
-        let y_ticks = self.y.ticks(self.height, |_| LINE_HEIGHT + 1.0);
-        let y_labels = y_ticks.iter().map(|tick| tick.width() + 7.5).fold(4.0, f64::max);
-        let left = MARGIN + LINE_HEIGHT * y_title.len() as f64 + y_labels + INSET;
-
-        // The last label of the x axis may reach past its end.
-        let x_room = |tick: &Tick| tick.width() + 5.0;
-        let last_label = self.x.ticks(width - left, x_room).pop().map_or(0.0, |tick| tick.width());
-        let right_border =
-            self.right_border.as_ref().map_or(0.0, |_| LANE_WIDTH + LINE_HEIGHT + 3.0);
-        let right = width - MARGIN - (last_label / 2.0 + 2.0).max(INSET + right_border);
-        let spare = if self.is_square { (right - left - self.height).max(0.0) / 2.0 } else { 0.0 };
-        let (left, right) = (left + spare, right - spare);
-        let x_ticks = self.x.ticks(right - left, x_room);
-        let middle = (left + right) / 2.0;
-        let x_title = title_lines(&self.x, 2.0 * (middle.min(width - middle) - MARGIN));
-
-        let legend = Legend::new(&self.legend, width - 2.0 * MARGIN);
-        let top_border = self.top_border.as_ref();
-        let top_border =
-            top_border.map_or(0.0, |(n, _)| LANE_WIDTH * *n as f64 + LINE_HEIGHT + 2.0);
-        let legend_gap = if self.legend.is_empty() { 2.0 } else { 5.0 };
-        let top = MARGIN + legend.height() + legend_gap + top_border + INSET;
-        let bottom = top + self.height;
-        let x_title_top = bottom + INSET + 16.0;
-        let height = x_title_top + LINE_HEIGHT * x_title.len() as f64 + MARGIN;
-
-        Canvas::page(title, (width, height), |canvas| {
-            let legend_left = (middle - legend.width() / 2.0).min(width - MARGIN - legend.width());
-            legend.draw(canvas, legend_left.max(MARGIN), MARGIN, self.has_lines);
-            let line_middles = (0..).map(|line| LINE_HEIGHT * (f64::from(line) + 0.5));
-            for (line, offset) in y_title.iter().zip(line_middles.clone()) {
-                canvas.text_upwards(line, (MARGIN + spare + offset - 1.0, (top + bottom) / 2.0));
-            }
-            for (line, offset) in x_title.iter().zip(line_middles) {
-                canvas.text(line, (middle, x_title_top + offset), Align::Centre);
-            }
-            let plot = Plot { canvas, frame: self, left, right, top, bottom };
-            plot.borders();
-            plot.axes(&x_ticks, &y_ticks);
-            paint(&plot);
-        })
-    }
-}
-
-fn title_lines(axis: &Axis, length: f64) -> Vec<String> {
-    if axis.title.is_empty() { Vec::new() } else { wrap(&axis.title, length) }
+    pub(super) left: f64,
+    pub(super) right: f64,
+    pub(super) top: f64,
+    pub(super) bottom: f64,
 }
 
 impl Plot<'_, '_> {
@@ -151,11 +60,35 @@ impl Plot<'_, '_> {
     }
 
     pub fn line(&self, points: impl IntoIterator<Item = Point>, style: Style) {
-        self.canvas.line(
-            points.into_iter().map(|point| self.at(point)),
-            style.colour(),
-            LINE_WIDTH,
-        );
+        self.canvas.curve(points.into_iter().map(|point| self.at(point)), style);
+    }
+
+    /// A line that keeps each of its values until the next.
+    pub fn stairs(&self, corners: &[Point], style: Style) {
+        let steps = corners.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
+        self.line(corners.first().copied().into_iter().chain(steps), style);
+    }
+
+    /// Writes each note beside its point, unless it would cover another note or one of `marks`.
+    pub fn annotate(&self, notes: &[(Point, &str)], marks: &[Point]) {
+        let marks = marks.iter().map(|&mark| (self.at(mark), (3.0, 3.0)));
+        let mut taken: Vec<(Point, Point)> = marks.collect();
+        for &(point, note) in notes {
+            let ((x, y), half) = (self.at(point), (text_width(note) / 2.0, 4.0));
+            let is_free = |&(x, y): &Point| {
+                let is_apart = |&(at, size): &(Point, Point)| {
+                    (at.0 - x).abs() >= size.0 + half.0 || (at.1 - y).abs() >= size.1 + half.1
+                };
+                (self.left - INSET + half.0..self.right + INSET - half.0).contains(&x)
+                    && (self.top - INSET..self.bottom).contains(&y)
+                    && taken.iter().all(is_apart)
+            };
+            let places = [(x + half.0 + 3.5, y - 4.5), (x, y - 8.0), (x - half.0 - 3.5, y + 4.5)];
+            if let Some(place) = places.into_iter().find(is_free) {
+                self.canvas.text(note, place, Align::Centre);
+                taken.push((place, half));
+            }
+        }
     }
 
     /// Marks the last of `points`, and the others as densely as there is room for. The series of
@@ -189,7 +122,7 @@ impl Plot<'_, '_> {
         self.bottom - (self.bottom - self.top) * position
     }
 
-    fn borders(&self) {
+    pub(super) fn borders(&self) {
         let (left, bottom) = (self.left - INSET, self.bottom + INSET);
         let lanes = self.frame.top_border.as_ref().map_or(0, |&(lanes, _)| lanes);
         let (inner_top, inner_right) = (self.top - INSET, self.right + INSET);
@@ -211,7 +144,7 @@ impl Plot<'_, '_> {
         }
     }
 
-    fn axes(&self, x_ticks: &[Tick], y_ticks: &[Tick]) {
+    pub(super) fn axes(&self, x_ticks: &[Tick], y_ticks: &[Tick], is_upright: bool) {
         let canvas = self.canvas;
         let (left, right) = (self.left - INSET, self.right + INSET);
         let (top, bottom) = (self.top - INSET, self.bottom + INSET);
@@ -222,7 +155,10 @@ impl Plot<'_, '_> {
                 canvas.line([(x, top), (x, bottom)], FAINT, 0.4);
             }
             stroke((x, bottom), (x, bottom + TICK_LENGTH));
-            tick.label_around(canvas, (x, bottom + 9.5));
+            match is_upright {
+                true => tick.label_below(canvas, (x, bottom + TICK_LENGTH + 2.0)),
+                false => tick.label_around(canvas, (x, bottom + 9.5)),
+            }
         }
         for tick in y_ticks {
             let y = self.up(tick.position);

@@ -1,8 +1,11 @@
-//! A colour and a marker for each solver.
+//! A colour, a line and a marker for each solver.
+
+use std::collections::HashMap;
 
 use plotters::style::{RGBColor, WHITE};
 
 use super::{Canvas, Point};
+use crate::text::distinct;
 
 pub(crate) const INK: RGBColor = RGBColor(0, 0, 0);
 pub(crate) const GREY: RGBColor = RGBColor(0x88, 0x88, 0x88);
@@ -35,23 +38,39 @@ const OUTLINES: [&[Point]; 5] = [
 ];
 const DISC_RADIUS: f64 = 2.1;
 
-/// Ten styles differ in both colour and marker, and a hundred in at least one.
+/// The colour tells the algorithm, and the dashes the heuristic. The marker is the solver's own, so
+/// that a figure reads in greyscale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Style(usize);
+pub(crate) struct Style {
+    pub hue: usize,
+    /// 0 is a solid line.
+    pub dashes: usize,
+    marker: usize,
+}
 
 impl Style {
     /// For a figure with one series, which is no solver.
-    pub const PLAIN: Self = Self(2);
+    pub const PLAIN: Self = Self { hue: 2, dashes: 0, marker: 2 };
 
-    /// A different style for each of the specs.
+    /// A different style for each of the specs. If all are of one algorithm, colour is free to tell
+    /// them apart.
     pub fn assign(specs: &[&str]) -> Vec<Self> {
-        let mut free = (0..).filter(|&n| MAIN_SOLVERS.get(n).is_none_or(|s| !specs.contains(s)));
-        let main = |spec| MAIN_SOLVERS.iter().position(|main| main == spec);
-        specs.iter().filter_map(|spec| main(spec).or_else(|| free.next())).map(Self).collect()
+        let algorithms: Vec<&str> = specs.iter().map(|spec| word(spec, 0)).collect();
+        let markers = numbered(specs, MAIN_SOLVERS);
+        if algorithms.iter().all(|algorithm| *algorithm == algorithms[0]) {
+            let style = |marker| Self { hue: marker, dashes: 0, marker };
+            return markers.into_iter().map(style).collect();
+        }
+        let hues = numbered(&algorithms, MAIN_SOLVERS.map(|spec| word(spec, 0)));
+        let heuristics =
+            distinct(specs.iter().map(|spec| word(spec, 1)).filter(|it| !it.is_empty()));
+        let dashes = |spec| heuristics.iter().position(|&it| it == word(spec, 1)).unwrap_or(0);
+        let looks = specs.iter().zip(hues).zip(markers);
+        looks.map(|((spec, hue), marker)| Self { hue, dashes: dashes(spec), marker }).collect()
     }
 
     pub fn colour(self) -> RGBColor {
-        COLOURS[self.0 % COLOURS.len()]
+        COLOURS[self.hue % COLOURS.len()]
     }
 
     pub fn mark(self, canvas: &Canvas, centre: Point) {
@@ -66,7 +85,7 @@ impl Style {
     }
 
     pub fn mark_scaled(self, canvas: &Canvas, (x, y): Point, scale: f64) {
-        let marker = self.0 + self.0 / COLOURS.len();
+        let marker = self.marker + self.marker / COLOURS.len();
         let fill = |scale: f64, colour| match OUTLINES[marker % OUTLINES.len()] {
             [] => canvas.disc((x, y), DISC_RADIUS * scale, colour),
             corners => {
@@ -82,4 +101,17 @@ impl Style {
             fill(scale, self.colour());
         }
     }
+}
+
+/// The algorithm of a spec at place 0, and its heuristic at 1.
+fn word(spec: &str, place: usize) -> &str {
+    spec.split(':').nth(place).filter(|word| place == 0 || !word.contains('=')).unwrap_or_default()
+}
+
+/// A number for each different one of `names`. Those that are `fixed` have their places there.
+fn numbered(names: &[&str], fixed: [&str; 4]) -> Vec<usize> {
+    let mut free = (0..).filter(|&n| fixed.get(n).is_none_or(|name| !names.contains(name)));
+    let mut numbers: HashMap<&str, usize> = fixed.into_iter().zip(0..).collect();
+    let mut number = |name| *numbers.entry(name).or_insert_with(|| free.next().unwrap_or(0));
+    names.iter().map(|name| number(name)).collect()
 }

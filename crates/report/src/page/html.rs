@@ -1,6 +1,10 @@
 //! `report.html`, which holds everything that it shows.
 
+use npuz_record::FigureSize;
+
 use super::{Page, Section};
+use crate::charts::Gallery;
+use crate::draw::width_of;
 use crate::table::Table;
 use crate::text::html;
 
@@ -16,15 +20,20 @@ impl Page<'_> {
         for (failure, command) in self.failures() {
             body += &format!("<p>{}</p>\n{}", html(&failure), code(command));
         }
+        body += "</div>\n<div class=\"main\">\n";
+        body.extend(
+            self.main_tables.iter().map(|it| format!("<section>\n{}</section>\n", table("h3", it))),
+        );
         body += "</div>\n<ul class=\"notes\">\n";
         body.extend(self.notes.iter().map(|note| format!("<li>{}</li>\n", html(note))));
         body += "</ul>\n<nav>\n";
-        for section in &self.sections {
-            let (slug, title) = (section.cohort.slug(), section.title());
-            body += &format!("<a href=\"#boards-{slug}\">{title}</a>\n");
+        for Section { cohort, .. } in &self.sections {
+            body += &format!("<a href=\"#boards-{}\">{}</a>\n", cohort.slug, html(&cohort.title()));
         }
         body += "<a href=\"#reproducing\">Reproducing this run</a>\n</nav>\n";
         body.extend(self.marks.iter().map(|it| table("h2", &it.table) + &it.failures_html()));
+        body.extend(self.chosen.tables.iter().map(|chosen| table("h2", chosen)));
+        body.extend(self.chosen.galleries.iter().map(|chosen| gallery("h2", chosen)));
         body.extend(self.coverage().map(|coverage| table("h2", coverage)));
         body.extend(self.sections.iter().map(section));
         body += &format!(
@@ -45,27 +54,32 @@ impl Page<'_> {
 }
 
 fn section(section: &Section) -> String {
-    let (slug, title) = (section.cohort.slug(), section.title());
+    let (slug, title) = (&section.cohort.slug, html(&section.cohort.title()));
     let mut text =
         format!("<h2 id=\"boards-{slug}\">{title}</h2>\n<p>{}</p>\n", section.introduction());
-    let is_wide = section.cohort.study.size == npuz_record::FigureSize::TwoColumn;
-    for gallery in &section.galleries {
-        text +=
-            &format!("<h3>{}</h3>\n<p class=\"caption\">{}</p>\n", gallery.title, gallery.caption);
-        text +=
-            if is_wide { "<div class=\"figures wide\">\n" } else { "<div class=\"figures\">\n" };
-        for chart in &gallery.charts {
-            text += &format!(
-                "<figure>\n{}<figcaption>{} <code>figures/{}.svg</code></figcaption>\n</figure>\n",
-                chart.figure.svg,
-                html(&chart.title),
-                chart.name
-            );
-        }
-        text += "</div>\n";
-    }
-    text.extend(section.aggregates.iter().chain([&section.by_instance]).map(|t| table("h3", t)));
+    text.extend(section.galleries.iter().map(|it| gallery("h3", it)));
+    text.extend(section.aggregates.iter().chain(&section.by_instance).map(|it| table("h3", it)));
     text
+}
+
+fn gallery(heading: &str, Gallery { title, caption, charts }: &Gallery) -> String {
+    let wide = format!("width=\"{}pt\"", width_of(FigureSize::TwoColumn));
+    let is_wide = charts.iter().any(|chart| chart.figure.svg.contains(&wide));
+    let figures = charts.iter().map(|chart| {
+        format!(
+            "<figure>\n{}<figcaption>{} <code>figures/{}.svg</code></figcaption>\n</figure>\n",
+            chart.figure.svg,
+            html(&chart.title),
+            chart.name
+        )
+    });
+    format!(
+        "<{heading}>{}</{heading}>\n<p class=\"caption\">{}</p>\n<div class=\"figures{}\">\n{}</div>\n",
+        html(title),
+        html(caption),
+        if is_wide { " wide" } else { "" },
+        figures.collect::<String>()
+    )
 }
 
 fn table(heading: &str, table: &Table) -> String {

@@ -1,6 +1,7 @@
 //! `report.md`, which links to the figures beside it.
 
 use super::Page;
+use crate::charts::Gallery;
 use crate::table::Table;
 use crate::text::{markdown, printable};
 
@@ -12,25 +13,27 @@ impl Page<'_> {
             parts.push(markdown(&failure));
             parts.extend(code(command));
         }
+        parts.extend(self.main_tables.iter().map(|main| table("##", main)));
         // A note may begin with a user's name, which must not begin a list or a rule.
         parts.extend(self.notes.iter().map(|note| format!("> **Note.** {}", markdown(note))));
         if let Some(marks) = &self.marks {
             parts.push(table("##", &marks.table));
             parts.extend(marks.failures_markdown());
         }
+        parts.extend(self.chosen.tables.iter().map(|chosen| table("##", chosen)));
+        parts.extend(self.chosen.galleries.iter().map(|chosen| gallery("##", chosen)));
         parts.extend(self.coverage().map(|coverage| table("##", coverage)));
         for section in &self.sections {
-            parts.push(format!("## {}\n\n{}", section.title(), section.introduction()));
-            for gallery in &section.galleries {
-                parts.push(format!("### {}\n\n{}", gallery.title, gallery.caption));
-                let images = gallery.charts.iter().map(|chart| {
-                    format!("![{}](figures/{}.svg)", markdown(&chart.title), chart.name)
-                });
-                parts.push(images.collect::<Vec<_>>().join("\n"));
-            }
+            parts.push(format!(
+                "## {}\n\n{}",
+                markdown(&section.cohort.title()),
+                section.introduction()
+            ));
+            parts.extend(section.galleries.iter().map(|it| gallery("###", it)));
             parts.extend(section.aggregates.iter().map(|aggregate| table("###", aggregate)));
-            let Table { title, name, .. } = &section.by_instance;
-            parts.push(format!("### {title}\n\nIn [tables/{name}.md](tables/{name}.md)."));
+            parts.extend(section.by_instance.iter().map(|Table { title, name, .. }| {
+                format!("### {}\n\nIn [tables/{name}.md](tables/{name}.md).", markdown(title))
+            }));
         }
         parts.push("## Reproducing this run".to_owned());
         parts.extend(code(self.command));
@@ -39,6 +42,12 @@ impl Page<'_> {
         parts.push(facts.collect::<Vec<_>>().join("\n"));
         parts.join("\n\n") + "\n"
     }
+}
+
+fn gallery(level: &str, Gallery { title, caption, charts }: &Gallery) -> String {
+    let images =
+        charts.iter().map(|it| format!("\n![{}](figures/{}.svg)", markdown(&it.title), it.name));
+    format!("{level} {}\n\n{}\n{}", markdown(title), markdown(caption), images.collect::<String>())
 }
 
 fn table(level: &str, table: &Table) -> String {

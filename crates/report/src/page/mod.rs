@@ -4,17 +4,19 @@ mod html;
 mod markdown;
 mod notes;
 
-pub(crate) use notes::timing_notes;
+pub(crate) use notes::{caveats, timing_notes};
 
 use std::cmp::Reverse;
 
 use npuz_agreement::Verdict;
 
-use crate::charts::{Gallery, galleries};
+use crate::charts::{Chart, Gallery, galleries};
+use crate::chosen::Chosen;
 use crate::marks::Marks;
 use crate::study::{Cohort, Study};
 use crate::table::Table;
 use crate::tables;
+use crate::tidy::Schema;
 use crate::unit::counted;
 
 /// The most failures that a page lists.
@@ -25,8 +27,11 @@ const MOST_SECTIONS: usize = 12;
 pub(crate) struct Page<'a> {
     title: &'a str,
     verdict: &'a Verdict,
+    /// The main table of each section that has one.
+    main_tables: Vec<Table>,
     notes: Vec<String>,
     pub marks: Option<Marks<'a>>,
+    pub chosen: Chosen,
     coverage: Table,
     pub sections: Vec<Section<'a>>,
     /// What the run was made with, each under a heading.
@@ -37,13 +42,18 @@ pub(crate) struct Page<'a> {
 /// Everything about one cohort of instances.
 pub(crate) struct Section<'a> {
     pub cohort: &'a Cohort<'a>,
-    pub galleries: Vec<Gallery>,
+    galleries: Vec<Gallery>,
     aggregates: Vec<Table>,
-    by_instance: Table,
+    by_instance: Option<Table>,
 }
 
 impl<'a> Page<'a> {
-    pub fn new(study: &'a Study, cohorts: &'a [Cohort], verdict: &'a Verdict) -> Self {
+    pub fn new(
+        study: &'a Study<'a>,
+        schema: &Schema<'a>,
+        cohorts: &'a [Cohort<'a>],
+        verdict: &'a Verdict,
+    ) -> Self {
         let manifest = &study.run.manifest;
         let mut notes = notes::notes(study, cohorts, verdict);
         // Boards that parity answered leave nothing to measure.
@@ -59,28 +69,58 @@ impl<'a> Page<'a> {
             places.truncate(MOST_SECTIONS);
             places.sort_unstable();
         }
-        let section = |place: usize| Section {
-            cohort: &cohorts[place],
-            galleries: galleries(&cohorts[place]),
-            aggregates: tables::aggregates(&cohorts[place]),
-            by_instance: tables::by_instance(&cohorts[place]),
-        };
+        let chosen = Chosen::new(study, schema);
+        notes.extend(chosen.omissions.iter().cloned());
+        // A table or figure of the user's takes the place of the usual one of its name.
+        let is_kept = |table: &Table| chosen.tables.iter().all(|own| own.name != table.name);
+        let (mut main_tables, mut sections) = (Vec::new(), Vec::new());
+        for cohort in places.into_iter().map(|place| &cohorts[place]) {
+            let (mut galleries, mut aggregates) =
+                (galleries(cohort, schema), tables::aggregates(cohort, schema));
+            let mut means = tables::means(cohort);
+            means.fix_units();
+            match cohort.is_solvable || main_tables.is_empty() {
+                true => main_tables.push(means),
+                false => aggregates.insert(0, means),
+            }
+            for gallery in &mut galleries {
+                let own = || chosen.galleries.iter().flat_map(|gallery| &gallery.charts);
+                gallery.charts.retain(|chart| own().all(|own| own.name != chart.name));
+            }
+            aggregates.retain(is_kept);
+            let by_instance = Some(tables::by_instance(cohort)).filter(is_kept);
+            sections.push(Section { cohort, galleries, aggregates, by_instance });
+        }
+        main_tables.retain(is_kept);
         Self {
             title: if manifest.title.trim().is_empty() { "npuz report" } else { &manifest.title },
             verdict,
+            main_tables,
             notes,
             marks: Marks::new(study.run, verdict),
+            chosen,
             coverage: tables::coverage(study, cohorts),
-            sections: places.into_iter().map(section).collect(),
+            sections,
             facts: notes::facts(study),
             command: &manifest.command,
         }
     }
 
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
-        let sections = self.sections.iter();
-        let tables = sections.flat_map(|s| s.aggregates.iter().chain([&s.by_instance]));
-        self.marks.iter().map(|marks| &marks.table).chain(self.coverage()).chain(tables)
+        let sections =
+            self.sections.iter().flat_map(|it| it.aggregates.iter().chain(&it.by_instance));
+        let marks = self.marks.iter().map(|marks| &marks.table);
+        self.main_tables
+            .iter()
+            .chain(marks)
+            .chain(&self.chosen.tables)
+            .chain(self.coverage())
+            .chain(sections)
+    }
+
+    pub fn charts(&self) -> impl Iterator<Item = &Chart> {
+        let sections = self.sections.iter().flat_map(|section| &section.galleries);
+        self.chosen.galleries.iter().chain(sections).flat_map(|gallery| &gallery.charts)
     }
 
     fn coverage(&self) -> Option<&Table> {
@@ -89,21 +129,19 @@ impl<'a> Page<'a> {
 
     /// Each failure in words with its command, and a last word if there are more.
     fn failures(&self) -> impl Iterator<Item = (String, &str)> {
-        let failures = &self.verdict.failures;
-        let more = failures.len().checked_sub(MOST_FAILURES).filter(|&more| more > 0);
-        let more = more.map(|more| (format!("And {}.", counted(more, "more failure")), ""));
-        let listed = failures.iter().take(MOST_FAILURES);
-        listed
-            .map(|f| (format!("Instance {}: {}", f.instance, f.message), &*f.reproduce))
-            .chain(more)
+        let listed = self.verdict.sample(MOST_FAILURES);
+        let more = Some(self.verdict.failures.len() - listed.len()).filter(|&more| more > 0);
+        let more = more.map(|more| {
+            format!("And {}; tidy.csv has each run's verdict.", counted(more, "more failure"))
+        });
+        let listed = listed
+            .into_iter()
+            .map(|it| (format!("Instance {}: {}", it.instance, it.message), &*it.reproduce));
+        listed.chain(more.map(|more| (more, "")))
     }
 }
 
 impl Section<'_> {
-    fn title(&self) -> String {
-        format!("{} boards", self.cohort.label())
-    }
-
     fn introduction(&self) -> String {
         let cohort = self.cohort;
         let mut text = format!("{}.", counted(cohort.instances.len(), "instance"));

@@ -2,19 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use bytesize::ByteSize;
 use npuz_agreement::Verdict;
-use npuz_core::{Guarantee, Limits};
+use npuz_core::Guarantee;
 use npuz_record::Manifest;
 
-use crate::study::{Cohort, ShownSolver, Study};
-use crate::text::listed;
-use crate::unit::{Unit, counted, grouped};
+use crate::study::{Attempt, Cohort, Entry, ShownSolver, Study, describe_limits};
+use crate::text::{distinct, listed};
+use crate::unit::{counted, grouped};
 
 pub(super) fn notes(study: &Study, cohorts: &[Cohort], verdict: &Verdict) -> Vec<String> {
-    let mut notes = Vec::new();
-    if verdict.failed > 0 {
-        notes.push("The check failed, and the numbers below include the runs at fault.".to_owned());
+    let mut notes = caveats(study);
+    for (solver, faults) in verdict.faults.iter().filter(|(_, faults)| faults.wrong > 0) {
+        let wrong = counted(faults.wrong, "instance");
+        notes.push(format!(
+            "{solver} is wrong on {wrong}, which no average and no count of solved has."
+        ));
     }
     if let Some(shard) = study.run.manifest.shard {
         notes.push(format!("This is shard {shard} alone; npuz merge joins it with the others."));
@@ -41,20 +43,61 @@ pub(super) fn notes(study: &Study, cohorts: &[Cohort], verdict: &Verdict) -> Vec
         ));
     }
     let suboptimal = study.solvers.iter().filter(|s| s.record.guarantee != Guarantee::Optimal);
-    let suboptimal = listed(suboptimal.map(|s| format!("{} ({})", s.name, s.record.guarantee)));
-    if !suboptimal.is_empty() {
-        notes.push(format!("Solutions need not be the shortest for {suboptimal}."));
+    match &suboptimal.map(|s| format!("{} ({})", s.name, s.record.guarantee)).collect::<Vec<_>>()[..] {
+        [] => {}
+        few @ ([_] | [_, _] | [_, _, _]) => notes.push(format!("Solutions need not be optimal for {}.", listed(few))),
+        many => notes.push(format!(
+            "Solutions need not be optimal for {}; the tables of solution quality give their bounds.",
+            counted(many.len(), "solver")
+        )),
     }
     for cohort in cohorts.iter().filter(|cohort| cohort.is_solvable && cohort.baseline.is_some()) {
-        let left_out = listed(cohort.left_out().map(|solver| solver.name));
+        let has_tried = |solver: &&ShownSolver| cohort.instances.iter().any(|&i| solver.tried(i));
+        let left_out = listed(cohort.left_out().filter(has_tried).map(|solver| &solver.name));
         if !left_out.is_empty() {
             let label = cohort.label();
             notes.push(format!(
-                "No {label} board was solved by {left_out}: those runs are in no average."
+                "No {label} instance was solved by {left_out}: those runs are in no average."
             ));
         }
     }
     notes
+}
+
+/// What must be said wherever the numbers are shown, a terminal included.
+pub(crate) fn caveats(study: &Study) -> Vec<String> {
+    let mut caveats = Vec::new();
+    let (chosen, all) = (study.instances.len(), study.run.instances.len());
+    if chosen < all {
+        let all = counted(all, "instance");
+        caveats.push(format!(
+            "The numbers are for {} of the {all}; the verdict is for all.",
+            grouped(chosen as u128)
+        ));
+    }
+    if study.has_unlike_limits {
+        let limits = |solver| {
+            describe_limits(
+                Entry { solver, given: &study.instances, common: &[] }
+                    .attempts()
+                    .map(Attempt::limits),
+            )
+        };
+        let limits: Vec<String> = study.solvers.iter().map(limits).collect();
+        let each = distinct(&limits).into_iter().filter(|it| !it.is_empty()).map(|own| {
+            let solvers = study.solvers.iter().zip(&limits).filter(|(_, limits)| *limits == own);
+            format!("{} had {own}.", listed(solvers.map(|(solver, _)| &solver.name)))
+        });
+        caveats.push(format!(
+            "The limits differ between solvers: {}",
+            each.collect::<Vec<_>>().join(" ")
+        ));
+    }
+    if study.solvers.iter().any(|solver| solver.is_held_back) {
+        caveats
+            .push("† marks a solver that was stopped where another had wider limits.".to_owned());
+    }
+    caveats
 }
 
 /// The reasons to doubt a run's times.
@@ -103,25 +146,18 @@ pub(super) fn facts(study: &Study) -> Vec<(&'static str, String)> {
     let repeats = counted(manifest.repeats as usize, "repeat");
     let (runs, jobs) = (counted(study.run.rows.len(), "run"), counted(manifest.jobs, "job"));
     facts.push(("Runs", format!("{runs}, up to {repeats}, {jobs} at a time")));
-    let limits: BTreeSet<String> =
-        manifest.plan.iter().map(|batch| describe(batch.limits)).collect();
+    let limits = describe_limits(
+        study.solvers.iter().flat_map(|solver| &solver.rows).filter_map(|it| it.row.limits()),
+    );
     if !limits.is_empty() {
-        facts.push(("Limits set per run", Vec::from_iter(limits).join("; or ")));
+        facts.push(("Limits set per run", limits));
     }
     for solver in &study.solvers {
         match &solver.record.command {
             Some(command) => facts.push(("Solver", format!("{} runs {command}", solver.name))),
-            None if solver.name == solver.spec() => {}
+            None if *solver.own_name == *solver.spec() => {}
             None => facts.push(("Solver", format!("{} is {}", solver.name, solver.spec()))),
         }
     }
     facts
-}
-
-fn describe(limits: Limits) -> String {
-    let time = limits.time.map(|time| Unit::Seconds.show(time.as_secs_f64()));
-    let memory = limits.memory.map(|bytes| ByteSize(bytes).to_string());
-    let nodes = limits.nodes.map(|nodes| format!("{} expansions", grouped(nodes.into())));
-    let limits = listed([time, memory, nodes].into_iter().flatten());
-    if limits.is_empty() { "none".to_owned() } else { limits }
 }

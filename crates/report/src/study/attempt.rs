@@ -2,52 +2,93 @@
 
 use std::ops::Range;
 
-use npuz_record::{Row, Status};
+use npuz_agreement::Judgement;
+use npuz_core::Limits;
+use npuz_record::{Milestone, Row, Status};
 
+use super::Measure;
 use crate::stats::{Sample, branching_factor};
-use crate::unit::Unit;
 
 /// Any other value is from no search, and would overflow a ratio or stretch an axis to nothing.
 const PLAUSIBLE: Range<f64> = 1e-12..1e30;
+
+/// A row, with what the check made of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Judged<'a> {
+    pub row: &'a Row,
+    pub judgement: Judgement,
+    /// The position of its instance in the corpus.
+    pub instance: usize,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Attempt<'a> {
     /// The first repeat that ended as the attempt does. Finished repeats have the same counts.
     pub row: &'a Row,
-    /// Whether the numbers are those of a whole search, and so may be aggregated. An answer by
-    /// parity is no search.
+    pub judgement: Judgement,
+    /// Whether the numbers are those of a whole search with a sound answer, and so may be
+    /// aggregated. An answer by parity is no search.
     pub is_complete: bool,
     seconds: f64,
+    cpu_seconds: Option<f64>,
     spread: Option<f64>,
     pub setup_seconds: f64,
+    /// The instance's distance, or else the least cost that any solver found.
+    pub best_known: Option<f64>,
 }
 
 impl<'a> Attempt<'a> {
-    /// Repeats that were stopped rank as the slowest, so the attempt is finished if most are.
-    pub fn of(repeats: impl Iterator<Item = &'a Row> + Clone, is_solvable: bool) -> Option<Self> {
+    /// One wrong or crashed repeat spoils the attempt. Repeats that were stopped rank as the
+    /// slowest, so it is finished if most are.
+    pub fn of(repeats: &[Judged<'a>], is_solvable: bool, best_known: Option<f64>) -> Option<Self> {
+        let rows = || repeats.iter().map(|repeat| repeat.row);
         let time = |row: &Row| if row.status.is_finished() { row.seconds } else { f64::INFINITY };
-        let times = Sample::new(repeats.clone().map(time))?;
+        let times = Sample::new(rows().map(time))?;
         let seconds = times.median();
-        let first =
-            |wanted: &dyn Fn(Status) -> bool| repeats.clone().find(|row| wanted(row.status));
-        let row = first(&|status| status == Status::Error)
-            .or_else(|| first(&|status| status.is_finished() == seconds.is_finite()))
-            .or_else(|| first(&|_| true))?;
+        let first = |wanted: &dyn Fn(&Judged) -> bool| repeats.iter().find(|it| wanted(it));
+        let Judged { row, judgement, .. } = *first(&|it| it.judgement.is_refuted())
+            .or_else(|| first(&|it| it.row.status == Status::Error))
+            .or_else(|| first(&|it| it.row.status.is_finished() == seconds.is_finite()))
+            .or(repeats.first())?;
         let is_complete = seconds.is_finite()
+            && !judgement.is_refuted()
             && match row.status {
                 Status::Solved => is_solvable,
                 Status::Unsolvable => !is_solvable && row.expanded.is_some_and(|nodes| nodes > 0),
                 _ => false,
             };
         let range = times.quantile(1.0) - times.quantile(0.0);
-        let spread = Some(range / seconds).filter(|s| times.values().len() > 1 && s.is_finite());
-        let setup_seconds = repeats.map(|row| row.setup_seconds).sum();
-        Some(Self { row, is_complete, seconds, spread, setup_seconds })
+        let cpu_times = Sample::new(rows().filter_map(|row| row.cpu_seconds));
+        Some(Self {
+            row,
+            judgement,
+            is_complete,
+            seconds: if is_complete { seconds } else { row.seconds },
+            cpu_seconds: cpu_times.map(|times| times.median()),
+            spread: Some(range / seconds).filter(|spread| repeats.len() > 1 && spread.is_finite()),
+            setup_seconds: rows().map(|row| row.setup_seconds).sum(),
+            best_known,
+        })
+    }
+
+    /// The limits that the user set on it.
+    pub fn limits(&self) -> Limits {
+        self.row.limits().unwrap_or_default()
+    }
+
+    /// Whether the solver ran, to whatever end.
+    pub fn is_tried(&self) -> bool {
+        self.row.status != Status::Unsupported
     }
 
     /// The value of `measure`, if the search was complete and has one.
     pub fn value(&self, measure: Measure) -> Option<f64> {
-        let row = self.is_complete.then_some(self.row)?;
+        self.reached(measure).filter(|_| self.is_complete)
+    }
+
+    /// What `measure` stood at when the run ended, however it ended.
+    pub fn reached(&self, measure: Measure) -> Option<f64> {
+        let row = self.row;
         let count = |nodes: Option<u64>| nodes.map(|nodes| nodes as f64);
         let value = match measure {
             Measure::Expanded => count(row.expanded),
@@ -57,80 +98,52 @@ impl<'a> Attempt<'a> {
             }
             Measure::Generated => count(row.generated),
             Measure::Time => Some(self.seconds),
+            Measure::CpuTime => self.cpu_seconds,
             Measure::Spread => self.spread,
             Measure::Memory => Some(row.peak_bytes as f64),
             Measure::Rate => Some(count(row.generated)? / self.seconds),
             Measure::Branching => branching_factor(count(row.generated)?, row.length?),
             Measure::StartValue => row.h_start,
             Measure::Length => row.length.map(f64::from),
+            Measure::Cost => row.cost,
+            Measure::CostRatio => self.cost_ratio(row.cost?),
         };
         value.filter(|&value| value == 0.0 || PLAUSIBLE.contains(&value))
     }
-}
 
-/// A number that a run has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Measure {
-    Expanded,
-    BeforeLast,
-    Generated,
-    /// The median over the repeats.
-    Time,
-    /// The range of the repeats' times, as a share of their median.
-    Spread,
-    Memory,
-    Rate,
-    Branching,
-    StartValue,
-    Length,
-}
-
-impl Measure {
-    /// What a search costs.
-    pub const COSTS: [Self; 5] =
-        [Self::Expanded, Self::BeforeLast, Self::Generated, Self::Time, Self::Memory];
-
-    /// Its name in CSV, which is that of `results.csv` where it is there.
-    pub fn key(self) -> &'static str {
-        self.describe().0
+    /// How many times the best known cost `cost` is.
+    pub fn cost_ratio(&self, cost: f64) -> Option<f64> {
+        let best = self.best_known?;
+        // A published distance is rounded, and a start may be its goal.
+        Some(if cost <= best + 1e-7 * best {
+            1.0
+        } else if best > 0.0 {
+            cost / best
+        } else {
+            cost.max(1.0)
+        })
     }
 
-    /// Its name at the head of a column.
-    pub fn heading(self) -> &'static str {
-        self.describe().1
+    /// The cost of the best solution that it had at the end, unless its answer is refuted.
+    pub fn best_cost(&self) -> Option<f64> {
+        self.row.cost.filter(|_| !self.judgement.is_refuted() && self.row.status != Status::Error)
     }
 
-    /// Its name along an axis.
-    pub fn title(self) -> &'static str {
-        self.describe().2
-    }
-
-    pub fn unit(self) -> Unit {
-        self.describe().3
-    }
-
-    /// Its name in the names of files and macros.
-    pub fn slug(self) -> String {
-        self.heading().to_lowercase().replace(' ', "-")
-    }
-
-    fn describe(self) -> (&'static str, &'static str, &'static str, Unit) {
-        use Unit::*;
-        match self {
-            Self::Expanded => ("expanded", "Expanded", "Nodes expanded", Count),
-            Self::BeforeLast => {
-                ("expanded_before_last", "Before last layer", "Expanded before last layer", Count)
-            }
-            Self::Generated => ("generated", "Generated", "Nodes generated", Count),
-            Self::Time => ("seconds", "Time", "Time", Seconds),
-            Self::Spread => ("seconds_spread", "Spread", "Spread of repeats", Share),
-            Self::Memory => ("peak_bytes", "Memory", "Peak memory", Bytes),
-            Self::Rate => ("generated_per_second", "Speed", "Nodes generated per second", Rate),
-            Self::Branching => {
-                ("branching_factor", "Branching factor", "Effective branching factor", Decimals(2))
-            }
-            Self::StartValue => ("h_start", "Start value", "Heuristic value", Decimals(2)),
-            Self::Length => ("length", "Length", "Solution length", Count),
+    /// Each better solution, with the time or the expansions that `effort` says it took.
+    pub fn improvements(&self, effort: Measure) -> Vec<(f64, f64)> {
+        let Some(last) = self.best_cost() else { return Vec::new() };
+        let spent =
+            |it: &Milestone| if effort == Measure::Time { it.seconds } else { it.expanded as f64 };
+        // The referee has seen the last solution alone, and so vouches for none that is cheaper.
+        let mut found: Vec<_> =
+            self.row.improvements.iter().map(|it| (spent(it), it.cost.max(last))).collect();
+        if found.last().is_none_or(|&(_, cost)| cost > last) {
+            found.extend(self.reached(effort).map(|spent| (spent, last)));
         }
+        found
+    }
+
+    pub fn counter(&self, name: &str) -> Option<f64> {
+        self.row.counters.iter().find(|(own, _)| own == name).map(|&(_, count)| count as f64)
     }
 }

@@ -1,19 +1,24 @@
 //! The instances that can be averaged together, and the solvers that can be compared on them.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-use npuz_core::{Cost, Guarantee};
-use npuz_record::Status;
+use npuz_core::Guarantee;
 
-use super::{Measure, ShownSolver, Space, Study};
+use super::{Entry, Measure, ShownSolver, Space, Study};
+use crate::label::Label;
 use crate::stats::Ratio;
+use crate::text::listed;
+use crate::unit::counted;
 
-/// The solvable instances of one shape, or the unsolvable ones.
+/// The solvable instances of one domain and shape, or the unsolvable ones.
 pub(crate) struct Cohort<'a> {
     pub study: &'a Study<'a>,
     pub space: Space,
+    /// Their group, if groups are kept apart.
+    pub group: Option<&'a str>,
     pub is_solvable: bool,
+    /// `3x3` or `pancake-16-hard-unsolvable`, for the names of files and macros.
+    pub slug: String,
     pub instances: Vec<usize>,
     /// The solvers that have rows here.
     pub solvers: Vec<&'a ShownSolver<'a>>,
@@ -34,6 +39,7 @@ impl<'a> Cohort<'a> {
     pub(super) fn new(
         study: &'a Study<'a>,
         space: Space,
+        group: Option<&'a str>,
         is_solvable: bool,
         instances: Vec<usize>,
     ) -> Self {
@@ -53,50 +59,72 @@ impl<'a> Cohort<'a> {
             comparison.solvers = solvers.iter().copied().filter(|s| comparison.has(s)).collect();
         }
         comparisons.sort_by_key(|comparison| Reverse(comparison.solvers.len()));
-        Self { study, space, is_solvable, instances, solvers, comparisons, baseline }
+        let unsolvable = if is_solvable { "" } else { "unsolvable" };
+        let slug = format!("{space} {} {unsolvable}", group.unwrap_or_default());
+        Self { study, space, group, is_solvable, slug, instances, solvers, comparisons, baseline }
     }
 
-    /// `3x3` or `3x3-unsolvable`, for the names of files and macros.
-    pub fn slug(&self) -> String {
-        format!("{}{}", self.space.slug(), if self.is_solvable { "" } else { "-unsolvable" })
-    }
-
-    /// `3×3` or `3×3 unsolvable`.
+    /// `3×3` or `pancake 16 hard unsolvable`.
     pub fn label(&self) -> String {
-        self.space.label() + if self.is_solvable { "" } else { " unsolvable" }
+        let group = self.group.map(|group| format!(" {}", self.study.label(group)));
+        self.space.label()
+            + &group.unwrap_or_default()
+            + if self.is_solvable { "" } else { " unsolvable" }
     }
 
-    /// How many instances `solver` ended with a status that is `wanted`.
-    pub fn tally(&self, solver: &ShownSolver, wanted: impl Fn(Status) -> bool) -> usize {
-        self.instances.iter().filter(|&&i| solver.status(i).is_some_and(&wanted)).count()
+    /// The label as a noun: `3×3 boards`, but `pancake 16`.
+    pub fn title(&self) -> String {
+        self.label()
+            + if self.space.domain() == npuz_core::domain::DEFAULT { " boards" } else { "" }
     }
 
-    pub fn setup_seconds(&self, solver: &ShownSolver) -> f64 {
-        let attempts = self.instances.iter().filter_map(|&i| solver.attempt(i));
-        attempts.fold(0.0, |sum, attempt| sum + attempt.setup_seconds)
+    /// The measure of a solution: its moves where each costs 1, and else its cost.
+    pub fn size_of_solutions(&self) -> Measure {
+        if self.space.has_unit_costs { Measure::Length } else { Measure::Cost }
+    }
+
+    /// `solver` on these instances, with its averages over `common`.
+    pub fn entry<'s>(&'s self, solver: &'s ShownSolver<'s>, common: &'s [usize]) -> Entry<'s> {
+        Entry { solver, given: &self.instances, common }
+    }
+
+    /// A block of entries for each comparison, with what sets it apart from the others.
+    pub fn blocks(&self) -> impl Iterator<Item = (Label, Vec<Entry<'_>>)> {
+        self.comparisons.iter().map(|comparison| {
+            let absent = self.solvers.iter().filter(|solver| !comparison.has(solver));
+            let absent: Vec<_> = absent.filter(|solver| self.is_compared(solver)).collect();
+            let names = listed(absent.iter().map(|solver| &solver.name));
+            let without = match absent[..] {
+                [] => Label::default(),
+                [one] => Label::from(" but ").then(&one.name),
+                _ if names.len() <= 30 => format!(" but {names}").into(),
+                _ => format!(" but {}", counted(absent.len(), "solver")).into(),
+            };
+            let entries = comparison.solvers.iter().map(|it| self.entry(it, &comparison.instances));
+            (Label::from("Finished by all").then(without), entries.collect())
+        })
+    }
+
+    /// The [blocks](Self::blocks), and then one of the solvers that are in none of them.
+    pub fn all_blocks(&self) -> impl Iterator<Item = (Label, Vec<Entry<'_>>)> {
+        let left_out: Vec<_> = self.left_out().map(|solver| self.entry(solver, &[])).collect();
+        self.blocks()
+            .chain((!left_out.is_empty()).then(|| ("No search to measure".into(), left_out)))
+    }
+
+    fn is_compared(&self, solver: &ShownSolver) -> bool {
+        self.comparisons.iter().any(|comparison| comparison.has(solver))
     }
 
     /// The solvers that are in no comparison.
     pub fn left_out(&self) -> impl Iterator<Item = &'a ShownSolver<'a>> {
-        let is_compared = |solver| self.comparisons.iter().any(|c| c.has(solver));
-        self.solvers.iter().copied().filter(move |solver| !is_compared(solver))
+        self.solvers.iter().copied().filter(|solver| !self.is_compared(solver))
     }
 
-    /// Whether the lengths of solutions may differ.
+    /// Whether the costs of solutions may differ.
     pub fn has_suboptimal(&self) -> bool {
         let mut compared = self.comparisons.iter().flat_map(|comparison| &comparison.solvers);
         self.is_solvable && compared.any(|solver| solver.record.guarantee != Guarantee::Optimal)
-    }
-
-    /// The instances whose distance is known.
-    pub fn by_distance(&self) -> BTreeMap<Cost, Vec<usize>> {
-        let mut by_distance = BTreeMap::<_, Vec<usize>>::new();
-        for &instance in &self.instances {
-            if let Some(distance) = self.study.distance(instance) {
-                by_distance.entry(distance.round() as Cost).or_default().push(instance);
-            }
-        }
-        by_distance
     }
 
     /// The best solver on `instances`, and those others that leave at least half of its instances

@@ -2,23 +2,31 @@
 
 use std::collections::HashMap;
 
-use npuz_core::closest;
-use npuz_record::{ReportSettings, SolverRecord, Status};
+use npuz_core::{Guarantee, closest};
+use npuz_record::{ReportSettings, Results, SolverRecord, Status};
 
-use super::{Attempt, Measure};
+use super::{Attempt, Judged, Measure, Spec};
 use crate::Error;
 use crate::draw::Style;
+use crate::label::Label;
 use crate::stats::Sample;
-use crate::text::{listed, printable, slugs};
+use crate::text::{distinct, listed, printable, slugs};
 
 /// A solver with its attempts.
 pub(crate) struct ShownSolver<'a> {
     pub record: &'a SolverRecord,
-    /// What people read.
-    pub name: &'a str,
+    pub parts: Spec<'a>,
+    /// What it is called.
+    pub own_name: Label,
+    /// That name as it stands beside others, with a dagger if it [is held back](Self::is_held_back).
+    pub name: Label,
     /// Its name in the names of files and macros.
     pub slug: String,
     pub style: Style,
+    /// Whether it was stopped by a limit that was wider for another solver on the same instance.
+    pub is_held_back: bool,
+    /// By instance and repeat.
+    pub rows: Vec<Judged<'a>>,
     pub(super) attempts: Vec<Option<Attempt<'a>>>,
 }
 
@@ -41,7 +49,7 @@ impl<'a> ShownSolver<'a> {
 
     /// Whether it ran on the instance, to whatever end.
     pub fn tried(&self, instance: usize) -> bool {
-        self.status(instance).is_some_and(|status| status != Status::Unsupported)
+        self.attempt(instance).is_some_and(Attempt::is_tried)
     }
 
     pub fn completed(&self, instance: usize) -> bool {
@@ -50,9 +58,31 @@ impl<'a> ShownSolver<'a> {
 
     pub fn value(&self, measure: Measure, instance: usize) -> Option<f64> {
         let value = self.attempt(instance)?.value(measure)?;
-        // Not every system tells what another program held.
-        let is_unmeasured = measure == Measure::Memory && self.is_external() && value == 0.0;
-        (!is_unmeasured).then_some(value)
+        let is_meaningless = match measure {
+            // Not every system tells what another program held.
+            Measure::Memory => self.is_external() && value == 0.0,
+            // Only an optimal search has a part that no tie-breaking can change.
+            Measure::BeforeLast => self.record.guarantee != Guarantee::Optimal,
+            _ => false,
+        };
+        (!is_meaningless).then_some(value)
+    }
+
+    /// The least and the most of `measure` that solving the instance takes.
+    ///
+    /// A run that reached its limit on this measure, or that would never have answered rightly,
+    /// ranks above all that are solved. One that another limit stopped needs more than it spent, and
+    /// no more is known: a run that soon reached its node limit is not thereby slow.
+    pub fn bounds(&self, measure: Measure, instance: usize) -> Option<(f64, f64)> {
+        let attempt = self.attempt(instance).filter(|attempt| attempt.is_tried())?;
+        let status = attempt.row.status;
+        if attempt.is_complete {
+            self.value(measure, instance).map(|value| (value, value))
+        } else if status.is_limit() && Some(status) != measure.limit() {
+            Some((attempt.reached(measure).unwrap_or(0.0), f64::INFINITY))
+        } else {
+            Some((f64::INFINITY, f64::INFINITY))
+        }
     }
 
     /// The values on `instances`, unless one is missing.
@@ -64,23 +94,57 @@ impl<'a> ShownSolver<'a> {
 
 /// The solvers to show, in order. Styles and slugs do not depend on which those are.
 pub(super) fn shown_solvers<'a>(
-    records: &'a [SolverRecord],
+    run: &'a Results,
     settings: &'a ReportSettings,
 ) -> Result<Vec<ShownSolver<'a>>, Error> {
+    let records = &run.manifest.solvers;
     let specs: Vec<&str> = records.iter().map(|record| record.name.as_str()).collect();
-    check(settings, &specs)?;
-    let looks = slugs(specs.iter().copied()).into_iter().zip(Style::assign(&specs));
+    crate::check(settings, &specs)?;
+    let looks = slugs(specs.iter().copied()).into_iter().zip(styles(run, &specs));
     let shown = |(record, (slug, style)): (&'a SolverRecord, _)| {
-        let name = settings.names.get(&record.name).unwrap_or(&record.name);
-        ShownSolver { record, name, slug, style, attempts: Vec::new() }
+        let spec = record.name.as_str();
+        let name = settings.names.get(spec).map_or(spec.into(), |name| Label::marked(name));
+        ShownSolver {
+            record,
+            parts: if record.command.is_some() { Spec::whole(spec) } else { Spec::parse(spec) },
+            own_name: name.clone(),
+            name,
+            slug,
+            style,
+            is_held_back: false,
+            rows: Vec::new(),
+            attempts: Vec::new(),
+        }
     };
-    let mut shown_solvers: Vec<_> = records.iter().zip(looks).map(shown).collect();
+    let mut solvers: Vec<_> = records.iter().zip(looks).map(shown).collect();
     if !settings.solvers.is_empty() {
         let place = |solver: &ShownSolver| settings.solvers.iter().position(|s| s == solver.spec());
-        shown_solvers.retain(|solver| place(solver).is_some());
-        shown_solvers.sort_by_key(place);
+        solvers.retain(|solver| place(solver).is_some());
+        solvers.sort_by_key(place);
     }
-    Ok(shown_solvers)
+    Ok(solvers)
+}
+
+/// Heuristics of different domains never meet in a figure, so each domain's first has a solid line.
+fn styles(run: &Results, specs: &[&str]) -> Vec<Style> {
+    let mut domains: HashMap<&str, &str> = HashMap::new();
+    for row in run.rows.iter().filter(|row| row.status != Status::Unsupported) {
+        let first = domains.entry(&row.solver).or_insert(&row.domain);
+        *first = (*first).min(&row.domain);
+    }
+    let mut styles = Style::assign(specs);
+    for domain in distinct(specs.iter().map(|spec| domains.get(spec))) {
+        let (places, own): (Vec<usize>, Vec<&str>) = specs
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|(_, spec)| domains.get(spec) == domain)
+            .unzip();
+        for (place, among_own) in places.into_iter().zip(Style::assign(&own)) {
+            styles[place].dashes = among_own.dashes;
+        }
+    }
+    styles
 }
 
 /// Checks that `settings` name only solvers among `specs`, and leave them distinguishable.

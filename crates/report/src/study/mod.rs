@@ -2,28 +2,51 @@
 
 mod attempt;
 mod cohort;
+mod distances;
+mod entry;
+mod limits;
 mod lineup;
+mod measure;
 mod space;
+mod spec;
+mod statistic;
+mod sweep;
 
-pub(crate) use attempt::{Attempt, Measure};
+pub(crate) use attempt::{Attempt, Judged};
 pub(crate) use cohort::{Cohort, Comparison};
+pub(crate) use distances::Bin;
+pub(crate) use entry::Entry;
+pub(crate) use limits::describe as describe_limits;
 pub(crate) use lineup::{ShownSolver, check};
+pub(crate) use measure::Measure;
 pub(crate) use space::Space;
+pub(crate) use spec::{Spec, number};
+pub(crate) use statistic::{Average, COUNTER, Statistic};
+pub(crate) use sweep::{Family, styles};
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use npuz_agreement::{Judgement, Verdict};
 use npuz_core::Guarantee;
 use npuz_core::domain::Distance;
-use npuz_record::{FigureSize, ReportSettings, Results, Row};
+use npuz_record::{Grouping, ReportSettings, Results, Row, Status};
 
 use crate::Error;
+use crate::label::Label;
+use crate::text::{distinct, printable, slugs};
 
 /// Instances are named by their positions in the corpus.
 pub(crate) struct Study<'a> {
     pub run: &'a Results,
+    pub settings: &'a ReportSettings,
     pub solvers: Vec<ShownSolver<'a>>,
-    pub size: FigureSize,
+    /// The instances that the settings choose.
+    pub instances: Vec<usize>,
+    /// The names of the solvers' own counters.
+    pub counters: BTreeSet<&'a str>,
+    /// Whether any instance was run under different limits by two solvers.
+    pub has_unlike_limits: bool,
     /// The user's choice, or else the optimal solver that completed most.
     baseline: Option<&'a str>,
     distances: &'a [Option<Distance>],
@@ -33,76 +56,141 @@ pub(crate) struct Study<'a> {
 impl<'a> Study<'a> {
     pub fn new(
         run: &'a Results,
-        distances: &'a [Option<Distance>],
+        verdict: &'a Verdict,
         settings: &'a ReportSettings,
     ) -> Result<Self, Error> {
-        let is_solvable: Vec<bool> = (run.instances.iter().zip(0..))
-            .map(|(instance, position)| {
-                !instance.problem.is_known_unsolvable()
-                    && distances.get(position) != Some(&Some(Distance::Unsolvable))
-            })
-            .collect();
-        let positions: HashMap<&str, usize> =
-            run.instances.iter().map(|instance| instance.id.as_str()).zip(0..).collect();
-        let mut rows: HashMap<&str, Vec<(usize, &Row)>> = HashMap::new();
-        for row in &run.rows {
-            if let Some(&instance) = positions.get(row.instance.as_str()) {
-                rows.entry(&row.solver).or_default().push((instance, row));
-            }
-        }
-        let mut solvers = lineup::shown_solvers(&run.manifest.solvers, settings)?;
-        for solver in &mut solvers {
-            let mut rows = rows.remove(solver.spec()).unwrap_or_default();
-            rows.sort_unstable_by_key(|&(instance, row)| (instance, row.repeat));
-            solver.attempts = vec![None; run.instances.len()];
-            for repeats in rows.chunk_by(|a, b| a.0 == b.0) {
-                let instance = repeats[0].0;
-                let repeats = repeats.iter().map(|&(_, row)| row);
-                solver.attempts[instance] = Attempt::of(repeats, is_solvable[instance]);
-            }
-        }
-        let strength = |solver: &&ShownSolver| {
-            let completed = (0..run.instances.len()).filter(|&i| solver.completed(i)).count();
-            Reverse((
-                solver.record.guarantee == Guarantee::Optimal,
-                completed,
-                !solver.is_external(),
-            ))
+        let distance = |instance: usize| verdict.distances.get(instance).copied().flatten();
+        let is_chosen = match settings.only.choose(&run.instances, distance) {
+            Err(_) if settings.lenient => vec![true; run.instances.len()],
+            chosen => chosen.map_err(|error| Error::Settings(printable(&error.to_string())))?,
         };
-        let strongest = solvers.iter().min_by_key(strength).map(ShownSolver::spec);
-        let baseline = settings.baseline.as_deref().or(strongest);
-        Ok(Self { run, solvers, size: settings.size, baseline, distances, is_solvable })
+        let is_solvable = run.instances.iter().zip(0..).map(|(instance, position)| {
+            !instance.problem.is_known_unsolvable()
+                && distance(position) != Some(Distance::Unsolvable)
+        });
+        let mut study = Self {
+            run,
+            settings,
+            solvers: lineup::shown_solvers(run, settings)?,
+            instances: (0..is_chosen.len()).filter(|&instance| is_chosen[instance]).collect(),
+            counters: BTreeSet::new(),
+            has_unlike_limits: false,
+            baseline: None,
+            distances: &verdict.distances,
+            is_solvable: is_solvable.collect(),
+        };
+        study.sort_rows(verdict);
+        study.has_unlike_limits = limits::mark(&mut study.solvers, &study.instances);
+        let strength = |solver: &&ShownSolver| {
+            let completed = study.instances.iter().filter(|&&i| solver.completed(i)).count();
+            let is_optimal = solver.record.guarantee == Guarantee::Optimal;
+            Reverse((is_optimal, completed, !solver.is_external()))
+        };
+        let strongest = study.solvers.iter().min_by_key(strength).map(ShownSolver::spec);
+        study.baseline = settings.baseline.as_deref().or(strongest);
+        Ok(study)
     }
 
-    /// The instances that were run, by shape, the solvable ones first.
-    pub fn cohorts(&self) -> Vec<Cohort<'_>> {
-        let mut members = BTreeMap::<_, Vec<usize>>::new();
-        for (position, instance) in self.run.instances.iter().enumerate() {
-            if self.solvers.iter().any(|solver| solver.attempt(position).is_some()) {
-                let key = (Space::of(&*instance.problem), !self.is_solvable[position]);
-                members.entry(key).or_default().push(position);
+    /// Gives each solver its rows on the chosen instances, and the attempts that they make.
+    fn sort_rows(&mut self, verdict: &Verdict) {
+        let run = self.run;
+        let positions: HashMap<&str, usize> =
+            self.instances.iter().map(|&i| (self.id(i), i)).collect();
+        let mut by_solver: HashMap<&str, Vec<Judged>> = HashMap::new();
+        let mut cheapest: Vec<Option<f64>> = vec![None; run.instances.len()];
+        for (place, row) in run.rows.iter().enumerate() {
+            let Some(&instance) = positions.get(row.instance.as_str()) else { continue };
+            let judgement =
+                verdict.judgements.get(place).copied().unwrap_or(taken_at_its_word(row));
+            by_solver.entry(&row.solver).or_default().push(Judged { row, judgement, instance });
+            if let Some(cost) = row.cost.filter(|_| !judgement.is_refuted()) {
+                cheapest[instance] = Some(cheapest[instance].map_or(cost, |least| least.min(cost)));
             }
         }
-        let cohort = |((space, unsolvable), instances): ((_, bool), _)| {
-            Cohort::new(self, space, !unsolvable, instances)
+        let best_known: Vec<_> =
+            (0..cheapest.len()).map(|i| self.best_known(i, cheapest[i])).collect();
+        for solver in &mut self.solvers {
+            let spec = solver.spec();
+            solver.rows = by_solver.remove(spec).unwrap_or_default();
+            solver.rows.sort_unstable_by_key(|it| (it.instance, it.row.repeat));
+            solver.attempts = vec![None; run.instances.len()];
+            for repeats in solver.rows.chunk_by(|a, b| a.instance == b.instance) {
+                let i = repeats[0].instance;
+                solver.attempts[i] = Attempt::of(repeats, self.is_solvable[i], best_known[i]);
+            }
+            let counters = solver.rows.iter().flat_map(|it| &it.row.counters);
+            self.counters.extend(counters.map(|(name, _)| name.as_str()));
+        }
+    }
+
+    /// A path that has the distance to its digits knows that cost better than the corpus does.
+    fn best_known(&self, instance: usize, cheapest: Option<f64>) -> Option<f64> {
+        let known = self.known_distance(instance);
+        let range = known.and_then(|known| known.range(&*self.run.instances[instance].problem));
+        cheapest
+            .filter(|&cost| range.is_none_or(|(_, most)| cost <= most))
+            .or(self.distance(instance))
+    }
+
+    /// The instances that were run, by domain and shape, the solvable ones first.
+    pub fn cohorts(&self) -> Vec<Cohort<'_>> {
+        let group = |i: usize| self.group(i).filter(|_| self.settings.groups == Grouping::Apart);
+        let groups = distinct(self.instances.iter().map(|&instance| group(instance)));
+        let ranks: HashMap<_, usize> = groups.iter().copied().zip(0..).collect();
+        let mut members = BTreeMap::<_, Vec<usize>>::new();
+        for &instance in &self.instances {
+            if self.solvers.iter().any(|solver| solver.attempt(instance).is_some()) {
+                let space = Space::of(&*self.run.instances[instance].problem);
+                let key = (space, ranks[&group(instance)], !self.is_solvable[instance]);
+                members.entry(key).or_default().push(instance);
+            }
+        }
+        let cohort = |((space, rank, is_unsolvable), instances): ((_, usize, bool), _)| {
+            Cohort::new(self, space, groups[rank], !is_unsolvable, instances)
         };
-        members.into_iter().map(cohort).collect()
+        let mut cohorts: Vec<Cohort> = members.into_iter().map(cohort).collect();
+        let slugs = slugs(cohorts.iter().map(|cohort| cohort.slug.as_str()));
+        cohorts.iter_mut().zip(slugs).for_each(|(cohort, slug)| cohort.slug = slug);
+        cohorts
     }
 
     pub fn id(&self, instance: usize) -> &'a str {
         &self.run.instances[instance].id
     }
 
-    /// The cost of a cheapest solution, if there is one and it is known.
-    pub fn distance(&self, instance: usize) -> Option<f64> {
-        (*self.distances.get(instance)?)?.cost()
+    pub fn group(&self, instance: usize) -> Option<&'a str> {
+        self.run.instances[instance].group.as_deref()
     }
 
-    /// How many times the shortest known solution's length the solver's has.
-    pub fn length_ratio(&self, solver: &ShownSolver, instance: usize) -> Option<f64> {
-        let length = |solver: &ShownSolver| solver.value(Measure::Length, instance);
-        let shortest = || self.solvers.iter().filter_map(length).reduce(f64::min);
-        let shortest = self.distance(instance).or_else(shortest)?;
-        Some(length(solver)?.max(1.0) / shortest.max(1.0))
+    pub fn is_solvable(&self, instance: usize) -> bool {
+        self.is_solvable[instance]
+    }
+
+    pub fn known_distance(&self, instance: usize) -> Option<Distance> {
+        *self.distances.get(instance)?
+    }
+
+    /// The cost of a cheapest solution, if there is one and it is known.
+    pub fn distance(&self, instance: usize) -> Option<f64> {
+        self.known_distance(instance)?.cost()
+    }
+
+    /// What the user wants printed for `word`, if anything.
+    pub fn own_label(&self, word: &str) -> Option<Label> {
+        self.settings.labels.get(word).map(|label| Label::marked(label))
+    }
+
+    /// What is printed for `word`.
+    pub fn label(&self, word: &str) -> Label {
+        self.own_label(word).unwrap_or_else(|| word.into())
+    }
+}
+
+/// The judgement of a row that was not checked.
+fn taken_at_its_word(row: &Row) -> Judgement {
+    match row.status {
+        Status::Error => Judgement::Crashed,
+        status if status.is_finished() => Judgement::Ok,
+        _ => Judgement::Unanswered,
     }
 }

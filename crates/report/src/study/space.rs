@@ -12,6 +12,7 @@ pub(crate) struct Space {
     /// The product of the numbers in the shape, and then those numbers: 3x3 comes before 2x5.
     size: (u64, Vec<u64>),
     pub shape: String,
+    pub has_unit_costs: bool,
 }
 
 impl Space {
@@ -20,12 +21,16 @@ impl Space {
         let sides: Vec<u64> = shape.split('x').filter_map(|side| side.parse().ok()).collect();
         let area = sides.iter().fold(1, |area: u64, &side| area.saturating_mul(side));
         let domain = Some(problem.domain()).filter(|&spec| spec != domain::DEFAULT);
-        Self { domain: domain.unwrap_or_default().to_owned(), size: (area, sides), shape }
+        Self {
+            domain: domain.unwrap_or_default().to_owned(),
+            size: (area, sides),
+            shape,
+            has_unit_costs: problem.has_unit_costs(),
+        }
     }
 
-    /// `3x3` or `tiles-heavy-3x3`, for the names of files and macros.
-    pub fn slug(&self) -> String {
-        self.to_string().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
+    pub fn domain(&self) -> &str {
+        if self.domain.is_empty() { domain::DEFAULT } else { &self.domain }
     }
 
     /// `3×3` or `tiles:heavy 3×3`.

@@ -1,115 +1,111 @@
 //! Tables in LaTeX, needing no package but booktabs.
 
-use super::{Cell, Column, Table, View, spans};
-use crate::draw::text_width;
+use super::fit::{Fit, heading_lines};
+use super::view::{Block, Cell, View, spans};
+use super::{Column, Table};
+use crate::label::Label;
 use crate::text::latex;
 
-/// The points across a page of two columns, and between two columns of a table.
-const PAGE_WIDTH: f64 = 500.0;
-const COLUMN_GAP: f64 = 12.0;
-/// About how much wider LaTeX's 10-point roman and bold are than the text of figures.
-const ROMAN: f64 = 1.04;
-const BOLD: f64 = 1.2;
 /// The rows that fit on a page.
 const PAGE_ROWS: usize = 40;
+
+/// A long table is a `longtable` where that can be had: with the package, in one column, and in no
+/// box or float. Elsewhere `\npuzBreak` ends one `tabular` and begins the next, and the page can
+/// break between them.
+const LONG: &str = r"\def\npuzBegin{\begin{tabular}{COLUMNS}\npuzHead}\def\npuzEnd{\bottomrule\end{tabular}}%
+\def\npuzBreak{\npuzEnd\par\medskip\noindent\npuzBegin}%
+\ifdefined\LTpre\ifinner\else\ifdim\columnwidth<\textwidth\else
+  \def\npuzBegin{\begin{longtable}{COLUMNS}\npuzHead\endhead\bottomrule\endfoot}%
+  \def\npuzBreak{}\def\npuzEnd{\end{longtable}}%
+\fi\fi\fi
+";
 
 impl Table {
     /// One `tabular`, or several in a row if one would not fit on a page.
     pub fn latex(&self) -> String {
         let view = self.view();
-        let mut rows = Vec::new();
-        for block in &view.blocks {
-            rows.extend(block.iter().enumerate().map(|(place, row)| (place == 0, row)));
-        }
-        let page_rows = rows.len().div_ceil(rows.len().div_ceil(PAGE_ROWS).max(1)).max(1);
-        let mut parts = Vec::new();
-        for places in view.panels() {
-            parts.extend(rows.chunks(page_rows).map(|rows| view.tabular(&places, rows)));
-        }
+        let Fit { setting, fits_a_column, parts } = view.fit(self.is_wide);
+        let parts: Vec<String> = parts.iter().map(|places| view.tabular(places)).collect();
         format!(
-            "% Needs \\usepackage{{booktabs}}.\n% \\caption{{{}. {}}}\n{}",
+            "% Needs \\usepackage{{booktabs}}. It is made for {}.\n% \\caption{{{}. {}}}\n\\noindent{{{}%\n{}}}%\n",
+            if fits_a_column { "one column of two" } else { "the page's width, as in a table*" },
             latex(&self.title),
             latex(&self.caption),
+            setting.commands,
             parts.join("\\par\\medskip\\noindent\n")
         )
     }
 }
 
 impl View<'_> {
-    /// The columns of each part. A group of columns is cut only if it is too wide by itself.
-    fn panels(&self) -> Vec<Vec<usize>> {
-        let width = |place: usize| {
-            let cells = self.blocks.iter().flatten().map(|row| &row[place]);
-            let cells = cells.map(|c| text_width(&c.text) * if c.is_best { BOLD } else { ROMAN });
-            let heading = heading_lines(self.columns[place]).map(|line| text_width(line) * ROMAN);
-            cells.chain(heading).fold(0.0, f64::max) + COLUMN_GAP
-        };
-        let widths: Vec<f64> = (0..self.columns.len()).map(width).collect();
-        let fits = |a: &[usize], b: &[usize]| {
-            a.iter().chain(b).map(|&place| widths[place]).sum::<f64>() <= PAGE_WIDTH + COLUMN_GAP
-        };
-        let stubs: Vec<usize> = (0..widths.len()).filter(|&p| self.columns[p].is_stub).collect();
-        let (mut panels, mut panel) = (Vec::new(), stubs.clone());
-        for span in spans(&self.columns) {
-            let group: Vec<usize> = span.filter(|place| !stubs.contains(place)).collect();
-            for piece in group.chunks(if fits(&stubs, &group) { group.len().max(1) } else { 1 }) {
-                if panel.len() > stubs.len() && !fits(&panel, piece) {
-                    panels.push(std::mem::replace(&mut panel, stubs.clone()));
-                }
-                panel.extend(piece);
-            }
+    fn tabular(&self, places: &[usize]) -> String {
+        let columns: Vec<&Column> = places.iter().map(|&place| self.columns[place]).collect();
+        let alignments: String = columns.iter().map(|column| alignment(column)).collect();
+        let (format, head) = (format!("@{{}}{alignments}@{{}}"), head(&columns));
+        let rows = self.lines(places);
+        if rows.len() <= PAGE_ROWS {
+            let rows = rows.concat();
+            return format!(
+                "\\begin{{tabular}}{{{format}}}\n{head}{rows}\\bottomrule\n\\end{{tabular}}%\n"
+            );
         }
-        panels.push(panel);
-        panels.iter_mut().for_each(|panel| panel.sort_unstable());
-        panels
+        let pages = rows.chunks(rows.len().div_ceil(rows.len().div_ceil(PAGE_ROWS)));
+        let pages = pages.map(<[_]>::concat).collect::<Vec<_>>().join("\\npuzBreak\n");
+        let ways = LONG.replace("COLUMNS", &format);
+        format!("\\def\\npuzHead{{{head}}}%\n{ways}\\npuzBegin\n{pages}\\npuzEnd\n")
     }
 
-    /// Each of `rows` comes with whether it begins a block.
-    fn tabular(&self, places: &[usize], rows: &[(bool, &Vec<Cell>)]) -> String {
-        let columns: Vec<&Column> = places.iter().map(|&place| self.columns[place]).collect();
-        let line = |cells: Vec<String>| cells.join(" & ") + " \\\\\n";
-        let alignments: String = columns.iter().map(|column| alignment(column)).collect();
-        let mut text = format!("\\begin{{tabular}}{{@{{}}{alignments}@{{}}}}\n\\toprule\n");
-        if columns.iter().any(|column| !column.group.is_empty()) {
-            let (mut groups, mut rules) = (Vec::new(), String::new());
-            for span in spans(&columns) {
-                let group = latex(&columns[span.start].group);
-                let (edge, trim) =
-                    if span.end == columns.len() { ("@{}", "l") } else { ("", "lr") };
-                groups.push(format!("\\multicolumn{{{}}}{{c{edge}}}{{{group}}}", span.len()));
-                if !group.is_empty() {
-                    rules += &format!("\\cmidrule({trim}){{{}-{}}}", span.start + 1, span.end);
-                }
-            }
-            text += &format!("{}{rules}\n", line(groups));
-        }
-        text += &line(columns.iter().map(|column| heading(column)).collect());
-        for (number, &(begins_block, row)) in rows.iter().enumerate() {
-            if number == 0 || begins_block {
-                text += "\\midrule\n";
-            }
-            let cell = |&place: &usize| match latex(&row[place].text) {
+    /// Each row, with the rule and the label that come before it.
+    fn lines(&self, places: &[usize]) -> Vec<String> {
+        let across = |text: String| {
+            line([format!("\\multicolumn{{{}}}{{@{{}}l@{{}}}}{{{text}}}", places.len())])
+        };
+        let row = |row: &Vec<Cell>| {
+            line(places.iter().map(|&place| match symbol(&row[place].text) {
                 text if row[place].is_best => format!("\\textbf{{{text}}}"),
                 text => text,
-            };
-            text += &line(places.iter().map(cell).collect());
+            }))
+        };
+        let mut lines = Vec::new();
+        for (place, Block { label, rows, foot }) in self.blocks.iter().enumerate() {
+            let mut before = if place > 0 { "\\midrule\n" } else { "" }.to_owned();
+            before.extend(label.iter().map(|label| across(format!("\\emph{{{}}}", label.latex()))));
+            lines.extend(rows.iter().map(|cells| std::mem::take(&mut before) + &row(cells)));
+            lines.extend(foot.iter().map(|foot| format!("\\addlinespace[2pt]\n{}", row(foot))));
         }
-        text + "\\bottomrule\n\\end{tabular}%\n"
+        lines.extend(self.footnote().map(|note| format!("\\midrule\n{}", across(latex(note)))));
+        lines
     }
+}
+
+fn line(cells: impl IntoIterator<Item = String>) -> String {
+    cells.into_iter().collect::<Vec<_>>().join(" & ") + " \\\\\n"
+}
+
+fn head(columns: &[&Column]) -> String {
+    let mut text = "\\toprule\n".to_owned();
+    if columns.iter().any(|column| !column.group.is_empty()) {
+        let (mut groups, mut rules) = (Vec::new(), String::new());
+        for span in spans(columns) {
+            let group = columns[span.start].group.latex();
+            let (edge, trim) = if span.end == columns.len() { ("@{}", "l") } else { ("", "lr") };
+            let start = if span.start == 0 { "@{}" } else { "" };
+            groups.push(format!("\\multicolumn{{{}}}{{{start}c{edge}}}{{{group}}}", span.len()));
+            if !group.is_empty() {
+                rules += &format!("\\cmidrule({trim}){{{}-{}}}", span.start + 1, span.end);
+            }
+        }
+        text += &format!("{}{rules}\n", line(groups));
+    }
+    text + &line(columns.iter().map(|column| heading(column))) + "\\midrule\n"
 }
 
 fn alignment(column: &Column) -> char {
     if column.unit.is_some() { 'r' } else { 'l' }
 }
 
-/// A solver's spec is stacked, since it is far wider than the numbers below it.
-fn heading_lines(column: &Column) -> impl Iterator<Item = &str> {
-    column.title.split_inclusive(':')
-}
-
 fn heading(column: &Column) -> String {
-    match &heading_lines(column).map(latex).collect::<Vec<_>>()[..] {
-        [line] if line == "n" => "$n$".to_owned(),
+    match &heading_lines(column).iter().map(symbol).collect::<Vec<_>>()[..] {
         [line] => line.clone(),
         lines => format!(
             "\\begin{{tabular}}[b]{{@{{}}{}@{{}}}}{}\\end{{tabular}}",
@@ -117,4 +113,9 @@ fn heading(column: &Column) -> String {
             lines.join("\\\\")
         ),
     }
+}
+
+/// The letters that stand for numbers are set as maths.
+fn symbol(text: &Label) -> String {
+    if ["n", "h"].contains(&&**text) { format!("${text}$") } else { text.latex() }
 }

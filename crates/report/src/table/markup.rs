@@ -1,6 +1,7 @@
 //! Tables in Markdown and HTML.
 
-use super::{Cell, Column, Table, spans};
+use super::view::{Block, Cell, spans};
+use super::{Column, Table};
 use crate::text::{html, markdown};
 use crate::unit::Unit;
 
@@ -8,25 +9,29 @@ impl Table {
     pub fn markdown(&self) -> String {
         let view = self.view();
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-        let heading = |column: &&Column| match column.group.as_str() {
-            "" => markdown(&column.title),
-            group => markdown(&format!("{group}: {}", column.title)),
+        let heading = |column: &&Column| match &*column.group {
+            "" => markdown(&column.heading()),
+            group => markdown(&format!("{group}: {}", column.heading())),
         };
         let rule = |column: &&Column| if column.unit.is_some() { "--:" } else { ":--" }.to_owned();
         let cell = |cell: &Cell| match markdown(&cell.text) {
             text if cell.is_best => format!("**{text}**"),
             text => text,
         };
-        let block = |rows: &Vec<Vec<Cell>>| -> String {
-            rows.iter().map(|row| line(row.iter().map(cell).collect())).collect()
-        };
-        let gap = line(vec![String::new(); view.columns.len()]);
-        line(view.columns.iter().map(heading).collect())
-            + &line(view.columns.iter().map(rule).collect())
-            + &view.blocks.iter().map(block).collect::<Vec<_>>().join(&gap)
+        let mut text = line(view.columns.iter().map(heading).collect());
+        text += &line(view.columns.iter().map(rule).collect());
+        for (place, Block { label, rows, foot }) in view.blocks.iter().enumerate() {
+            if place > 0 || label.is_some() {
+                let mut gap = vec![String::new(); view.columns.len()];
+                gap[0] = label.as_ref().map(|it| format!("*{}*", markdown(it))).unwrap_or_default();
+                text += &line(gap);
+            }
+            text.extend(rows.iter().chain(foot).map(|row| line(row.iter().map(cell).collect())));
+        }
+        text + &view.footnote().map(|note| format!("\n{note}\n")).unwrap_or_default()
     }
 
-    /// The page's script sorts each block by `data-v`, or by the text where there is none.
+    /// The page's script sorts each `tbody` by `data-v`, or by the text where there is none.
     pub fn html(&self) -> String {
         let view = self.view();
         let class = |column: &Column| if column.unit.is_some() { "" } else { " class=\"text\"" };
@@ -41,29 +46,35 @@ impl Table {
         }
         table += "<tr>";
         for column in &view.columns {
-            let title = html(&column.title).replace(':', ":<br/>");
+            let title = html(&column.heading()).replace(':', ":<br/>");
             table += &format!("<th{}><button>{title}</button></th>", class(column));
         }
         table += "</tr></thead>\n";
-        for block in &view.blocks {
-            table += "<tbody>\n";
-            for row in block {
-                table += "<tr>";
-                for (cell, column) in row.iter().zip(&view.columns) {
-                    let is_plain = matches!(
-                        column.unit,
-                        Some(Unit::Count | Unit::Average | Unit::Decimals(_))
-                    );
-                    let number = cell.number.filter(|_| !is_plain);
-                    let order = number.map(|n| format!(" data-v=\"{n:.3e}\"")).unwrap_or_default();
-                    let text = html(&cell.text);
-                    let text = if cell.is_best { format!("<b>{text}</b>") } else { text };
-                    table += &format!("<td{}{order}>{text}</td>", class(column));
-                }
-                table += "</tr>\n";
-            }
-            table += "</tbody>\n";
+        let cell = |(cell, column): (&Cell, &&Column)| {
+            let is_plain =
+                matches!(column.unit, Some(Unit::Count | Unit::Average | Unit::Decimals(_)));
+            let number = cell.number.filter(|_| !is_plain);
+            let order = number.map(|n| format!(" data-v=\"{n:.3e}\"")).unwrap_or_default();
+            let text = html(&cell.text);
+            let text = if cell.is_best { format!("<b>{text}</b>") } else { text };
+            format!("<td{}{order}>{text}</td>", class(column))
+        };
+        let row = |row: &Vec<Cell>| {
+            format!("<tr>{}</tr>\n", row.iter().zip(&view.columns).map(cell).collect::<String>())
+        };
+        let across = |text: &str| {
+            let width = view.columns.len();
+            format!(
+                "<tbody class=\"label\"><tr><td colspan=\"{width}\">{}</td></tr></tbody>\n",
+                html(text)
+            )
+        };
+        for Block { label, rows, foot } in &view.blocks {
+            table.extend(label.as_deref().map(across));
+            table += &format!("<tbody>\n{}</tbody>\n", rows.iter().map(row).collect::<String>());
+            table.extend(foot.iter().map(|foot| format!("<tbody>\n{}</tbody>\n", row(foot))));
         }
+        table.extend(view.footnote().map(across));
         table + "</table>\n"
     }
 }

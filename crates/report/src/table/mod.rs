@@ -1,11 +1,14 @@
 //! A table, and its five forms. Nothing here knows about runs.
 
+mod fit;
 mod latex;
 mod markup;
 mod terminal;
+mod view;
 
-use std::ops::Range;
+use std::borrow::Cow;
 
+use crate::label::Label;
 use crate::stats::Ratio;
 use crate::unit::{Unit, bare};
 
@@ -18,6 +21,12 @@ pub(crate) struct Table {
     pub columns: Vec<Column>,
     /// Rows that compare with each other, ruled off from the rest.
     pub blocks: Vec<Vec<Vec<Value>>>,
+    /// What sets each block apart, which is shown above it if there are several.
+    pub labels: Vec<Label>,
+    /// A row under each block that is for people only, unless it is empty.
+    pub feet: Vec<Vec<Value>>,
+    /// Whether it is meant to span two columns of a paper, and so need not be squeezed into one.
+    pub is_wide: bool,
     /// Whether the best is sought along a row, within each group of columns, and not down a block.
     pub competes_across: bool,
 }
@@ -27,15 +36,19 @@ pub(crate) struct Column {
     /// The heading in CSV; without one, the column is for people only.
     key: String,
     /// The heading for people; without one, the column is in CSV only.
-    title: String,
+    title: Label,
+    /// The name of the unit that all its numbers are in, in brackets.
+    subtitle: String,
     /// The heading that it shares with its neighbours.
-    group: String,
+    group: Label,
     /// `None` for text.
     unit: Option<Unit>,
     best: Option<Best>,
     has_intervals: bool,
     /// Whether it says what a row is about, and so is in every part of a table that is split.
     is_stub: bool,
+    /// Above 0, LaTeX may leave it out to make the table fit; the highest goes first.
+    spare: u8,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,18 +61,25 @@ pub(crate) enum Best {
 pub(crate) enum Value {
     Missing,
     Text(String),
+    Name(Label),
     /// Tells people why a number is missing.
-    Reason(&'static str),
+    Reason(Cow<'static, str>),
     Number(f64),
+    /// A number that competes with those of the same `contest`, wherever they stand.
+    Rival {
+        number: f64,
+        contest: usize,
+        has_dagger: bool,
+    },
     Ratio(Ratio),
 }
 
 impl Column {
-    pub fn text(key: &str, title: &str) -> Self {
-        Self { key: key.to_owned(), title: title.to_owned(), ..Self::default() }
+    pub fn text(key: &str, title: impl Into<Label>) -> Self {
+        Self { key: key.to_owned(), title: title.into(), ..Self::default() }
     }
 
-    pub fn number(key: &str, title: &str, unit: Unit) -> Self {
+    pub fn number(key: &str, title: impl Into<Label>, unit: Unit) -> Self {
         Self { unit: Some(unit), ..Self::text(key, title) }
     }
 
@@ -68,12 +88,26 @@ impl Column {
         Self { has_intervals: true, ..Self::number(key, title, Unit::Factor) }
     }
 
-    pub fn under(self, group: &str) -> Self {
-        Self { group: group.to_owned(), ..self }
+    pub fn under(self, group: impl Into<Label>) -> Self {
+        Self { group: group.into(), ..self }
     }
 
-    pub fn best(self, best: Best) -> Self {
-        Self { best: Some(best), ..self }
+    pub fn best(self, best: impl Into<Option<Best>>) -> Self {
+        Self { best: best.into(), ..self }
+    }
+
+    pub fn spare(self, spare: u8) -> Self {
+        Self { spare, ..self }
+    }
+
+    /// Keeps it from people unless `is_telling`. The CSV has it either way.
+    pub fn shown_if(self, is_telling: bool) -> Self {
+        if is_telling { self } else { Self { title: Label::default(), ..self } }
+    }
+
+    /// Its title with its unit, on one line.
+    fn heading(&self) -> String {
+        format!("{} {}", self.title, self.subtitle).trim_end().to_owned()
     }
 
     pub fn stub(self) -> Self {
@@ -84,7 +118,7 @@ impl Column {
 impl Value {
     fn number(&self) -> Option<f64> {
         match self {
-            Self::Number(number) => Some(*number),
+            Self::Number(number) | Self::Rival { number, .. } => Some(*number),
             Self::Ratio(ratio) => Some(ratio.estimate),
             _ => None,
         }
@@ -94,7 +128,11 @@ impl Value {
         match self {
             Self::Missing => "–".to_owned(),
             Self::Text(text) => text.clone(),
-            Self::Reason(reason) => (*reason).to_owned(),
+            Self::Name(name) => name.to_string(),
+            Self::Reason(reason) => reason.to_string(),
+            Self::Rival { number, has_dagger, .. } => {
+                unit.show(*number) + if *has_dagger { "†" } else { "" }
+            }
             Self::Number(estimate) | Self::Ratio(Ratio { estimate, interval: None }) => {
                 unit.show(*estimate)
             }
@@ -107,6 +145,7 @@ impl Value {
     fn field(&self) -> String {
         match self {
             Self::Text(text) => npuz_core::spreadsheet::escape(text).into(),
+            Self::Name(name) => npuz_core::spreadsheet::escape(name).into(),
             _ => self.number().map(bare).unwrap_or_default(),
         }
     }
@@ -121,6 +160,12 @@ impl From<&str> for Value {
 impl From<String> for Value {
     fn from(text: String) -> Self {
         Self::Text(text)
+    }
+}
+
+impl From<&Label> for Value {
+    fn from(name: &Label) -> Self {
+        Self::Name(name.clone())
     }
 }
 
@@ -171,18 +216,6 @@ pub(crate) fn csv(header: &[&str], rows: impl IntoIterator<Item = Vec<Value>>) -
     String::from_utf8(bytes).expect("every field is text")
 }
 
-/// A table as people see it.
-struct View<'a> {
-    columns: Vec<&'a Column>,
-    blocks: Vec<Vec<Vec<Cell>>>,
-}
-
-struct Cell {
-    text: String,
-    number: Option<f64>,
-    is_best: bool,
-}
-
 impl Table {
     pub fn rows(&self) -> impl Iterator<Item = &Vec<Value>> {
         self.blocks.iter().flatten()
@@ -210,56 +243,36 @@ impl Table {
         csv(&header.iter().map(String::as_str).collect::<Vec<_>>(), self.rows().map(fields))
     }
 
-    /// Leaves out the columns that are empty, and finds the best values.
-    fn view(&self) -> View<'_> {
-        let is_shown = |&place: &usize| {
-            !self.columns[place].title.is_empty()
-                && self.rows().any(|row| row[place] != Value::Missing)
+    /// Prints all the numbers of a column in one unit, which its heading names. Columns of one
+    /// statistic, whose keys agree up to a colon, share their unit.
+    pub fn fix_units(&mut self) {
+        let statistics: Vec<String> = self
+            .columns
+            .iter()
+            .map(|it| it.key.split(':').next().unwrap_or_default().to_owned())
+            .collect();
+        let range = |place: usize| {
+            let numbers = self.rows().filter_map(|row| row[place].number()).filter(|&it| it > 0.0);
+            numbers.fold((f64::INFINITY, 0.0), |(least, most), it| (it.min(least), it.max(most)))
         };
-        let places: Vec<usize> = (0..self.columns.len()).filter(is_shown).collect();
-        let cell = |value: &Value, column: &Column| {
-            let text = value.show(column.unit.unwrap_or(Unit::Count));
-            Cell { text, number: value.number(), is_best: false }
-        };
-        let cells =
-            |row: &Vec<_>| places.iter().map(|&p| cell(&row[p], &self.columns[p])).collect();
-        let blocks = self.blocks.iter().filter(|block| !block.is_empty());
-        let mut view = View {
-            columns: places.iter().map(|&place| &self.columns[place]).collect(),
-            blocks: blocks.map(|block| block.iter().map(cells).collect()).collect(),
-        };
-        let spans = spans(&view.columns);
-        for block in &mut view.blocks {
-            if self.competes_across {
-                for row in block {
-                    for span in &spans {
-                        mark_best(row[span.clone()].iter_mut(), view.columns[span.start].best);
-                    }
-                }
-            } else {
-                for (place, column) in view.columns.iter().enumerate() {
-                    mark_best(block.iter_mut().map(|row| &mut row[place]), column.best);
-                }
+        let ranges: Vec<(f64, f64)> = (0..statistics.len()).map(range).collect();
+        let groups: Vec<Label> = self.columns.iter().map(|column| column.group.clone()).collect();
+        for (place, column) in self.columns.iter_mut().enumerate() {
+            let is_alike = |other: &usize| statistics[*other] == statistics[place];
+            let least = (0..ranges.len())
+                .filter(is_alike)
+                .map(|it| ranges[it].0)
+                .fold(f64::INFINITY, f64::min);
+            let multiple = column.unit.and_then(|unit| unit.common_multiple(least));
+            let Some((size, name)) = multiple.filter(|_| least.is_finite()) else { continue };
+            column.unit = Some(Unit::fixed(size, ranges[place].0, ranges[place].1));
+            let spans_them =
+                (0..groups.len()).all(|it| is_alike(&it) == (groups[it] == groups[place]));
+            if spans_them && !name.is_empty() && !column.group.is_empty() {
+                column.group = groups[place].clone().then(format!(" ({name})"));
+            } else if !name.is_empty() {
+                column.subtitle = format!("({name})");
             }
         }
-        view
-    }
-}
-
-/// The stretches of columns that share a group.
-fn spans(columns: &[&Column]) -> Vec<Range<usize>> {
-    let lengths = columns.chunk_by(|a, b| a.group == b.group).map(<[_]>::len);
-    lengths.scan(0, |end, length| Some(std::mem::replace(end, *end + length)..*end)).collect()
-}
-
-/// Cells that print alike tie, and where all tie none is the best.
-fn mark_best<'a>(cells: impl Iterator<Item = &'a mut Cell>, best: Option<Best>) {
-    let Some(best) = best else { return };
-    let sign = if best == Best::Least { 1.0 } else { -1.0 };
-    let rivals: Vec<_> = cells.filter_map(|cell| Some((sign * cell.number?, cell))).collect();
-    let Some((_, winner)) = rivals.iter().min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
-    let winner = winner.text.clone();
-    if rivals.iter().any(|(_, cell)| cell.text != winner) {
-        rivals.into_iter().for_each(|(_, cell)| cell.is_best = cell.text == winner);
     }
 }

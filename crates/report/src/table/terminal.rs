@@ -3,16 +3,17 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::Table;
+use super::view::Cell;
 use crate::text::printable;
 
 impl Table {
     /// The title, then aligned columns with an empty line between blocks.
     pub fn terminal(&self) -> String {
         let view = self.view();
-        let header: Vec<String> = view.columns.iter().map(|c| printable(&c.title)).collect();
-        let texts = |row: &Vec<super::Cell>| row.iter().map(|c| printable(&c.text)).collect();
+        let header: Vec<String> = view.columns.iter().map(|c| printable(&c.heading())).collect();
+        let texts = |row: &Vec<Cell>| row.iter().map(|cell| printable(&cell.text)).collect();
         let blocks: Vec<Vec<Vec<String>>> =
-            view.blocks.iter().map(|block| block.iter().map(texts).collect()).collect();
+            view.blocks.iter().map(|block| block.rows.iter().map(texts).collect()).collect();
         let width = |place: usize| {
             let rows = blocks.iter().flatten().chain([&header]);
             rows.map(|row| row[place].width()).max().unwrap_or(0)
@@ -27,8 +28,18 @@ impl Table {
             }
             format!("{}\n", line.trim_end())
         };
-        let blocks: Vec<String> =
-            blocks.iter().map(|rows| rows.iter().map(line).collect()).collect();
-        format!("{}\n{}{}", printable(&self.title), line(&header), blocks.join("\n"))
+        let labels = view
+            .blocks
+            .iter()
+            .map(|block| block.label.as_ref().map(|it| format!("  {}:\n", printable(it))));
+        let blocks = labels
+            .zip(&blocks)
+            .map(|(label, rows)| label.into_iter().chain(rows.iter().map(line)).collect());
+        format!(
+            "{}\n{}{}",
+            printable(&self.title),
+            line(&header),
+            blocks.collect::<Vec<String>>().join("\n")
+        )
     }
 }

@@ -1,38 +1,40 @@
 //! Tables with a row for each distance.
 
-use super::{Average, Entry, column_per_solver, table};
-use crate::study::{Cohort, Measure};
+use super::{column_per_solver, table};
+use crate::study::{Cohort, Measure, Statistic};
 use crate::table::{Column, Table, row};
 use crate::unit::Unit;
 
 const COMMON: &str = "Means over the n instances at each distance that every solver with an entry \
-    finished. A solver has no entry where it would more than halve n.";
+    finished. A solver has no entry where it would more than halve n. Distances with \
+    few instances share a row.";
 
 /// Expansions and time, and then Russell and Norvig's table.
 pub(super) fn tables(cohort: &Cohort) -> [Table; 2] {
-    let by_distance = cohort.by_distance().into_iter();
-    let comparisons: Vec<_> = by_distance
-        .filter_map(|(distance, instances)| Some((distance, cohort.comparison_on(&instances)?)))
-        .collect();
+    let bins = cohort.by_distance().into_iter();
+    let comparisons: Vec<_> =
+        bins.filter_map(|bin| Some((cohort.comparison_on(&bin.instances)?, bin))).collect();
     let fill = |table: Table, measures: [Measure; 2]| {
         let mut columns = vec![
-            Column::number("distance", "Distance", Unit::Count).stub(),
+            Column::number("", "Distance", Unit::Count).stub(),
+            Column::text("distance", ""),
             Column::number("n", "n", Unit::Count).stub(),
         ];
         for measure in measures {
-            let (key, unit) = (Average::Mean.key(measure), Average::Mean.unit(measure));
-            columns.extend(column_per_solver(cohort, measure, &key, unit));
+            let mean = Statistic::mean(measure);
+            columns.extend(column_per_solver(cohort, measure, &mean.key(), mean.unit()));
         }
-        let rows = comparisons.iter().map(|(distance, comparison)| {
-            let mut row = row![*distance, comparison.instances.len()];
+        columns.extend(["distance_min", "distance_max"].map(|key| Column::text(key, "")));
+        let rows = comparisons.iter().map(|(comparison, bin)| {
+            let mut row = row![bin.label(), bin.mean, comparison.instances.len()];
             for measure in measures {
                 row.extend(cohort.solvers.iter().map(|&solver| {
-                    let instances =
+                    let common =
                         if comparison.has(solver) { &comparison.instances[..] } else { &[] };
-                    Entry { solver, instances }.average(Average::Mean, measure).into()
+                    Statistic::mean(measure).of(cohort.entry(solver, common)).into()
                 }));
             }
-            row
+            [row, row![bin.least, bin.most]].concat()
         });
         Table { columns, blocks: vec![rows.collect()], competes_across: true, ..table }
     };

@@ -10,15 +10,17 @@ const MOST_ROWS: usize = 1000;
 
 pub(crate) fn by_instance(cohort: &Cohort) -> Table {
     let mut measures = vec![Measure::Expanded, Measure::Generated, Measure::Time];
-    measures.extend(cohort.has_suboptimal().then_some(Measure::Length));
+    measures.extend(cohort.has_suboptimal().then_some(cohort.size_of_solutions()));
+    let size = if cohort.space.has_unit_costs { Unit::Count } else { Unit::Decimals(2) };
     let mut columns = vec![
         Column::text("instance", "Instance").stub(),
-        Column::number("distance", "Distance", Unit::Count).stub(),
+        Column::number("distance", "Distance", size).stub(),
     ];
     columns
         .extend(cohort.solvers.iter().map(|s| Column::text(&format!("status:{}", s.spec()), "")));
     for &measure in &measures {
-        columns.extend(column_per_solver(cohort, measure, measure.key(), measure.unit()));
+        let unit = if measure.is_effort() { measure.unit() } else { size };
+        columns.extend(column_per_solver(cohort, measure, measure.key(), unit));
     }
     let rows = cohort.instances.iter().take(MOST_ROWS).map(|&instance| {
         let mut row = row![cohort.study.id(instance), cohort.study.distance(instance)];
@@ -28,8 +30,8 @@ pub(crate) fn by_instance(cohort: &Cohort) -> Table {
         }
         row
     });
-    let mut caption = "A time is the median of the repeats. A run that did not finish shows its \
-                       status in place of numbers."
+    let mut caption = "A time is the median of the repeats. A run that did not finish, or whose \
+                       answer is refuted, says so in place of numbers."
         .to_owned();
     if cohort.instances.len() > MOST_ROWS {
         let (shown, all) = (counted(MOST_ROWS, "row"), counted(cohort.instances.len(), "instance"));
@@ -40,8 +42,9 @@ pub(crate) fn by_instance(cohort: &Cohort) -> Table {
 }
 
 fn cell(solver: &ShownSolver, measure: Measure, instance: usize) -> Value {
-    match solver.status(instance) {
-        Some(status) if !status.is_finished() => Value::Reason(status.name()),
+    match solver.attempt(instance) {
+        Some(it) if it.judgement.is_refuted() => Value::Reason(it.judgement.name().into()),
+        Some(it) if !it.row.status.is_finished() => Value::Reason(it.row.status.name().into()),
         _ => solver.value(measure, instance).into(),
     }
 }

@@ -5,52 +5,67 @@ use std::collections::BTreeSet;
 use npuz_core::Guarantee;
 use npuz_record::Status;
 
-use super::{Average, Entry, compared, everyone, solver_cells, solver_columns, table};
-use crate::stats::Sample;
-use crate::study::{Cohort, Measure};
+use super::{solver_cells, solver_columns, table};
+use crate::label::Label;
+use crate::study::{Average, Cohort, Entry, Measure, Statistic};
 use crate::table::{Best, Column, Table, Value, row};
+use crate::text::distinct;
 use crate::unit::{Unit, grouped};
 
 const COMMON: &str = "over the n instances that every solver of a block finished";
 
-/// The classic table of heuristic search.
+/// The classic table of heuristic search. People see only the columns that say something.
 pub(crate) fn means(cohort: &Cohort) -> Table {
     use Measure::*;
-    const MEASURES: [Measure; 5] = [StartValue, Expanded, Generated, Time, Memory];
-    let column = |measure: Measure| {
-        let (title, best) = match measure {
-            StartValue => ("h", Best::Most),
-            _ => (measure.heading(), Best::Least),
-        };
-        Column::number(&Average::Mean.key(measure), title, Average::Mean.unit(measure)).best(best)
-    };
-    let mut columns = vec![Column::number("", "Finished", Unit::Count)];
-    columns.extend(MEASURES.map(column));
-    columns.push(setup_column());
-    let caption = format!(
-        "Arithmetic means {COMMON}. h is the heuristic's value at the start. Set-up is the total \
-         for building or loading tables, and is no part of the time."
-    );
-    let table = table(cohort, "by-solver", "Means by solver", &caption);
-    fill(table, everyone(cohort), columns, |entry| {
-        let tally =
-            |wanted: fn(Status) -> bool| grouped(cohort.tally(entry.solver, wanted) as u128);
-        let mut row = row![format!("{}/{}", tally(Status::is_finished), tally(|_| true))];
-        row.extend(MEASURES.map(|measure| entry.average(Average::Mean, measure).into()));
-        row.push(cohort.setup_seconds(entry.solver).into());
-        row
-    })
+    let entries: Vec<Entry> = cohort.all_blocks().flat_map(|(_, block)| block).collect();
+    let finished = |entry: &Entry| (entry.tally(Status::is_finished), entry.attempts().count());
+    let heuristics = distinct(cohort.solvers.iter().map(|solver| solver.parts.heuristic));
+    let has_heuristics = heuristics.iter().filter(|name| !name.is_empty()).count() > 1;
+    let has_setup = entries.iter().any(|entry| entry.setup_seconds() >= 1e-3);
+    let statistics = [
+        (Statistic::mean(StartValue), has_heuristics, 2),
+        (Statistic::mean(Expanded), true, 0),
+        (Statistic::mean(Generated), true, 3),
+        (Statistic::mean(Time), true, 0),
+        (Statistic::mean(Memory), true, 1),
+        (Statistic::Setup, has_setup, 4),
+        (Statistic::mean(cohort.size_of_solutions()), cohort.has_suboptimal(), 0),
+        (Statistic::Wrong, entries.iter().any(|entry| entry.wrong() > 0), 0),
+    ];
+    let is_any_unfinished = entries.iter().map(finished).any(|(finished, given)| finished < given);
+    let mut columns = vec![Column::number("", "Finished", Unit::Count).shown_if(is_any_unfinished)];
+    columns
+        .extend(statistics.map(|(it, is_shown, spare)| column(it).shown_if(is_shown).spare(spare)));
+    let mut caption = format!("Arithmetic means {COMMON}.");
+    if has_heuristics {
+        caption += " h is the heuristic's value at the start.";
+    }
+    if has_setup {
+        caption +=
+            " Set-up is the total for building or loading tables, and is no part of the time.";
+    }
+    fill(
+        table(cohort, "by-solver", "Means by solver", &caption),
+        cohort.all_blocks(),
+        columns,
+        |entry| {
+            let (finished, given) = finished(&entry);
+            let mut row = row![format!("{}/{}", grouped(finished as u128), grouped(given as u128))];
+            row.extend(statistics.map(|(statistic, ..)| statistic.of(entry).into()));
+            row
+        },
+    )
 }
 
 pub(super) fn nodes(cohort: &Cohort) -> Table {
     const MEASURES: [Measure; 3] = [Measure::Expanded, Measure::BeforeLast, Measure::Generated];
     let caption = format!(
         "Arithmetic mean, geometric mean and median {COMMON}. The expansions before the last layer \
-         or iteration are those that no tie-breaking can change."
+         or iteration are those that no tie-breaking can change, which only an optimal search has."
     );
     let columns = MEASURES.into_iter().flat_map(average_columns).collect();
-    fill(table(cohort, "nodes", "Nodes", &caption), compared(cohort), columns, |entry| {
-        MEASURES.into_iter().flat_map(|measure| entry.averages(measure)).collect()
+    fill(table(cohort, "nodes", "Nodes", &caption), cohort.blocks(), columns, |entry| {
+        MEASURES.into_iter().flat_map(|measure| averages(entry, measure)).collect()
     })
 }
 
@@ -62,42 +77,47 @@ pub(super) fn time(cohort: &Cohort) -> Table {
     );
     let mut columns = average_columns(Measure::Time).to_vec();
     columns.push(Column::number(Measure::Spread.key(), "spread", Unit::Share).under("Time"));
-    columns.push(setup_column());
-    columns.push(Column::number(Measure::Rate.key(), "Speed", Unit::Rate).best(Best::Most));
-    columns.push(Column::text("kernel", "Kernel"));
+    columns.extend([
+        column(Statistic::Setup),
+        column(Statistic::Rate),
+        Column::text("kernel", "Kernel"),
+    ]);
     columns.extend(average_columns(Measure::Memory));
-    fill(table(cohort, "time", "Time and memory", &caption), compared(cohort), columns, |entry| {
-        let attempts = entry.instances.iter().filter_map(|&i| entry.solver.attempt(i));
-        let kernels: BTreeSet<&str> = attempts.filter_map(|o| o.row.kernel.as_deref()).collect();
+    fill(table(cohort, "time", "Time and memory", &caption), cohort.blocks(), columns, |entry| {
+        let attempts = entry.common.iter().filter_map(|&i| entry.solver.attempt(i));
+        let kernels: BTreeSet<&str> = attempts.filter_map(|it| it.row.kernel.as_deref()).collect();
         let kernels = (!kernels.is_empty()).then(|| Vec::from_iter(kernels).join(", "));
-        let mut row = entry.averages(Measure::Time).to_vec();
-        row.extend(row![entry.spread(), cohort.setup_seconds(entry.solver), entry.rate(), kernels]);
-        row.extend(entry.averages(Measure::Memory));
+        let mut row = averages(entry, Measure::Time).to_vec();
+        row.extend(row![entry.spread(), entry.setup_seconds(), entry.rate(), kernels]);
+        row.extend(averages(entry, Measure::Memory));
         row
     })
 }
 
 pub(super) fn quality(cohort: &Cohort) -> Table {
+    let size = cohort.size_of_solutions();
+    let (key, best) = (size.key(), if size == Measure::Length { "Shortest" } else { "Cheapest" });
     let caption = format!(
-        "Lengths and mean effort {COMMON}. Each length is set against the distance, or where that \
-         is unknown against the shortest solution found."
+        "Solutions and mean effort {COMMON}. Each {key} is set against the distance, or where that \
+         is unknown against the best solution found."
     );
-    let ratio = |key, title| Column::number(key, title, Unit::Decimals(3)).best(Best::Least);
-    let mean = |measure: Measure, unit| {
-        Column::number(&Average::Mean.key(measure), measure.heading(), unit).best(Best::Least)
+    let ratio = |average: Average, title| {
+        let column =
+            Column::number(&format!("{key}_ratio_{}", average.name()), title, Unit::Decimals(3));
+        column.best(Best::Least).under(format!("{} / best", size.heading()))
     };
     let columns = vec![
         Column::text("guarantee", "Bound"),
-        mean(Measure::Length, Unit::Decimals(2)),
-        ratio("length_ratio_mean", "mean").under("Length / shortest"),
-        ratio("length_ratio_max", "worst").under("Length / shortest"),
-        Column::number("shortest_share", "Shortest", Unit::Share).best(Best::Most),
-        mean(Measure::Expanded, Unit::Average),
-        mean(Measure::Time, Unit::Seconds),
+        column(Statistic::mean(size)),
+        ratio(Average::Mean, "mean"),
+        ratio(Average::Greatest, "worst"),
+        Column::number("shortest_share", best, Unit::Share).best(Best::Most),
+        column(Statistic::mean(Measure::Expanded)),
+        column(Statistic::mean(Measure::Time)),
     ];
     fill(
         table(cohort, "quality", "Solution quality", &caption),
-        compared(cohort),
+        cohort.blocks(),
         columns,
         |entry| {
             let bound = match entry.solver.record.guarantee {
@@ -105,18 +125,15 @@ pub(super) fn quality(cohort: &Cohort) -> Table {
                 Guarantee::Within(factor) => format!("{factor}×"),
                 _ => "none".to_owned(),
             };
-            let ratio = |&instance: &usize| cohort.study.length_ratio(entry.solver, instance);
-            let ratios = Sample::new(entry.instances.iter().filter_map(ratio));
-            let ratios = ratios.as_ref();
-            let shortest =
-                ratios.map(|ratios| ratios.values().partition_point(|&ratio| ratio <= 1.0));
+            let ratios = entry.sample(Measure::CostRatio);
+            let best = ratios.map(|ratios| ratios.values().partition_point(|&ratio| ratio <= 1.0));
             let mean = |measure| entry.average(Average::Mean, measure);
             row![
                 bound,
-                mean(Measure::Length),
-                ratios.map(Sample::mean),
-                ratios.map(|ratios| ratios.quantile(1.0)),
-                shortest.map(|count| count as f64 / entry.instances.len() as f64),
+                mean(size),
+                mean(Measure::CostRatio),
+                entry.average(Average::Greatest, Measure::CostRatio),
+                best.map(|count| count as f64 / entry.common.len() as f64),
                 mean(Measure::Expanded),
                 mean(Measure::Time),
             ]
@@ -124,31 +141,50 @@ pub(super) fn quality(cohort: &Cohort) -> Table {
     )
 }
 
-fn setup_column() -> Column {
-    Column::number("setup_seconds", "Set-up", Unit::RoughSeconds)
+/// The solvers' own counters, if any keeps one.
+pub(super) fn counters(cohort: &Cohort) -> Option<Table> {
+    let counters = cohort.study.counters.iter().map(|name| Statistic::Counter(name, Average::Mean));
+    let counters: Vec<Statistic> = counters.collect();
+    let caption = format!("Arithmetic means of what the solvers count themselves, {COMMON}.");
+    let columns = counters.iter().map(|&counter| column(counter)).collect();
+    let counts = |entry: &Entry| counters.iter().any(|counter| counter.of(*entry).is_some());
+    let blocks =
+        cohort.blocks().map(|(label, block)| (label, block.into_iter().filter(counts).collect()));
+    counters.first()?;
+    Some(fill(table(cohort, "counters", "Counters", &caption), blocks, columns, |entry| {
+        counters.iter().map(|counter| counter.of(entry).into()).collect()
+    }))
+}
+
+fn column(statistic: Statistic) -> Column {
+    Column::number(&statistic.key(), statistic.heading(), statistic.unit()).best(statistic.best())
 }
 
 fn average_columns(measure: Measure) -> [Column; 3] {
     Average::ALL.map(|average| {
-        let column = Column::number(&average.key(measure), average.name(), average.unit(measure));
+        let statistic = Statistic::Of(measure, average);
+        let column = Column::number(&statistic.key(), average.name(), statistic.unit());
         column.under(measure.heading()).best(Best::Least)
     })
+}
+
+fn averages(entry: Entry, measure: Measure) -> [Value; 3] {
+    let sample = entry.sample(measure);
+    Average::ALL.map(|average| sample.as_ref().map(|it| average.of(it, measure.unit())).into())
 }
 
 /// Gives each entry a row: its solver, n, and then its `cells` under `columns`.
 fn fill<'a>(
     table: Table,
-    blocks: impl Iterator<Item = Vec<Entry<'a>>>,
+    blocks: impl Iterator<Item = (Label, Vec<Entry<'a>>)>,
     columns: Vec<Column>,
     cells: impl Fn(Entry) -> Vec<Value>,
 ) -> Table {
     let n = vec![Column::number("n", "n", Unit::Count).stub()];
     let row = |entry: Entry| {
-        [solver_cells(entry.solver), row![entry.instances.len()], cells(entry)].concat()
+        [solver_cells(entry.solver), row![entry.common.len()], cells(entry)].concat()
     };
-    Table {
-        columns: [solver_columns(), n, columns].concat(),
-        blocks: blocks.map(|block| block.into_iter().map(row).collect()).collect(),
-        ..table
-    }
+    let (labels, blocks) =
+        blocks.map(|(label, block)| (label, block.into_iter().map(row).collect())).unzip();
+    Table { columns: [solver_columns(), n, columns].concat(), blocks, labels, ..table }
 }

@@ -2,37 +2,54 @@
 
 use npuz_record::Status;
 
-use super::coverage::status_key;
-use super::{Average, everyone};
-use crate::study::{Cohort, Measure};
-use crate::table::{csv, row};
+use crate::study::{Attempt, Average, Cohort, Measure, Statistic, Study, describe_limits};
+use crate::table::{Value, csv, row};
 
-/// A row for each solver of each comparison, and one for each solver that is in none.
-pub(crate) fn summary_csv(cohorts: &[Cohort]) -> String {
-    let keys = |keys: &[&str]| keys.iter().map(|&key| key.to_owned()).collect::<Vec<_>>();
-    let mut header = keys(&["shape", "boards", "solver", "name", "instances"]);
-    header.extend(Status::ALL.map(status_key));
-    header.extend(keys(&["comparison", "n", "length_mean", "h_start_mean"]));
-    header.extend(Measure::COSTS.iter().flat_map(|&m| Average::ALL.map(|average| average.key(m))));
-    header.extend(keys(&[Measure::Spread.key(), Measure::Rate.key(), "setup_seconds"]));
+/// A row for each solver of each comparison, and one for each solver that is in none. The columns
+/// of the first release come first.
+pub(crate) fn summary_csv(study: &Study, cohorts: &[Cohort]) -> String {
+    use Measure::{Cost, CostRatio, CpuTime, Length, StartValue};
+    use Statistic::*;
+    let statuses = Status::ALL.into_iter().filter(|&status| status != Status::GaveUp);
+    let counts: Vec<Statistic> = [Instances].into_iter().chain(statuses.map(Ended)).collect();
+    let mut numbers = vec![N, Statistic::mean(Length), Statistic::mean(StartValue)];
+    numbers.extend(
+        Measure::EFFORTS.into_iter().flat_map(|it| Average::ALL.map(|average| Of(it, average))),
+    );
+    numbers.extend([Spread, Rate, Setup, Wrong, Ended(Status::GaveUp)]);
+    numbers.extend([Cost, CostRatio].map(Statistic::mean));
+    numbers.extend([Of(CostRatio, Average::Greatest), Quality]);
+    numbers.extend(Average::ALL.map(|average| Of(CpuTime, average)));
+    numbers.extend(study.counters.iter().map(|name| Counter(name, Average::Mean)));
 
+    let keys = |statistics: &[Statistic]| statistics.iter().map(|it| it.key()).collect::<Vec<_>>();
+    let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
+    let header = [
+        names(&["shape", "boards", "solver", "name"]),
+        keys(&counts),
+        names(&["comparison"]),
+        keys(&numbers),
+        names(&["domain", "group", "limits"]),
+    ];
     let mut rows = Vec::new();
     for cohort in cohorts {
         let boards = if cohort.is_solvable { "solvable" } else { "unsolvable" };
-        for (block, number) in everyone(cohort).zip(1_usize..) {
-            for entry in block {
-                let (solver, n) = (entry.solver, entry.instances.len());
-                let mean = |measure| entry.average(Average::Mean, measure);
-                let mut row = row![cohort.space.shape.clone(), boards, solver.spec(), solver.name];
-                row.push(cohort.tally(solver, |_| true).into());
-                row.extend(Status::ALL.map(|s| cohort.tally(solver, |other| other == s).into()));
-                row.extend(row![(n > 0).then_some(number), n]);
-                row.extend(row![mean(Measure::Length), mean(Measure::StartValue)]);
-                row.extend(Measure::COSTS.into_iter().flat_map(|measure| entry.averages(measure)));
-                row.extend(row![entry.spread(), entry.rate(), cohort.setup_seconds(solver)]);
-                rows.push(row);
-            }
+        for ((_, block), number) in cohort.all_blocks().zip(1_usize..) {
+            rows.extend(block.into_iter().map(|entry| {
+                let values = |statistics: &[Statistic]| {
+                    statistics.iter().map(|it| Value::from(it.of(entry))).collect()
+                };
+                let limits = describe_limits(entry.attempts().map(Attempt::limits));
+                let fields: [Vec<Value>; 5] = [
+                    row![&*cohort.space.shape, boards, entry.solver.spec(), &entry.solver.own_name],
+                    values(&counts),
+                    row![(!entry.common.is_empty()).then_some(number)],
+                    values(&numbers),
+                    row![cohort.space.domain(), cohort.group, limits],
+                ];
+                fields.concat()
+            }));
         }
     }
-    csv(&header.iter().map(String::as_str).collect::<Vec<_>>(), rows)
+    csv(&header.iter().flatten().map(String::as_str).collect::<Vec<_>>(), rows)
 }

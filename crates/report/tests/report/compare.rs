@@ -1,14 +1,18 @@
 //! Two runs side by side.
 
 use npuz_record::{Results, Row};
-use npuz_report::compare;
+use npuz_report::{Difference, Error};
 
-use crate::made_up::{add, corpus, solved, stopped};
+use crate::made_up::{add, corpus, limited, solved, stopped, verdict};
 
 fn run_of(solver: &str, rows: impl IntoIterator<Item = Option<Row>>) -> Results {
     let mut run = corpus([9; 6]);
     add(&mut run, solver, rows);
     run
+}
+
+fn compare(a: &Results, b: &Results) -> Result<Difference, Error> {
+    npuz_report::compare([(a, &verdict(a)), (b, &verdict(b))], &[])
 }
 
 /// The words of the text, with one space between them.
@@ -67,4 +71,11 @@ fn runs_with_nothing_in_common_are_refused() {
     assert!(refusal(&a, &b).contains("same start and goal"));
     add(&mut b, "u", [solved(1)]);
     assert!(refusal(&a, &b).contains("the first has s, the second t and u"));
+}
+
+#[test]
+fn unlike_limits_are_said() {
+    let (a, b) = (run_of("s", [solved(1)]), run_of("s", [limited(500, solved(1))]));
+    assert!(words(&a, &b).contains("A had no limit, and B had 500 expansions"));
+    assert!(!words(&b, &b).contains("limits"));
 }

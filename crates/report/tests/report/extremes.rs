@@ -71,8 +71,15 @@ fn report_stays_small(instances: u32) {
         let scattered = |i: u64| (i * i * salt * 7919 + i) % 1000 * (1 << (i % 32 / 2));
         add(&mut run, name, (0..instances.into()).map(|i| solved(scattered(i))));
     }
-    let report = Report::of(&run);
-    let files = report.files();
+    let report = Report::set(
+        &run,
+        "table = [{ name = 't', rows = 'distance', columns = 'solver', values = 'seconds_median' }]
+         figure = [{ name = 'f', x = 'expanded', y = 'quality_mean', series = 'solver' }]",
+    );
+    let mut files = report.files();
+    let tidy = files.remove("tidy.csv").unwrap();
+    assert_eq!(tidy.iter().filter(|&&byte| byte == b'\n').count(), run.rows.len() + 1);
+    assert!(files.contains_key("tables/t.tex") && files.contains_key("figures/f.svg"));
     assert!(files["report.html"].len() < 2_000_000, "{}", files["report.html"].len());
     assert!(files.values().map(Vec::len).sum::<usize>() < 5_000_000);
     let weights = report.columns("figures/scatter-time-b-4x4.csv", "instances");

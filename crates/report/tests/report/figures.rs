@@ -109,7 +109,7 @@ fn a_solver_keeps_its_colour_when_others_are_hidden_or_renamed() {
 #[test]
 fn ten_long_names_fit_on_the_page_and_above_the_data() {
     let names: Vec<String> = (0..10)
-        .map(|n| format!("ida-star:walking-distance:kernel=portable:threads=1{n}:reflect=off"))
+        .map(|n| format!("ida-star:walking-distance:kernel=portable{n}:threads=16:reflect=off"))
         .collect();
     let run = race(&names.iter().map(String::as_str).collect::<Vec<_>>());
     for (size, width) in [(FigureSize::OneColumn, "237.6pt"), (FigureSize::TwoColumn, "504pt")] {

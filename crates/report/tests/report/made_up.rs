@@ -6,9 +6,9 @@ use std::path::Path;
 
 use npuz_agreement::Verdict;
 use npuz_core::domain::{Distance, Instance};
-use npuz_core::{Guarantee, Move, NamedGoal, Puzzle};
+use npuz_core::{Guarantee, Limits, Move, NamedGoal, Puzzle};
 use npuz_domains::tiles::Tiles;
-use npuz_record::{ReportSettings, Results, Row, SolverRecord, Status};
+use npuz_record::{Provenance, ReportSettings, Results, Row, SolverRecord, Status};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use tempfile::TempDir;
@@ -49,6 +49,12 @@ pub fn stopped() -> Option<Row> {
     Some(Row { status: Status::NodeLimit, ..solved(1)? })
 }
 
+/// `row` as made under a limit of so many expansions.
+pub fn limited(nodes: u64, row: Option<Row>) -> Option<Row> {
+    let provenance = Provenance::new(Limits::NONE.with_nodes(nodes), None);
+    Some(Row { provenance: Some(provenance.into()), ..row? })
+}
+
 /// Adds a solver, or another repeat of one, with a row for each instance that `rows` has one for.
 pub fn add(run: &mut Results, solver: &str, rows: impl IntoIterator<Item = Option<Row>>) {
     if run.manifest.solver(solver).is_none() {
@@ -61,7 +67,14 @@ pub fn add(run: &mut Results, solver: &str, rows: impl IntoIterator<Item = Optio
         let distance = instance.distance.and_then(|d| d.to_string().parse().ok());
         let length = row.length.or(distance).filter(|_| row.status == Status::Solved);
         let (instance, solver) = (instance.id.clone(), solver.to_owned());
-        run.rows.push(Row { instance, solver, repeat, length, cost: length.map(f64::from), ..row });
+        run.rows.push(Row {
+            instance,
+            solver,
+            repeat,
+            length,
+            cost: length.map(f64::from).or(row.cost),
+            ..row
+        });
     }
 }
 
@@ -84,6 +97,19 @@ impl Report {
         let report = Self(TempDir::new().unwrap());
         report.redraw(run, settings);
         report
+    }
+
+    /// With the settings of a `[report]` table.
+    pub fn set(run: &Results, table: &str) -> Self {
+        Self::with(run, &toml::from_str(table).unwrap())
+    }
+
+    /// The rows of a table as people see them, each joined by spaces.
+    pub fn shown(&self, table: &str) -> Vec<String> {
+        let text = self.read(&format!("tables/{table}.md"));
+        let rows = text.lines().take_while(|line| !line.is_empty()).filter(|it| !it.contains("--"));
+        rows.map(|row| row.replace('|', " ").split_whitespace().collect::<Vec<_>>().join(" "))
+            .collect()
     }
 
     pub fn redraw(&self, run: &Results, settings: &ReportSettings) {

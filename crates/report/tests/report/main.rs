@@ -1,11 +1,15 @@
 //! Reports of made-up runs, whose right numbers are known by hand. One binary, linked once.
 
+mod chosen;
 mod compare;
 mod extremes;
+mod fairness;
 mod figures;
 #[cfg(feature = "images")]
 mod images;
+mod latex;
 mod made_up;
 mod numbers;
 mod one_search;
+mod sweeps;
 mod users_text;

@@ -1,7 +1,7 @@
 //! The aggregates are the right ones, over the right instances.
 
 use npuz_core::{Cell, Guarantee, Puzzle};
-use npuz_domains::tiles::{TileProblem, Tiles};
+use npuz_domains::tiles::{Costs, TileProblem, Tiles};
 use npuz_record::{Build, Machine, ReportSettings, Results, Row, Status};
 
 use crate::made_up::{Report, add, corpus, solved, stopped};
@@ -162,8 +162,10 @@ fn the_best_of_a_block_is_bold_unless_all_tie() {
     );
     let latex = Report::of(&run).read("tables/by-solver-4x4.tex");
     for row in [
-        r"a & 1 & 1/1 & 3.00 & \textbf{1,234} & \textbf{2,468} & \textbf{1.23 ms} & 12.3 kB & \ensuremath{<}1 ms \\",
-        r"b & 1 & 1/1 & \textbf{4.00} & 2,000 & 4,000 & 2.00 ms & 12.3 kB & \ensuremath{<}1 ms \\",
+        r"Solver & $n$ & Expanded & Generated & ",
+        "ms)",
+        r"a & 1 & \textbf{1,234} & \textbf{2,468} & \textbf{1.23} & 12.3 \\",
+        r"b & 1 & 2,000 & 4,000 & 2.00 & 12.3 \\",
     ] {
         assert!(latex.contains(row), "{row} is not in\n{latex}");
     }
@@ -219,4 +221,65 @@ fn settings_that_do_not_fit_the_run_are_refused() {
         (s.solvers, s.baseline) = (vec!["astar:manhattan".into()], Some("bfs".into()));
     };
     assert!(refusal(hide_baseline).contains("not among the solvers shown"));
+}
+
+#[test]
+fn blocks_say_whom_they_leave_out() {
+    let mut run = weak_and_strong();
+    add(&mut run, "rival", (1..=6).map(solved));
+    add(&mut run, "hopeless", std::iter::repeat(stopped()));
+    let shown = Report::of(&run).shown("by-solver-4x4");
+    let labels: Vec<_> = shown.iter().filter(|row| row.starts_with('*')).collect();
+    assert_eq!(
+        labels,
+        ["*Finished by all*", "*Finished by all but weak*", "*No search to measure*"]
+    );
+}
+
+#[test]
+fn distances_with_one_or_two_instances_are_binned() {
+    let mut run = corpus([1, 2, 2, 3, 3, 3, 4, 5, 6, 6, 6, 7]);
+    add(&mut run, "a", (1..=12).map(solved));
+    let rows = Report::of(&run)
+        .columns("tables/by-distance-4x4.csv", "distance_min distance_max n expanded_mean:a");
+    assert_eq!(rows, ["1 2 3 2", "3 3 3 5", "4 7 6 9.5"]);
+}
+
+#[test]
+fn domains_are_kept_apart_and_measured_by_cost() {
+    let mut run = corpus([10, 10]);
+    let puzzle = run.instances[1].problem.downcast::<TileProblem>().unwrap().puzzle.clone();
+    run.instances[1].problem = Tiles(Costs::Heavy).pose(puzzle);
+    add(&mut run, "greedy", [solved(4), solved(8)]);
+    run.rows[1].cost = Some(25.0);
+    run.manifest.solvers[0].guarantee = Guarantee::Valid;
+    let report = Report::set(&run, "table = [{ name = 't', values = 'expanded_mean' }]");
+    let rows = report.columns("summary.csv", "domain n length_mean cost_mean cost_ratio_mean");
+    assert_eq!(rows, ["tiles 1 10 10 1", "tiles:heavy 1 10 25 2.5"]);
+    assert_eq!(
+        report.columns("tables/quality-tiles-heavy-4x4.csv", "cost_mean cost_ratio_mean"),
+        ["25 2.5"]
+    );
+    assert_eq!(
+        report.columns("tables/t.csv", "domain expanded_mean"),
+        ["tiles 4", "tiles:heavy 8"]
+    );
+}
+
+#[test]
+fn counters_and_giving_up_reach_the_tables() {
+    let mut run = corpus([5; 3]);
+    let counting = |count| Some(Row { counters: vec![("reopened".into(), count)], ..solved(9)? });
+    add(
+        &mut run,
+        "a",
+        [counting(2), counting(6), Some(Row { status: Status::GaveUp, ..counting(90).unwrap() })],
+    );
+    let report = Report::of(&run);
+    assert_eq!(report.columns("summary.csv", "solved gave_up counter_reopened_mean"), ["2 1 4"]);
+    assert_eq!(report.shown("counters-4x4"), ["Solver n reopened", "a 2 4.0"]);
+    assert_eq!(
+        report.columns("tidy.csv", "counter_reopened verdict"),
+        ["2 ok", "6 ok", "90 unanswered"]
+    );
 }

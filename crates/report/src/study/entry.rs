@@ -1,0 +1,71 @@
+//! One solver on some instances: what a row or a cell of a table is about.
+
+use npuz_record::Status;
+
+use super::{Attempt, Average, Measure, ShownSolver};
+use crate::stats::Sample;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<'a> {
+    pub solver: &'a ShownSolver<'a>,
+    /// The instances that it is counted on.
+    pub given: &'a [usize],
+    /// Those that it is averaged on, which its rivals finished too. There may be none.
+    pub common: &'a [usize],
+}
+
+impl<'a> Entry<'a> {
+    pub fn attempts(self) -> impl Iterator<Item = &'a Attempt<'a>> {
+        self.given.iter().filter_map(|&instance| self.solver.attempt(instance))
+    }
+
+    /// The instances whose run ended with a status that is `wanted`, and was not refuted.
+    pub fn tally(self, wanted: impl Fn(Status) -> bool) -> usize {
+        self.attempts().filter(|it| wanted(it.row.status) && !it.judgement.is_refuted()).count()
+    }
+
+    pub fn wrong(self) -> usize {
+        self.attempts().filter(|attempt| attempt.judgement.is_refuted()).count()
+    }
+
+    pub fn setup_seconds(self) -> f64 {
+        self.attempts().fold(0.0, |sum, attempt| sum + attempt.setup_seconds)
+    }
+
+    /// The mean of the best known cost over its own, with 0 where it has no solution.
+    pub fn quality(self) -> Option<f64> {
+        let solvable = self.attempts().filter(|it| it.is_tried() && it.best_known.is_some());
+        let quality = |it: &Attempt| {
+            it.best_cost().and_then(|cost| it.cost_ratio(cost)).map_or(0.0, f64::recip)
+        };
+        Sample::new(solvable.map(quality)).map(|qualities| qualities.mean())
+    }
+
+    pub fn sample(self, measure: Measure) -> Option<Sample> {
+        self.solver.sample(measure, self.common)
+    }
+
+    pub fn average(self, average: Average, measure: Measure) -> Option<f64> {
+        self.sample(measure).map(|sample| average.of(&sample, measure.unit()))
+    }
+
+    /// A solver that has the counter at all has 0 of it where it does not say.
+    pub fn counter(self, name: &str) -> Option<Sample> {
+        self.attempts().find_map(|attempt| attempt.counter(name))?;
+        let complete = |&i: &usize| self.solver.attempt(i).filter(|attempt| attempt.is_complete);
+        let counts = self.common.iter().map(|i| Some(complete(i)?.counter(name).unwrap_or(0.0)));
+        Sample::new(counts.collect::<Option<Vec<_>>>()?)
+    }
+
+    /// The median spread of the instances that were repeated.
+    pub fn spread(self) -> Option<f64> {
+        let spreads = self.common.iter().filter_map(|&i| self.solver.value(Measure::Spread, i));
+        Sample::new(spreads).map(|spreads| spreads.median())
+    }
+
+    /// All nodes generated over all the time taken.
+    pub fn rate(self) -> Option<f64> {
+        let mean = |measure| self.average(Average::Mean, measure);
+        Some(mean(Measure::Generated)? / mean(Measure::Time)?).filter(|rate| rate.is_finite())
+    }
+}
