@@ -75,6 +75,8 @@ fn without(found: &Manifest, is_meant: impl Fn(&String) -> bool, repeats: u32) -
     manifest.solvers.retain(|solver| repeats > 0 || !is_meant(&solver.name));
     manifest.repeats = manifest.plan.iter().map(|batch| batch.repeats).max().unwrap_or(1);
     manifest.forget_absent_solvers();
+    // A table of the user's may name what goes.
+    manifest.report.lenient |= manifest.report.names_columns_or_instances();
     manifest
 }
 

@@ -1,49 +1,28 @@
 //! From specs as people write them to the names that a folder has.
 
-use std::collections::BTreeSet;
-
 use npuz_core::domain::Instance;
-use npuz_record::{ReportSettings, SolverRecord, solver_identity};
+use npuz_record::{ReportSettings, SolverRecord};
 
-use crate::{Resolver, sweep};
+use crate::{Resolver, solvers_named};
 
 /// Finds the solvers of a run by short specs and sweeps: `astar` is `astar:gap` on pancakes.
 pub struct Speller<'a> {
-    /// Each name, after its identity.
-    names: Vec<(String, String)>,
-    domains: BTreeSet<String>,
+    solvers: Vec<SolverRecord>,
+    instances: &'a [Instance],
     resolve: Resolver<'a>,
 }
 
 impl<'a> Speller<'a> {
     /// For a run of these solvers on these instances.
-    pub fn new(solvers: &[SolverRecord], instances: &[Instance], resolve: Resolver<'a>) -> Self {
-        let domains: BTreeSet<&str> = instances.iter().map(|it| it.problem.domain()).collect();
-        Self {
-            names: solvers.iter().map(|it| (solver_identity(&it.name), it.name.clone())).collect(),
-            domains: domains.into_iter().map(str::to_owned).collect(),
-            resolve,
-        }
+    pub fn new(solvers: &[SolverRecord], instances: &'a [Instance], resolve: Resolver<'a>) -> Self {
+        Self { solvers: solvers.to_vec(), instances, resolve }
     }
 
     /// The solvers that `spec` stands for. One that the run lacks stays as it is written, for the
-    /// caller to refuse.
+    /// report to refuse with a suggestion.
     pub fn names(&self, spec: &str) -> Vec<String> {
-        let stored = |name: &str| {
-            let identity = solver_identity(name);
-            self.names.iter().find(|(own, _)| *own == identity).map(|(_, name)| name.clone())
-        };
-        if let Some(name) = stored(spec) {
-            return vec![name];
-        }
-        let mut names = Vec::new();
-        for spec in sweep(spec, self.resolve).unwrap_or_else(|_| vec![spec.to_owned()]) {
-            let solvers =
-                self.domains.iter().filter_map(|domain| (self.resolve)(domain, &spec).ok());
-            let found: BTreeSet<String> = solvers.filter_map(|it| stored(it.name())).collect();
-            names.extend(if found.is_empty() { [spec].into() } else { found });
-        }
-        names
+        let spec = vec![spec.to_owned()];
+        solvers_named(&spec, &self.solvers, self.instances, self.resolve).unwrap_or(spec)
     }
 
     /// `settings` with its specs spelt out.
