@@ -84,7 +84,8 @@ fn a_check_that_cannot_be_made_is_refused() {
 #[ignore = "checks millions of boards and builds a gigabyte of tables"]
 fn slow_every_heuristic_keeps_its_promises_for_each_named_goal() {
     let sandbox = Sandbox::new();
-    for name in Registry::new().heuristics().map(|info| info.about.name) {
+    for info in Registry::new().heuristics() {
+        let name = info.about.name;
         let targets: &[&str] = match name {
             "pdb" => &[":groups=1-5/6-8 --shape 3x3", ":groups=1-6/7-11 --shape 4x3"],
             "pdb-6-6-6-6" => &[" --shape 5x5"],
@@ -96,7 +97,7 @@ fn slow_every_heuristic_keeps_its_promises_for_each_named_goal() {
         {
             let findings = check(&sandbox, &format!("{name}{target} --goal {goal}"));
             let [admissible, consistent, updates] = verdicts(&findings);
-            assert!(admissible && updates, "{findings}");
+            assert!(admissible == info.properties.admissible && updates, "{findings}");
             assert!(consistent || !CONSISTENT.contains(&name), "{findings}");
         }
     }

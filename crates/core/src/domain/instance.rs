@@ -71,7 +71,10 @@ impl Distance {
     pub fn range(self, problem: &dyn Problem) -> Option<(f64, f64)> {
         let Self::Cost { value, places } = self else { return None };
         let half = if problem.has_unit_costs() { 0.0 } else { 0.5 / 10_f64.powi(places.into()) };
-        Some((value - half, value + half))
+        // Moving AI's costs take √2 in single precision, which rounds 99.882251 down to 99.8822.
+        // That is allowed for only where it is far below the last digit.
+        let slack = half + (2e-8 * value).min(half / 10.0);
+        Some((value - slack, value + slack))
     }
 }
 
