@@ -159,7 +159,9 @@ impl Header {
     }
 
     pub fn row(&mut self, record: &StringRecord) -> Result<Row, String> {
-        if record.len() != self.width {
+        // Whoever adds a last column in a text editor fills it in only some of the lines.
+        let fewest = self.places.iter().flatten().max().map_or(0, |last| last + 1);
+        if !(fewest..=self.width).contains(&record.len()) {
             return Err(format!(
                 "{} fields under a header of {}; delete the line to have its run made again",
                 record.len(),
@@ -196,7 +198,7 @@ impl Header {
             cpu_seconds: next().optional(Field::amount)?,
             device: next().text(),
             own_columns: (self.own_columns.iter())
-                .filter(|(place, _)| !record[*place].is_empty())
+                .filter(|(place, _)| record.get(*place).is_some_and(|text| !text.is_empty()))
                 .map(|(place, title)| (title.clone(), record[*place].to_owned()))
                 .collect(),
         };

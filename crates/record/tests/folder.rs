@@ -173,6 +173,15 @@ fn a_row_that_replaces_another_is_read_at_once_and_keeps_the_users_column() {
     assert_eq!(Results::load(folder.path(), &tiles).unwrap().rows, rows);
 }
 
+#[test]
+fn a_last_column_of_the_users_may_be_filled_in_only_some_lines() {
+    let folder = stored(&run_of(three_rows()));
+    let path = folder.path().join("results.csv");
+    fs::write(&path, fs::read_to_string(&path).unwrap().replacen('\n', ",mine\n", 2)).unwrap();
+    let rows = Results::load(folder.path(), &tiles).unwrap().rows;
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| row.own_columns.len())), [1, 0, 0]);
+}
+
 /// The text of a results file with a first column `mine`, as a spreadsheet saves it.
 fn with_column(text: &str) -> String {
     let lines = text.lines().zip(["\u{feff}mine"].into_iter().chain(std::iter::repeat("=A1")));

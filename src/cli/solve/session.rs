@@ -10,7 +10,7 @@ use npuz_core::domain::{Instance, rounded};
 use npuz_core::{Limits, Meter};
 use npuz_domains::tiles::TileProblem;
 use npuz_harness::{ListedSolver, Observer, Run, Runner, default_memory};
-use npuz_record::{Row, SolverRecord, Status, one_line};
+use npuz_record::{Provenance, Row, SolverRecord, Status, one_line};
 
 use super::Args;
 use super::advice;
@@ -96,9 +96,11 @@ impl<'a> Session<'a> {
         let (mut rows, mut runs) = (Vec::new(), Vec::new());
         for (solver, runner) in runners.iter_mut().enumerate() {
             let run = self.run(runner, instance)?;
-            let Some(row) = runner.row(instance, 1, &run) else {
+            let Some(mut row) = runner.row(instance, 1, &run) else {
                 return Ok(None);
             };
+            let program = records[solver].program_hash.as_deref();
+            row.provenance = Some(Provenance::new(self.args.limits.given(), program).into());
             if json {
                 self.print(&(serde_json::to_string(&row)? + "\n"))?;
             } else if let Some(page) = &page {
