@@ -1,6 +1,7 @@
 //! `npuz corpus`.
 
 use std::io::{self, BufWriter};
+use std::path::PathBuf;
 
 use npuz_core::{Cost, domain};
 use npuz_corpus::{AnyRecipe, Kind, Recipe, Text};
@@ -16,9 +17,12 @@ pub struct Args {
     /// tiles, tiles:heavy, pancake, grid, or another domain from `npuz list`
     #[arg(long, value_name = "SPEC", default_value = domain::DEFAULT)]
     domain: String,
-    /// Rows by columns of a board or of a random map, or the number of pancakes
+    /// Rows by columns of a board or of a random map, a map's file, or the number of pancakes
     #[arg(long, value_name = "RxC")]
     shape: String,
+    /// The folder of that map, if it is not the current one
+    #[arg(long, value_name = "DIR")]
+    maps: Option<PathBuf>,
     /// How boards are chosen: evenly among the solvable ones, by random walks, so many at each exact
     /// distance, or all of them
     #[arg(long, value_parser = input::one_of(Kind::ALL, Kind::name), ignore_case = true)]
@@ -60,7 +64,7 @@ impl Args {
         let mut recipe = AnyRecipe::of(&self.shape, self.kind);
         (recipe.count, recipe.seed, recipe.unsolvable) = (self.count, self.seed, self.unsolvable);
         (recipe.min_distance, recipe.max_distance) = (self.min_distance, self.max_distance);
-        recipe.walk_length = self.walk_length;
+        (recipe.walk_length, recipe.maps) = (self.walk_length, self.maps);
         recipe.goal = self.goal.clone().map(Text);
         let instances = recipe.generate_in(&*domain, &notices::on_standard_error())?;
         if Tiles::named(domain.spec()).is_some() {

@@ -9,6 +9,7 @@ use npuz_core::Moves;
 use npuz_core::domain::{self, Distance, Instance, Problem, Replay};
 use npuz_corpus::{Notation, WrittenSolution, text};
 use npuz_domains::tiles::TileProblem;
+use npuz_report::Map;
 
 use super::input::{self, InputArgs};
 use super::{Exit, note};
@@ -110,7 +111,13 @@ impl Args {
         // What boards alone have: the tile that each move slides, and other ways to write the moves.
         let slides = problem.downcast().zip(moves.trim_end_matches('?').parse::<Moves>().ok());
         let slides = slides.map(|(TileProblem { puzzle, .. }, moves)| (puzzle.start(), moves));
-        if !self.quiet {
+        if let Some(map) = Map::of(problem).filter(|_| !self.quiet) {
+            writeln!(out, "Start: {}", problem.start())?;
+            for ((step, state), number) in domain::states_along(problem, moves).zip(1..) {
+                writeln!(out, "Move {number}: {step} to {state}")?;
+            }
+            writeln!(out, "\n{}\n", map.text(moves).trim_end())?;
+        } else if !self.quiet {
             writeln!(out, "Start\n{}\n", problem.show(&problem.start()))?;
             let tiles = slides.as_ref().map(|(start, moves)| Notation::Numbers.write(start, moves));
             let mut tiles = tiles.iter().flat_map(|tiles| tiles.split(' '));

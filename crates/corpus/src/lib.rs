@@ -1,7 +1,8 @@
-//! Generates sliding-tile instances and reads people's puzzle files for npuz.
+//! Generates instances, and reads people's files and solutions, for npuz.
 //!
-//! A [`Recipe`] makes the same instances on every machine. A [`Reader`] takes files in whatever
-//! [`Layout`] they come in, and says what it assumed.
+//! A [`Recipe`] makes the same instances on every machine. An [`Input`] reads a corpus of any domain,
+//! and leaves boards to a [`Reader`], which takes them in whatever [`Layout`] they come in and says
+//! what it assumed. A [`WrittenSolution`] is somebody's moves, and an [`Ending`] a program's answer.
 //!
 //! ```
 //! let corpus = npuz_corpus::Reader::default().read_text("example", "8 6 7/2 5 4/3 0 1")?;

@@ -10,8 +10,8 @@ use crate::Reply;
 const QUOTED: usize = 80;
 /// Each counter may become a column of a table.
 const MAX_COUNTERS: usize = 100;
-/// A reply that is spread over lines has no more objects than this that begin a line.
-const MOST_TRIES: usize = 16;
+/// After other output, a reply is found if it has no more objects than this within it.
+const MOST_TRIES: usize = 100;
 
 /// A state of whole numbers is a list of them, and any other is a string. Unit-cost tiles name no
 /// domain, and a problem that needs a map brings its text.
@@ -75,11 +75,10 @@ pub fn reply(
     Ok(Reply { ending, expanded: count("expanded")?, generated: count("generated")?, counters })
 }
 
-/// The object that begins on some line of `text`, and ends with it.
+/// The object that `text` ends in. A prompt may stand before it on its line.
 fn last_object(text: &str) -> Option<Map<String, Value>> {
-    let beginnings = text.rmatch_indices('\n').map(|(end, _)| &text[end + 1..]);
-    let objects = beginnings.filter(|rest| rest.trim_start_matches([' ', '\t']).starts_with('{'));
-    [text].into_iter().chain(objects.take(MOST_TRIES)).find_map(|it| serde_json::from_str(it).ok())
+    let beginnings = text.rmatch_indices('{').take(MOST_TRIES).map(|(at, _)| &text[at..]);
+    [text].into_iter().chain(beginnings).find_map(|it| serde_json::from_str(it).ok())
 }
 
 /// Languages whose numbers are all floating point print `1e+05` or `12.0`.

@@ -89,6 +89,7 @@ fn arguments_are_split_by_quoting_rules_and_never_expanded() {
 fn each_count_is_optional() {
     for (reply, answer, expanded, generated) in [
         (r#"{"moves":"R"}"#, solved("R"), None, None),
+        (r#"Enter a board: {"moves":"R","counters":{"moves":1}}"#, solved("R"), None, None),
         ("{1: 2}\n{\"moves\":\"L\"}\n{\n \"moves\": [\"Right\"]\n}\n", solved("R"), None, None),
         (r#"{"moves":"","expanded":0,"note":"mine"}"#, solved(""), Some(0), None),
         (r#"{"moves":null,"expanded":null,"generated":7}"#, Ok(Answer::Unsolvable), None, Some(7)),

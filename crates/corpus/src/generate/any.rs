@@ -87,6 +87,7 @@ impl<S, G> Recipe<S, G> {
             walk_length,
             min_distance,
             max_distance,
+            maps: self.maps.clone(),
         }
     }
 }

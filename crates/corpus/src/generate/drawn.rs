@@ -23,7 +23,7 @@ pub(super) fn generate(
     if recipe.unsolvable > 0 {
         return refuse(format!("unsolvable is for tiles, not {}", domain.spec()));
     }
-    let maps = Maps::new(None, "".as_ref());
+    let maps = Maps::new(recipe.maps.as_deref(), "".as_ref());
     let shape = maps.name_of(recipe.shape);
     let mut generator = Generator { recipe, domain, shape, maps, listener, instances: Vec::new() };
     match recipe.kind {

@@ -5,6 +5,8 @@ mod batch;
 mod drawn;
 mod draws;
 
+use std::path::PathBuf;
+
 use npuz_core::domain::{Distance, Instance};
 use npuz_core::{Board, Cost, Listener, NamedGoal, Notice, Puzzle, Shape, rank};
 use npuz_space::Distances;
@@ -73,6 +75,9 @@ pub struct Recipe<S = Shape, G = Goal> {
     /// The greatest distance, for the same kinds. See [`Recipe::furthest`] for when it is not given.
     #[serde(skip_serializing_if = "Option::is_none", alias = "max_distance")]
     pub max_distance: Option<Cost>,
+    /// Where a map that the shape names is looked for, before the current folder.
+    #[serde(skip)]
+    pub maps: Option<PathBuf>,
 }
 
 fn default_seed() -> u64 {
@@ -171,6 +176,7 @@ impl Recipe {
             walk_length: None,
             min_distance: None,
             max_distance: None,
+            maps: None,
         }
     }
 

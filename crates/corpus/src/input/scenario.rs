@@ -84,7 +84,9 @@ fn instance(
     }
     let known: Distance =
         distance.parse().map_err(|cause| format!("{}: {cause}", quoted(distance)))?;
-    let mut instance = Instance::new(file.id(id), problem, Some(known));
+    // No path between two cells costs nothing, so a 0 there is not a distance.
+    let known = Some(known).filter(|known| known.cost() != Some(0.0) || start == goal);
+    let mut instance = Instance::new(file.id(id), problem, known);
     instance.columns.push((bucket_column.clone(), (*bucket).to_owned()));
     Ok(instance)
 }

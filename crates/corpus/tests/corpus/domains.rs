@@ -109,6 +109,8 @@ fn a_domain_column_is_obeyed_ignored_or_refused_by_what_it_holds() {
         "c tiles:sqrt 2x2: 1 2 0 3 > 1 2 3 0 = 1.7320",
     ];
     all_read_as("", &expected, &[mixed]);
+    let exponent = ["1 tiles:sqrt 2x2: 1 2 0 3 > 1 2 3 0 = 1.732"];
+    all_read_as("tiles:sqrt", &exponent, &["start,distance\n1203,1.732E+00"]);
     assert!(!read("", mixed).unwrap().notes.concat().contains("ignored"));
     for other in ["STP", "week 3", "grad", "tiles 8"] {
         let loaded = read("", format!("domain,start\n{other},1203")).unwrap();
@@ -176,6 +178,13 @@ fn a_scenario_finds_its_map_beside_it_or_in_the_folder_given() {
         in_folder(&[("d/a.scen", SCENARIO), ("d/a.map", MAP)], "d", None),
         found("a.scen:1")
     );
+}
+
+#[test]
+fn a_scenarios_distance_of_0_between_two_cells_is_not_known() {
+    let lines = "version 1\n0 a.map 4 2 0 0 3 0 0\n0 a.map 4 2 1 1 1 1 0";
+    let found = in_folder(&[("s", lines), ("a.map", MAP)], "s", None).unwrap();
+    assert_eq!(found, ["1 grid a.map: 0 0 > 3 0", "2 grid a.map: 1 1 > 1 1 = 0"]);
 }
 
 #[test]

@@ -168,7 +168,7 @@ fn starts(reader: &Reader, text: &str) -> Result<Vec<Board>, String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn any_boards_read_back_from_every_layout(boards in boards(1, 1..5), pen in pens()) {

@@ -56,6 +56,8 @@ impl Corpora {
                 let common_seed = design.top.seed.filter(|_| !has_seed);
                 recipe.seed = flags.seed.or(common_seed).unwrap_or(recipe.seed);
                 recipe.goal = goal(&recipe.goal);
+                let beside = Some(design.folder.clone()).filter(|it| !it.as_os_str().is_empty());
+                recipe.maps = flags.maps.clone().or(beside);
                 self.seeds.push(recipe.seed);
                 recipe.generate_in(&*domain, &|_| ()).map_err(|error| at_table(&error))?
             }
