@@ -10,7 +10,10 @@ fn compare(criterion: &mut Criterion, title: &str, puzzle: &Puzzle, specs: &[&st
     group.sample_size(10);
     for spec in specs {
         let solver = registry.solver(spec).expect("a built-in spec");
-        let prepared = solver.prepare(puzzle.goal()).expect("its tables fit");
+        let prepared = match solver.prepare(puzzle.goal()) {
+            Err(Stop::Unsupported(_)) => continue,
+            prepared => prepared.expect("its tables fit"),
+        };
         let expansions = || {
             let mut meter = Meter::new(Limits::NONE);
             prepared.solve(puzzle, &mut meter).map(|_| meter.finish().counts.expanded)
@@ -37,7 +40,7 @@ fn searches(criterion: &mut Criterion) {
     let informed = ["astar", "astar:tie=fifo", "astar:weight=1.5", "bae-star", "mm", "greedy"];
     compare(criterion, "best-first", &instances::korf_12(), &informed);
 
-    let kernels = ["plain", "portable", "avx2", "avx2:threads=2"]
+    let kernels = ["plain", "portable", "avx2", "avx512", "avx2:threads=2", "gpu"]
         .map(|kernel| format!("ida-star:kernel={kernel}"));
     compare(criterion, "kernels", &instances::korf_2(), &kernels.each_ref().map(String::as_str));
 

@@ -15,12 +15,12 @@ use crate::weight::Weight;
 
 pub const KERNEL: OptionDoc = OptionDoc::new(
     "kernel",
-    "plain|portable|avx2",
+    "plain|portable|avx2|avx512",
     "The code that runs, with the same counts and moves (default: this processor's fastest)",
 );
 
 pub const KERNEL_OR_GPU: OptionDoc =
-    OptionDoc::new(KERNEL.key, "plain|portable|avx2|gpu", KERNEL.help);
+    OptionDoc::new(KERNEL.key, "plain|portable|avx2|avx512|gpu", KERNEL.help);
 
 pub const THREADS: OptionDoc = OptionDoc::new(
     "threads",
@@ -66,7 +66,10 @@ impl Execution {
     pub fn tuning(self, meter: &Meter) -> Result<Option<Tuning>, Stop> {
         let kernel = self.kernel.unwrap_or_else(Kernel::fastest);
         if kernel > Kernel::fastest() {
-            return Err(Stop::Unsupported("this processor has no AVX2".to_owned()));
+            let name = kernel.name();
+            return Err(Stop::Unsupported(format!(
+                "this processor has no {name}; leave out kernel"
+            )));
         }
         // A tight memory limit costs speed, not the answer.
         let threads = self.threads.min(meter.budget().remaining() / BYTES_PER_THREAD);

@@ -90,6 +90,8 @@ impl Informed for IdaStar {
     }
 
     fn set_up_for<H: Heuristic>(&self, goal: &Board, heuristic: &H) -> Result<Option<Self>, Stop> {
+        // This builds any tables that only the kernels need.
+        heuristic.structure();
         let Some(gpu) = &self.gpu else { return Ok(None) };
         Ok(Some(Self { gpu: Some(gpu.set_up(goal, heuristic)?), ..*self }))
     }

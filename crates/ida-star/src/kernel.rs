@@ -9,17 +9,23 @@ pub enum Kernel {
     Portable,
     /// Batches, with eight nodes to an instruction.
     Avx2,
+    /// The same with sixteen.
+    Avx512,
 }
 
 impl Kernel {
-    pub const ALL: [Self; 3] = [Self::Plain, Self::Portable, Self::Avx2];
+    pub const ALL: [Self; 4] = [Self::Plain, Self::Portable, Self::Avx2, Self::Avx512];
 
     /// The fastest that this processor runs.
     pub fn fastest() -> Self {
         cfg_select! {
             target_arch = "x86_64" => {
                 let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt");
-                if has_avx2 { Self::Avx2 } else { Self::Portable }
+                match (has_avx2, is_x86_feature_detected!("avx512f")) {
+                    (true, true) => Self::Avx512,
+                    (true, false) => Self::Avx2,
+                    (false, _) => Self::Portable,
+                }
             }
             _ => { Self::Portable }
         }
@@ -30,6 +36,7 @@ impl Kernel {
             Self::Plain => "plain",
             Self::Portable => "portable",
             Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
         }
     }
 }

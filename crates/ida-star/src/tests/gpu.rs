@@ -5,16 +5,16 @@ use std::time::Duration;
 
 use npuz_core::graph::{self, Zero};
 use npuz_core::{
-    Algorithm, Board, Counts, Heuristic, Informed, Limits, Meter, Packed16, Packed25, Problem,
-    Puzzle, State, Stop,
+    Algorithm, Counts, Heuristic, Informed, Limits, Meter, Packed16, Packed25, Problem, Puzzle,
+    State, Stop,
 };
 use npuz_gpu::{Counter, Sizes, Tables};
 use npuz_heuristics::PerTile;
-use npuz_pdb::{Cache, PatternDatabase, Reflect};
+use npuz_pdb::Reflect;
 use npuz_testing::{Outcome, configured, for_all, gpu_number, puzzle, puzzles};
 
 use super::BLANK_FIRST;
-use super::unit_tiles::{by_textbook, by_tuned, korf_2};
+use super::unit_tiles::{by_textbook, by_tuned, database, korf_2};
 use crate::kernel::Kernel;
 use crate::tuned::Tuning;
 use crate::{Bts, IdaStar};
@@ -52,10 +52,6 @@ fn for_puzzles(cases: u32, (shapes, moves): (&str, usize), test: impl Fn(&Puzzle
 
 /// Few walks lead to a search that needs more.
 const SOME: Limits = Limits::NONE.with_nodes(300_000);
-
-fn database(goal: &Board, groups: &str, reflect: Reflect) -> PatternDatabase {
-    PatternDatabase::new(goal, &groups.parse().unwrap(), reflect, &Cache::none(), &|_| {}).unwrap()
-}
 
 #[test]
 #[ignore = "needs an OpenCL device"]

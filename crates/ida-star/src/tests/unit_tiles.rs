@@ -5,10 +5,11 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use npuz_core::{
-    Answer, Bytes, Counts, Heuristic, Informed, Limits, Meter, Packed16, Packed25, Problem, Puzzle,
-    State, Stop, Watch,
+    Answer, Board, Bytes, Counts, Heuristic, Informed, Limits, Meter, Packed16, Packed25, Problem,
+    Puzzle, State, Stop, Watch,
 };
-use npuz_heuristics::PerTile;
+use npuz_heuristics::{LinearConflict, PerTile, WalkingDistance};
+use npuz_pdb::{Cache, PatternDatabase, Reflect};
 use npuz_testing::{Outcome, Patchy, board, configured, distances, for_all, puzzle, puzzles};
 
 use super::{BLANK_FIRST, tunings};
@@ -73,6 +74,39 @@ fn every_kernel_gives_the_textbook_counts_and_moves() {
     for_all(150, puzzles(shapes, 42), assert_textbook_with_manhattan::<Packed16>);
     for_all(30, puzzles("5x5 3x6 7x3 2x12 4x6", 42), assert_textbook_with_manhattan::<Packed25>);
     for_all(10, puzzles("16x16 6x6 1x256", 36), assert_textbook_with_manhattan::<Bytes>);
+}
+
+#[test]
+fn linear_conflict_and_walking_distance_give_the_textbook_counts_and_moves() {
+    let shapes = "1x5 2x2 2x3 4x2 3x3 2x5 5x2 3x4 4x3 3x5 5x3 4x4 2x8 4x5";
+    for_all(80, puzzles(shapes, 46), |puzzle| {
+        assert_textbook::<Packed25>(&puzzle, &LinearConflict::new(puzzle.goal()), Limits::NONE);
+    });
+    for_all(20, puzzles("1x9 2x3 4x2 3x3 2x5 3x4 4x3 4x4", 46), |puzzle| {
+        let walking_distance = WalkingDistance::new(puzzle.goal()).unwrap();
+        assert_textbook::<Packed16>(&puzzle, &walking_distance, Limits::NONE);
+    });
+}
+
+#[test]
+fn pattern_databases_give_the_textbook_counts_and_moves() {
+    // The last have a dense table or five groups, which their kernel leaves to the walk.
+    for (cases, shapes, groups) in [
+        (12, "3x3", "1-3/4-6/7,8"),
+        (12, "3x4 6x2", "1-4/5-8/9-11"),
+        (12, "4x4", "1-4/5-8/9-12/13-15"),
+        (3, "2x5", "1-5/6-9"),
+        (3, "4x4", "1-3/4-6/7-9/10-12/13-15"),
+    ] {
+        for_all(cases, puzzles(shapes, 60), |puzzle| {
+            let database = database(puzzle.goal(), groups, Reflect::IfPossible);
+            assert_textbook::<Packed16>(&puzzle, &database, Limits::NONE.with_nodes(100_000));
+        });
+    }
+}
+
+pub fn database(goal: &Board, groups: &str, reflect: Reflect) -> PatternDatabase {
+    PatternDatabase::new(goal, &groups.parse().unwrap(), reflect, &Cache::none(), &|_| {}).unwrap()
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Choosing what counts an iteration's chunks, and handing them to it.
 
+use std::any::Any;
 use std::cell::OnceCell;
 
 use npuz_core::graph::Cost;
@@ -7,9 +8,10 @@ use npuz_core::{Counts, Meter, State, Stop};
 use npuz_gpu::{ChunkCount, Root};
 
 use super::chunks::{self, ChunkMeter, Counter, Tally, Unsettled};
+use super::databases::{DatabaseCounter, Databases};
 use super::evaluation::Evaluation;
 use super::forest::{Expander, Subtree, SubtreeOf};
-use super::slack::{Plan, SlackCounter};
+use super::slack::{self, Plan, SlackCounter};
 use super::tuning::Tuning;
 use crate::gpu;
 use crate::kernel::Kernel;
@@ -26,14 +28,16 @@ pub struct Counting<'a> {
     slack: OnceCell<Option<Plan>>,
     /// One for each thread that has been needed so far.
     slack_counters: Vec<Box<dyn SlackCounter>>,
+    /// The same for the kernel of pattern databases, whose few nodes are not kept.
+    databases: OnceCell<Option<Box<Databases<'a>>>>,
 }
 
 impl<'a> Counting<'a> {
     pub fn new(tuning: Tuning, meter: &mut Meter) -> Self {
         // A walk is portable code. A faster kernel is noted only once it has run.
         meter.note_kernel(tuning.kernel.min(Kernel::Portable).name());
-        let (slack, slack_counters) = (OnceCell::new(), Vec::new());
-        Self { tuning, gpu: None, has_used_gpu: false, slack, slack_counters }
+        let (slack, slack_counters, databases) = Default::default();
+        Self { tuning, gpu: None, has_used_gpu: false, slack, slack_counters, databases }
     }
 
     pub fn bytes(&self) -> usize {
@@ -42,17 +46,20 @@ impl<'a> Counting<'a> {
 
     fn slack<S: State, E: Evaluation>(&self, expander: &Expander<S, E>) -> Option<&Plan> {
         let Expander { problem, evaluation, .. } = expander;
-        let plan = || {
-            let costs: Vec<Cost> =
-                (0..problem.shape().area()).map(|tile| evaluation.cost(tile)).collect();
-            Plan::new(
-                problem.puzzle().goal(),
-                evaluation.moves_by_tile()?,
-                &costs,
-                self.tuning.kernel,
-            )
-        };
-        self.slack.get_or_init(plan).as_ref()
+        let (goal, kernel) = (problem.puzzle().goal(), self.tuning.kernel);
+        if kernel == Kernel::Plain || goal.shape().area() > slack::MOST_CELLS {
+            return None;
+        }
+        self.slack.get_or_init(|| Plan::new(evaluation.rules(goal)?, kernel)).as_ref()
+    }
+
+    fn databases<S: State, E: Evaluation>(
+        &self,
+        expander: &Expander<'a, S, E>,
+    ) -> Option<&Databases<'a>> {
+        let databases = || expander.evaluation.databases(expander.problem.puzzle().goal());
+        (self.tuning.kernel > Kernel::Plain)
+            .then(|| self.databases.get_or_init(databases).as_deref())?
     }
 
     /// The GPU, if it is likely to be faster for about `expected` expansions.
@@ -72,14 +79,16 @@ impl<'a> Counting<'a> {
     /// How many chunks to make of about `expected` expansions, or `None` if a walk is as fast.
     pub fn chunks_for<S: State, E: Evaluation>(
         &self,
-        expander: &Expander<S, E>,
+        expander: &Expander<'a, S, E>,
         expected: u64,
     ) -> Option<usize> {
         if self.gpu_for(expander, expected).is_some() {
             return Some(Tuning::chunks_for_gpu(expected));
         }
         let is_worth_cutting = expected >= self.tuning.least_to_cut
-            && (self.slack(expander).is_some() || self.tuning.threads_for(expected) > 1);
+            && (self.slack(expander).is_some()
+                || self.databases(expander).is_some()
+                || self.tuning.threads_for(expected) > 1);
         is_worth_cutting.then(|| self.tuning.chunks_for(expected))
     }
 
@@ -105,7 +114,7 @@ impl<'a> Counting<'a> {
         let threads = self.tuning.threads_for(expected);
         let counters: Vec<Counter> = if let Some(Some(plan)) = self.slack.get() {
             if !self.has_used_gpu {
-                meter.note_kernel(plan.kernel().name());
+                meter.note_kernel(plan.kernel.name());
             }
             let known = self.slack_counters.len();
             self.slack_counters.resize_with(threads.max(known), || plan.counter());
@@ -115,6 +124,14 @@ impl<'a> Counting<'a> {
                 })
             });
             boxed.collect()
+        } else if let Some(Some(databases)) = self.databases.get() {
+            let counter = |_| -> Counter {
+                let mut counter = DatabaseCounter::new(databases);
+                Box::new(move |chunk, meter| {
+                    count_by_databases(&mut counter, chunks[chunk], bound, meter)
+                })
+            };
+            (0..threads).map(counter).collect()
         } else {
             let walker = |_| -> Counter {
                 let mut expander = Expander::new(problem, evaluation);
@@ -146,12 +163,10 @@ fn count_on_gpu<S: State, E: Evaluation>(
     meter: &Meter,
 ) -> Result<Vec<Tally>, Stop> {
     let shape = problem.shape();
-    let root = |&Subtree { node, depth, .. }: &SubtreeOf<S, E>| {
+    let root = |subtree @ Subtree { node, .. }: &SubtreeOf<S, E>| {
         let came_from =
             node.last_move.and_then(|last| shape.neighbour(node.blank, last.opposite()));
-        let room =
-            u16::try_from(bound - Cost::from(depth)).expect("no bound on 25 cells is near that");
-        Root::new(shape.cells().map(|cell| node.state.tile(cell)), came_from, room)
+        Root::new(shape.cells().map(|cell| node.state.tile(cell)), came_from, room(subtree, bound))
     };
     let roots: Vec<_> = chunks.iter().map(|chunk| chunk.iter().rev().map(root).collect()).collect();
     let counted = gpu.count(&roots, sizes, meter.pulse())?;
@@ -167,6 +182,27 @@ fn count_on_gpu<S: State, E: Evaluation>(
     Ok(counted.chunks.into_iter().zip(chunks).map(tally).collect())
 }
 
+/// The bound less the g of a subtree of unit costs on up to 25 cells.
+fn room<S, M>(subtree: &Subtree<S, M>, bound: Cost) -> u16 {
+    let room = i16::try_from(bound - Cost::from(subtree.depth));
+    room.expect("neither h nor a distance is near that").unsigned_abs()
+}
+
+fn count_by_databases<S: State, M>(
+    counter: &mut DatabaseCounter,
+    chunk: &[Subtree<S, M>],
+    bound: Cost,
+    meter: &mut ChunkMeter,
+) -> Result<Cost, Unsettled> {
+    for subtree @ Subtree { node, .. } in chunk {
+        let last_move = node.last_move.ok_or(Unsettled)?;
+        counter.push(|cell| node.state.tile(cell), node.blank, last_move, room(subtree, bound));
+    }
+    let shortfall = counter.count(meter)?;
+    meter.add(between(chunk))?;
+    Ok(shortfall.map_or(Cost::MAX, |shortfall| bound + Cost::from(shortfall)))
+}
+
 fn count_by_slack<S: State, E: Evaluation>(
     plan: &Plan,
     counter: &mut dyn SlackCounter,
@@ -175,14 +211,16 @@ fn count_by_slack<S: State, E: Evaluation>(
     meter: &mut ChunkMeter,
 ) -> Result<Cost, Unsettled> {
     // All values of f differ by whole steps, so this is the greatest that a node within the bound has.
-    let top = bound - (bound - Expander::<S, E>::f(&chunk[0])) % plan.step();
+    let top = bound - (bound - Expander::<S, E>::f(&chunk[0])) % plan.rules.step;
     counter.clear();
     for subtree in chunk {
         let last_move = subtree.node.last_move.ok_or(Unsettled)?;
-        let slack = (top - Expander::<S, E>::f(subtree)) / plan.step();
-        counter.push(&|cell| subtree.node.state.tile(cell), subtree.node.blank, last_move, slack);
+        let slack = (top - Expander::<S, E>::f(subtree)) / plan.rules.step;
+        let walks = (&subtree.estimate.memo as &dyn Any).downcast_ref().copied();
+        let (node, notes) = (&subtree.node, plan.rules.notes(walks.unwrap_or_default()));
+        counter.push(&|cell| node.state.tile(cell), node.blank, last_move, slack, notes);
     }
     let shortfall = counter.count(meter)?;
     meter.add(between(chunk))?;
-    Ok(shortfall.map_or(Cost::MAX, |steps| top + steps * plan.step()))
+    Ok(shortfall.map_or(Cost::MAX, |steps| top + steps * plan.rules.step))
 }

@@ -1,12 +1,16 @@
 //! How the tuned version gets a node's f: under unit costs, or with a cost for each tile.
 
 use npuz_core::graph::Cost;
+use npuz_core::structure::Structure;
 use npuz_core::{Board, Child, Estimate, Heuristic, Slide, State, TileCosts};
+
+use super::databases::Databases;
+use super::slack::Rules;
 
 /// A heuristic together with the costs of the moves.
 pub trait Evaluation: Sync {
     /// What a node keeps beside its estimate's value.
-    type Memo: Copy + Default + Send + Sync;
+    type Memo: Copy + Default + Send + Sync + 'static;
 
     /// The estimate for the start.
     fn start<S: State>(&self, state: &S) -> Estimate<Self::Memo>;
@@ -17,11 +21,13 @@ pub trait Evaluation: Sync {
     /// The f of a node that is `depth` moves from the start.
     fn f(estimate: &Estimate<Self::Memo>, depth: u32) -> Cost;
 
-    /// The moves that the heuristic counts for each tile in each cell, if it counts nothing else.
-    fn moves_by_tile(&self) -> Option<&TileCosts>;
+    /// What the moves take from a node's slack, if a slack kernel can tell.
+    fn rules(&self, goal: &Board) -> Option<Rules>;
 
-    /// What it costs to move the tile with this number.
-    fn cost(&self, tile: usize) -> Cost;
+    /// The heuristic as the kernel for pattern databases reads it, if that serves.
+    fn databases(&self, _goal: &Board) -> Option<Box<Databases<'_>>> {
+        None
+    }
 }
 
 /// Any heuristic of unit-cost tiles.
@@ -44,12 +50,16 @@ impl<H: Heuristic> Evaluation for UnitCosts<'_, H> {
         Cost::from(estimate.value) + Cost::from(depth)
     }
 
-    fn moves_by_tile(&self) -> Option<&TileCosts> {
-        self.0.tile_costs()
+    fn rules(&self, goal: &Board) -> Option<Rules> {
+        match self.0.tile_costs() {
+            Some(moves) => Rules::per_tile(goal, moves, &vec![1; goal.shape().area()]),
+            None => Rules::of(goal, self.0.structure()?),
+        }
     }
 
-    fn cost(&self, _: usize) -> Cost {
-        1
+    fn databases(&self, goal: &Board) -> Option<Box<Databases<'_>>> {
+        let Structure::Databases(views) = self.0.structure()? else { return None };
+        Databases::new(goal, &views)
     }
 }
 
@@ -95,11 +105,7 @@ impl Evaluation for WeightedManhattan {
         estimate.memo
     }
 
-    fn moves_by_tile(&self) -> Option<&TileCosts> {
-        Some(&self.distances)
-    }
-
-    fn cost(&self, tile: usize) -> Cost {
-        self.costs[tile]
+    fn rules(&self, goal: &Board) -> Option<Rules> {
+        Rules::per_tile(goal, &self.distances, &self.costs)
     }
 }

@@ -1,4 +1,5 @@
-//! Counting a tree in batches, for Manhattan distance with or without a cost for each tile.
+//! Counting a tree in batches: for Manhattan distance with or without a cost for each tile, and for
+//! linear conflict and walking distance, which also change by one with every move.
 //!
 //! A move towards the tile's home leaves f as it is, and a move away raises it by twice the tile's
 //! cost. So a node needs no g or h, only its *slack*: how much f may still rise within the bound,
@@ -14,87 +15,87 @@
 //!
 //! Where all tiles cost the same, a move needs a slack of 0 or 1 and every shortfall is 1. The slack
 //! then fits in four spare bits of the board. Otherwise it is *apart*, in a plane of its own.
+//!
+//! `stacks.rs` chooses the batches. `planes.rs` expands them on up to 16 cells, with the processor's
+//! `lanes/` and the heuristic's `prices.rs`. `portable.rs` does for Manhattan distance on up to 25.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
+mod lanes;
+mod planes;
 mod portable;
+mod prices;
+mod rules;
 mod stacks;
 #[cfg(test)]
 mod tests;
 
 use npuz_core::graph::Cost;
-use npuz_core::{Board, Move, Tile, TileCosts};
 
+use self::lanes::{Lanes, OneLane};
+use self::planes::Planes;
 use self::portable::Words;
-pub use self::stacks::SlackCounter;
-use self::stacks::{MOST_PACKED_SLACK, Rules, Stack, Stacks};
+use self::prices::{Conflict, Even, Uneven, Walking};
+use self::rules::Guide;
+pub use self::rules::Rules;
+pub use self::stacks::{MOST_CELLS, SlackCounter};
+use self::stacks::{MOST_PACKED_SLACK, Stack, Stacks};
 use crate::kernel::Kernel;
 
-/// The choice of a kernel for one goal, heuristic and set of costs.
+/// The choice of a kernel for some rules.
 pub struct Plan {
-    rules: Rules,
-    step: Cost,
-    is_apart: bool,
-    kernel: Kernel,
+    pub rules: Rules,
+    pub kernel: Kernel,
 }
 
 impl Plan {
-    /// The fastest kernel up to `wanted`, if any serves. The heuristic counts `moves` for each tile,
-    /// which each cost that tile's entry in `costs`.
-    pub fn new(goal: &Board, moves: &TileCosts, costs: &[Cost], wanted: Kernel) -> Option<Self> {
-        let shape = goal.shape();
-        if wanted == Kernel::Plain || shape.area() > stacks::MOST_CELLS {
-            return None;
-        }
-        let changes_by_one = |cell, other| {
-            let change =
-                |tile| moves.cost(Tile(tile), cell).abs_diff(moves.cost(Tile(tile), other));
-            (1..shape.area() as u8).all(|tile| change(tile) == 1)
-        };
-        let suits = shape.cells().all(|cell| {
-            let later = [Move::Right, Move::Down].map(|direction| shape.neighbour(cell, direction));
-            later.into_iter().flatten().all(|other| changes_by_one(cell, other))
-        });
-        let divisor =
-            costs[1..].iter().copied().reduce(greatest_common_divisor).filter(|_| suits)?;
-        let mut steps: Vec<u64> = costs.iter().map(|cost| cost / divisor).collect();
-        steps[0] = 0;
-        let dearest = steps.iter().copied().max()?;
+    /// The fastest kernel up to `wanted`, if any serves. The board has at most [`MOST_CELLS`].
+    pub fn new(rules: Rules, wanted: Kernel) -> Option<Self> {
         // A lane of 32 bits then holds the slack for over a hundred of the dearest moves.
-        let fits_lanes = shape.area() <= 16 && dearest < 1 << 24;
-        let kernel = if fits_lanes { wanted } else { Kernel::Portable };
-        let rules = Rules { goal: goal.clone(), moves: moves.clone(), steps };
-        Some(Self { rules, step: 2 * divisor, is_apart: dearest > 1, kernel })
+        let fits_lanes = rules.goal.shape().area() <= 16 && rules.dearest() < 1 << 24;
+        match (fits_lanes, &rules.guide) {
+            (true, _) => Some(Self { rules, kernel: wanted }),
+            (false, Guide::PerTile) => Some(Self { rules, kernel: Kernel::Portable }),
+            (false, _) => None,
+        }
     }
 
-    pub fn kernel(&self) -> Kernel {
-        self.kernel
-    }
-
-    /// What one step of slack is in f.
-    pub fn step(&self) -> Cost {
-        self.step
+    fn is_apart(&self) -> bool {
+        self.rules.dearest() > 1
     }
 
     /// The most by which the f of a node on the stacks can lie below the bound.
     pub fn most_room(&self) -> Cost {
-        let slack = match (self.is_apart, self.kernel) {
+        let slack = match (self.is_apart(), self.kernel) {
             (false, _) => MOST_PACKED_SLACK,
-            (true, Kernel::Avx2) => i32::MAX as u64,
-            (true, _) => i64::MAX as u64,
+            (true, Kernel::Portable) => i64::MAX as u64,
+            (true, _) => i32::MAX as u64,
         };
-        slack.saturating_mul(self.step)
+        slack.saturating_mul(self.rules.step)
     }
 
     pub fn counter(&self) -> Box<dyn SlackCounter> {
-        if self.is_apart { self.counter_with::<true>() } else { self.counter_with::<false>() }
+        #[cfg(target_arch = "x86_64")]
+        match (self.kernel, lanes::Avx2::detect(), lanes::Avx512::detect()) {
+            (Kernel::Avx2, Some(lanes), _) => return self.in_planes(lanes),
+            (Kernel::Avx512, _, Some(lanes)) => return self.in_planes(lanes),
+            _ => {}
+        }
+        match (&self.rules.guide, self.is_apart()) {
+            (Guide::PerTile, true) => self.in_words::<true>(),
+            (Guide::PerTile, false) => self.in_words::<false>(),
+            _ => self.in_planes(OneLane),
+        }
     }
 
-    fn counter_with<const APART: bool>(&self) -> Box<dyn SlackCounter> {
-        #[cfg(target_arch = "x86_64")]
-        if let (Kernel::Avx2, Some(empty)) = (self.kernel, avx2::Planes::<APART>::detect()) {
-            return self.stacks(empty);
+    fn in_planes<L: Lanes>(&self, lanes: L) -> Box<dyn SlackCounter> {
+        match self.rules.guide {
+            Guide::PerTile if self.is_apart() => self.stacks(Planes::<L, Uneven, 3>::new(lanes)),
+            Guide::PerTile => self.stacks(Planes::<L, Even, 2>::new(lanes)),
+            Guide::Conflicts(_) => self.stacks(Planes::<L, Conflict, 2>::new(lanes)),
+            Guide::Walks(_) => self.stacks(Planes::<L, Walking, 4>::new(lanes)),
         }
+    }
+
+    fn in_words<const APART: bool>(&self) -> Box<dyn SlackCounter> {
         match self.rules.goal.shape().area() {
             ..=16 => self.stacks(Words::<u64, APART>::default()),
             _ => self.stacks(Words::<u128, APART>::default()),
@@ -102,10 +103,6 @@ impl Plan {
     }
 
     fn stacks(&self, empty: impl Stack + 'static) -> Box<dyn SlackCounter> {
-        Box::new(Stacks::new(&self.rules, empty))
+        Box::new(Stacks::new(&self.rules, &empty))
     }
-}
-
-fn greatest_common_divisor(a: Cost, b: Cost) -> Cost {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }

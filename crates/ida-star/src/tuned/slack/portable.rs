@@ -1,4 +1,4 @@
-//! The slack kernel for any processor: one node to a machine word or two.
+//! The slack kernel of Manhattan distance for any processor: one node to a machine word or two.
 //!
 //! A word holds the numbered tiles in their order, without the blank, so a sideways move does not
 //! change them. Unless the slack is apart, the top four bits hold how much of it is *spent*, and
@@ -9,6 +9,7 @@ use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
 use npuz_core::{Cell, Tile};
 
+use super::rules::Rules;
 use super::stacks::{BATCH, MOST_PACKED_SLACK, Stack};
 
 pub trait Word:
@@ -57,7 +58,7 @@ macro_rules! word {
 word!(u64, 4);
 word!(u128, 5);
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Words<W, const APART: bool> {
     /// The nodes, then room that has been written before.
     words: Vec<W>,
@@ -133,21 +134,27 @@ impl<W: Word, const APART: bool> Words<W, APART> {
 impl<W: Word, const APART: bool> Stack for Words<W, APART> {
     type Slide = Reorder<W>;
 
-    fn slide(blank: Cell, to: Cell, costs: &[u64]) -> Reorder<W> {
+    fn slide(rules: &Rules, blank: Cell, to: Cell) -> Reorder<W> {
+        let costs = std::array::from_fn(|tile| rules.price(tile, blank, to));
         let shift = |cell: Cell, blank| W::TILE_BITS * u32::from(cell.0 - u8::from(cell > blank));
         let (old_shift, new_shift) = (shift(to, blank), shift(blank, to));
         let from = |shift| !W::default() << shift;
         let span = |low, high| from(low) & !from(high + W::TILE_BITS);
         let window = span(old_shift.min(new_shift), old_shift.max(new_shift));
         let mut added = [W::default(); 32];
-        for (tile, (added, &cost)) in (0..).zip(added.iter_mut().zip(costs)) {
+        for (tile, (added, &cost)) in
+            (0..).zip(added.iter_mut().zip(&costs)).take(rules.goal.shape().area())
+        {
             let moved = if old_shift == new_shift { 0 } else { tile };
             let spent = if APART { 0 } else { cost as u8 };
             *added = W::from(spent) << W::SPENT_SHIFT | W::from(moved) << new_shift;
         }
         let passed = window & !span(old_shift, old_shift);
-        let costs = std::array::from_fn(|tile| costs.get(tile).copied().unwrap_or(0));
         Reorder { old_shift, new_shift, kept: !window, passed, added, costs }
+    }
+
+    fn empty(&self) -> Self {
+        Self::default()
     }
 
     #[inline]
@@ -163,7 +170,7 @@ impl<W: Word, const APART: bool> Stack for Words<W, APART> {
         self.words.capacity() * size_of::<W>() + self.slacks.capacity() * size_of::<u64>()
     }
 
-    fn push(&mut self, tiles: &[Tile], _: Cell, slack: u64) {
+    fn push(&mut self, tiles: &[Tile], _: Cell, slack: u64, _: [u32; 2]) {
         let numbered = tiles.iter().rev().filter(|&&tile| tile != Tile::BLANK);
         let order =
             numbered.fold(W::default(), |order, tile| order << W::TILE_BITS | tile.0.into());

@@ -1,7 +1,8 @@
 //! The stacks of nodes, and the order in which batches leave them, for any packing of a node.
 
-use npuz_core::{Board, Cell, Counts, Move, Tile, TileCosts};
+use npuz_core::{Cell, Counts, Move, Tile};
 
+use super::rules::Rules;
 use crate::tuned::chunks::{ChunkMeter, Unsettled};
 
 /// The most cells of a board that can be packed.
@@ -18,7 +19,8 @@ type Tiles<'a> = &'a dyn Fn(Cell) -> Tile;
 pub trait SlackCounter: Send {
     fn clear(&mut self);
 
-    fn push(&mut self, tiles: Tiles, blank: Cell, last_move: Move, slack: u64);
+    /// Adds a root, with its [notes](Rules::notes).
+    fn push(&mut self, tiles: Tiles, blank: Cell, last_move: Move, slack: u64, notes: [u32; 2]);
 
     /// Expands everything within the bound, unless the goal is there. Returns the least shortfall.
     fn count(&mut self, meter: &mut ChunkMeter) -> Result<Option<u64>, Unsettled>;
@@ -26,22 +28,16 @@ pub trait SlackCounter: Send {
     fn bytes(&self) -> usize;
 }
 
-/// What each move takes from the slack.
-pub struct Rules {
-    pub goal: Board,
-    /// How far each tile in each cell is from home.
-    pub moves: TileCosts,
-    /// By tile: the slack that a move away from home takes.
-    pub steps: Vec<u64>,
-}
-
 /// Packed nodes that have their blank in the same cell.
-pub trait Stack: Clone + Send {
+pub trait Stack: Send {
     /// One move from that cell, prepared for this packing.
     type Slide: Send;
 
-    /// The blank's move to `to`, which costs each tile's entry of `costs` in slack.
-    fn slide(blank: Cell, to: Cell, costs: &[u64]) -> Self::Slide;
+    /// The blank's move to `to`.
+    fn slide(rules: &Rules, blank: Cell, to: Cell) -> Self::Slide;
+
+    /// Another stack of this kind.
+    fn empty(&self) -> Self;
 
     fn len(&self) -> usize;
 
@@ -49,7 +45,7 @@ pub trait Stack: Clone + Send {
 
     fn bytes(&self) -> usize;
 
-    fn push(&mut self, tiles: &[Tile], blank: Cell, slack: u64);
+    fn push(&mut self, tiles: &[Tile], blank: Cell, slack: u64, notes: [u32; 2]);
 
     /// Whether a node from `first` on has the board of the only node of `other`, whatever its
     /// slack. The blank is in `blank`.
@@ -83,17 +79,12 @@ fn stack_of(blank: Cell, last_move: Move) -> usize {
 }
 
 impl<K: Stack> Stacks<K> {
-    pub fn new(Rules { goal: goal_board, moves, steps: costs }: &Rules, empty: K) -> Self {
-        let (shape, goal_blank) = (goal_board.shape(), goal_board.blank());
+    pub fn new(rules: &Rules, model: &K) -> Self {
+        let (shape, goal_blank) = (rules.goal.shape(), rules.goal.blank());
         let steps = |blank| {
             Move::ALL.into_iter().filter_map(move |way| Some((way, shape.neighbour(blank, way)?)))
         };
-        let slide = |blank, (direction, to)| {
-            let moves_away = |tile| moves.cost(Tile(tile), blank) > moves.cost(Tile(tile), to);
-            let cost = |(tile, &cost)| if moves_away(tile) { cost } else { 0 };
-            let costs: Vec<u64> = (0..).zip(costs).map(cost).collect();
-            (K::slide(blank, to, &costs), stack_of(to, direction))
-        };
+        let slide = |blank, (direction, to)| (K::slide(rules, blank, to), stack_of(to, direction));
         let mut exits = Vec::new();
         for blank in shape.cells() {
             for (undoing, _) in steps(blank) {
@@ -105,9 +96,10 @@ impl<K: Stack> Stacks<K> {
                 });
             }
         }
-        let mut goal = empty.clone();
-        goal.push(goal_board.tiles(), goal_blank, 0);
-        Self { stacks: vec![empty; 4 * shape.area()], exits, goal, goal_blank, cells: shape.area() }
+        let mut goal = model.empty();
+        goal.push(rules.goal.tiles(), goal_blank, 0, [0; 2]);
+        let stacks = (0..4 * shape.area()).map(|_| model.empty()).collect();
+        Self { stacks, exits, goal, goal_blank, cells: shape.area() }
     }
 }
 
@@ -116,13 +108,13 @@ impl<K: Stack> SlackCounter for Stacks<K> {
         self.stacks.iter_mut().for_each(|stack| stack.truncate(0));
     }
 
-    fn push(&mut self, tiles: Tiles, blank: Cell, last_move: Move, slack: u64) {
+    fn push(&mut self, tiles: Tiles, blank: Cell, last_move: Move, slack: u64, notes: [u32; 2]) {
         let mut board = [Tile::BLANK; MOST_CELLS];
         board
             .iter_mut()
             .zip(0..self.cells as u8)
             .for_each(|(tile, cell)| *tile = tiles(Cell(cell)));
-        self.stacks[stack_of(blank, last_move)].push(&board[..self.cells], blank, slack);
+        self.stacks[stack_of(blank, last_move)].push(&board[..self.cells], blank, slack, notes);
     }
 
     fn count(&mut self, meter: &mut ChunkMeter) -> Result<Option<u64>, Unsettled> {
