@@ -13,7 +13,7 @@
 use std::array;
 
 use npuz_core::structure::Lookup;
-use npuz_core::{Board, Cell, Counts, Move, Tile};
+use npuz_core::{Board, Cell, Counts, Move, Shape, Tile};
 use npuz_store::prefetch;
 
 use super::chunks::{ChunkMeter, Unsettled};
@@ -24,13 +24,17 @@ const GROUPS: usize = 4;
 const ROOM: usize = 32;
 /// The most nodes that are expanded together.
 const BATCH: usize = 64;
+/// More than their children. A byte indexes so many without a check.
+const SLOTS: usize = 256;
 
 /// The tables of one heuristic, and the moves of its shape.
 pub struct Databases<'a> {
     /// By view and tile.
     members: [[Member<'a>; ROOM]; 2],
-    /// By the blank's cell and the last move: the cells to which it goes on, and how many they are.
-    onward: [[([(Cell, Move); 3], u8); 4]; ROOM],
+    /// By view, tile and cell: what the tile adds to its group's index.
+    shares: [[[u32; ROOM]; ROOM]; 2],
+    /// By the blank's cell and the last move: the steps that may follow, and how many they are.
+    onward: [[([Step; 3], u8); 4]; ROOM],
     goal: [Tile; ROOM],
     cells: usize,
 }
@@ -38,13 +42,14 @@ pub struct Databases<'a> {
 /// How a tile counts in one view.
 #[derive(Clone, Copy, Default)]
 struct Member<'a> {
-    group: usize,
     entries: &'a [u8],
-    /// By cell: what the tile adds to the index there.
-    shares: [u32; ROOM],
+    group: u8,
+    /// By the blank's move: what the tile's move the other way adds to the index. Sums wrap.
+    changes: [u32; 4],
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(16))]
 struct Node {
     tiles: [Tile; ROOM],
     /// By view and group.
@@ -53,63 +58,79 @@ struct Node {
     entries: [[u8; GROUPS]; 2],
     /// By view.
     slacks: [i16; 2],
-    blank: Cell,
-    last_move: Move,
+    /// The blank's last move, and its cell.
+    step: Step,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Step {
+    direction: Move,
+    to: Cell,
 }
 
 /// A child, with what has been found of the moved tile's group in each view so far.
 #[derive(Clone, Copy, Default)]
+#[repr(align(16))]
 struct Probe {
     /// Its parent's place in the batch.
     parent: u8,
-    blank: Cell,
-    last_move: Move,
     tile: Tile,
+    step: Step,
     indexes: [u32; 2],
-    entries: [u8; 2],
     slacks: [i16; 2],
 }
 
 impl<'a> Databases<'a> {
     /// The kernel for these sums, if it serves them: a move must change an index by a constant.
     pub fn new(goal: &Board, views: &[Vec<Lookup<'a>>]) -> Option<Box<Self>> {
-        let shape = goal.shape();
+        let (shape, cells) = (goal.shape(), goal.shape().area());
         let is_plain = views.iter().flatten().all(|lookup| !lookup.is_dense);
-        if !is_plain || views.len() > 2 || views[0].len() > GROUPS || shape.area() >= ROOM {
+        if !is_plain || views.len() > 2 || views[0].len() > GROUPS || cells > ROOM {
             return None;
         }
-        let mut members = [[Member::default(); ROOM]; 2];
+        let (members, shares, onward) = Default::default();
+        let goal = tiles(cells, |cell| goal.tile(cell));
+        let mut databases = Box::new(Self { members, shares, onward, goal, cells });
         // Without a reflection both views are the same, which reads no more memory.
-        for (members, view) in members.iter_mut().zip(views.iter().cycle()) {
-            for (group, Lookup { entries, tiles, places, .. }) in view.iter().enumerate() {
-                for (tile, digit) in tiles.iter().rev().zip(0..) {
-                    let weight = (shape.area() as u32).pow(digit);
-                    let share = |cell| {
-                        places.get(cell).map_or(0, |place: &Cell| u32::from(place.0) * weight)
-                    };
-                    members[tile.index()] =
-                        Member { group, entries, shares: array::from_fn(share) };
-                }
+        for (view, lookups) in views.iter().cycle().take(2).enumerate() {
+            for (lookup, group) in lookups.iter().zip(0..) {
+                databases.add_group(shape, view, group, lookup);
             }
         }
-        let mut onward = [[Default::default(); 4]; ROOM];
         for (blank, last) in shape.cells().flat_map(|cell| Move::ALL.map(|last| (cell, last))) {
-            let (steps, count): &mut ([_; 3], u8) = &mut onward[blank.index()][last as usize];
-            for direction in Move::ALL.into_iter().filter(|&direction| direction != last.opposite())
-            {
+            let (steps, count) = &mut databases.onward[blank.index()][last as usize];
+            for direction in Move::ALL.into_iter().filter(|&way| way != last.opposite()) {
                 if let Some(to) = shape.neighbour(blank, direction) {
-                    steps[usize::from(*count)] = (to, direction);
+                    steps[usize::from(*count)] = Step { direction, to };
                     *count += 1;
                 }
             }
         }
-        let (cells, goal) = (shape.area(), tiles(shape.area(), |cell| goal.tile(cell)));
-        Some(Box::new(Self { members, onward, goal, cells }))
+        Some(databases)
     }
 
+    fn add_group(&mut self, shape: Shape, view: usize, group: u8, lookup: &Lookup<'a>) {
+        for (tile, digit) in lookup.tiles.iter().rev().zip(0..) {
+            let shares = &mut self.shares[view][tile.index()];
+            for (share, place) in shares.iter_mut().zip(&lookup.places) {
+                *share = u32::from(place.0) * (shape.area() as u32).pow(digit);
+            }
+            // A view only turns or mirrors the board, so the change is the same from every cell.
+            let change = |direction| {
+                let from = |blank| Some((blank, shape.neighbour(blank, direction)?));
+                let (blank, to) = shape.cells().find_map(from).unwrap_or_default();
+                shares[blank.index()].wrapping_sub(shares[to.index()])
+            };
+            let member = Member { entries: lookup.entries, group, changes: Move::ALL.map(change) };
+            self.members[view][tile.index()] = member;
+        }
+    }
+
+    /// How `tile` counts in `view`, and the number of its group.
     #[inline]
-    fn member(&self, view: usize, tile: Tile) -> &Member<'a> {
-        &self.members[view][tile.index() % ROOM]
+    fn member(&self, view: usize, tile: Tile) -> (&Member<'a>, usize) {
+        let member = &self.members[view][tile.index() % ROOM];
+        (member, usize::from(member.group) % GROUPS)
     }
 }
 
@@ -120,34 +141,41 @@ fn tiles(cells: usize, tile: impl Fn(Cell) -> Tile) -> [Tile; ROOM] {
 /// The nodes of one thread.
 pub struct DatabaseCounter<'a> {
     databases: &'a Databases<'a>,
-    /// The next to be expanded.
-    batch: Vec<Node>,
-    children: Vec<Node>,
-    /// Those for which the batch had no room.
+    /// The nodes that wait for a batch.
     stack: Vec<Node>,
-    probes: Box<[Probe; 4 * BATCH]>,
+    batch: Box<[Node; SLOTS]>,
+    children: Box<[Node; SLOTS]>,
+    probes: Box<[Probe; SLOTS]>,
+    /// By probe: the entry that it has asked for.
+    entries: Box<[&'a u8; SLOTS]>,
     shortfall: i16,
 }
 
 impl<'a> DatabaseCounter<'a> {
     pub fn new(databases: &'a Databases<'a>) -> Self {
-        let (batch, children, stack) = Default::default();
-        let probes = Box::new([Probe::default(); 4 * BATCH]);
-        Self { databases, batch, children, stack, probes, shortfall: i16::MAX }
+        Self {
+            databases,
+            stack: Vec::new(),
+            batch: Box::new([Node::default(); SLOTS]),
+            children: Box::new([Node::default(); SLOTS]),
+            probes: Box::new([Probe::default(); SLOTS]),
+            entries: Box::new([&0; SLOTS]),
+            shortfall: i16::MAX,
+        }
     }
 
     /// Adds a root whose g is `room` below the bound.
     pub fn push(&mut self, tile: impl Fn(Cell) -> Tile, blank: Cell, last_move: Move, room: u16) {
-        let tiles = tiles(self.databases.cells, tile);
-        let mut node =
-            Node { tiles, slacks: [room as i16; 2], blank, last_move, ..Node::default() };
+        let (tiles, step) =
+            (tiles(self.databases.cells, tile), Step { direction: last_move, to: blank });
+        let mut node = Node { tiles, slacks: [room as i16; 2], step, ..Node::default() };
         for view in 0..2 {
             let mut tables: [&[u8]; GROUPS] = [&[0]; GROUPS];
             for (cell, &tile) in tiles.iter().enumerate().filter(|&(_, &tile)| tile != Tile::BLANK)
             {
-                let member = self.databases.member(view, tile);
-                node.indexes[view][member.group] += member.shares[cell];
-                tables[member.group] = member.entries;
+                let (member, group) = self.databases.member(view, tile);
+                node.indexes[view][group] += self.databases.shares[view][tile.index()][cell];
+                tables[group] = member.entries;
             }
             node.entries[view] =
                 array::from_fn(|group| tables[group][node.indexes[view][group] as usize]);
@@ -159,97 +187,105 @@ impl<'a> DatabaseCounter<'a> {
     /// Expands everything within the bound, unless the goal is there, and forgets the roots. Returns
     /// the least shortfall of all that this counter has pruned.
     pub fn count(&mut self, meter: &mut ChunkMeter) -> Result<Option<u16>, Unsettled> {
-        let counted = self.expand_all(meter);
-        self.batch.clear();
-        self.stack.clear();
-        counted.map(|()| (self.shortfall < i16::MAX).then_some(self.shortfall as u16))
+        self.expand_all(meter).inspect_err(|_| self.stack.clear())?;
+        Ok((self.shortfall < i16::MAX).then_some(self.shortfall as u16))
     }
 
     fn expand_all(&mut self, meter: &mut ChunkMeter) -> Result<(), Unsettled> {
+        let mut len = 0;
         loop {
-            // A node has about one surviving child, so few have to be moved.
-            if self.batch.len() > BATCH {
-                self.stack.extend(self.batch.drain(BATCH..));
+            // The children are the next batch. A node has about one, so few go to or from the stack.
+            if len > BATCH {
+                self.stack.extend_from_slice(&self.batch[BATCH..len]);
+                len = BATCH;
             }
-            let first = self.stack.len().saturating_sub(BATCH - self.batch.len());
-            self.batch.extend(self.stack.drain(first..));
-            if self.batch.is_empty() {
+            for node in self.stack.drain(self.stack.len().saturating_sub(BATCH - len)..) {
+                self.batch[len] = node;
+                len += 1;
+            }
+            if len == 0 {
                 return Ok(());
             }
-            let generated = self.list_children()?;
-            meter.add(Counts { expanded: self.batch.len() as u64, generated: generated as u64 })?;
+            let generated = self.list_children(len)?;
+            meter.add(Counts { expanded: len as u64, generated: generated.into() })?;
             let left = self.look_up::<0>(generated);
             let left = self.look_up::<1>(left);
-            self.build_children(left);
+            len = self.build_children(left);
             std::mem::swap(&mut self.batch, &mut self.children);
         }
     }
 
-    /// Makes a probe for each child of the batch, and returns how many they are.
-    fn list_children(&mut self) -> Result<usize, Unsettled> {
-        let mut count = 0;
-        for (parent, node) in (0..).zip(&self.batch) {
-            if node.tiles == self.databases.goal {
+    /// Makes a probe for each child of the batch's `len` nodes, and returns how many they are.
+    fn list_children(&mut self, len: usize) -> Result<u8, Unsettled> {
+        let (databases, probes, mut count) = (self.databases, &mut *self.probes, 0);
+        for (node, parent) in self.batch[..len].iter().zip(0..) {
+            if node.tiles == databases.goal {
                 return Err(Unsettled);
             }
+            let Step { direction, to: blank } = node.step;
+            let (steps, children) = &databases.onward[blank.index() % ROOM][direction as usize];
             // Three are written whatever their number, which is too irregular to predict.
-            let (steps, steps_count) =
-                self.databases.onward[node.blank.index() % ROOM][node.last_move as usize];
-            for (probe, (blank, last_move)) in self.probes[count..][..3].iter_mut().zip(steps) {
-                (probe.parent, probe.blank, probe.last_move) = (parent, blank, last_move);
-                probe.tile = node.tiles[blank.index() % ROOM];
+            for (nth, &step) in (0..).zip(steps) {
+                let probe = &mut probes[usize::from(count + nth)];
+                (probe.parent, probe.step) = (parent, step);
             }
-            count += usize::from(steps_count);
+            count += children;
         }
         Ok(count)
     }
 
     /// Looks up the first `count` probes in one view, and keeps at the front those that may yet
     /// survive or lower the shortfall. Returns how many they are.
-    fn look_up<const VIEW: usize>(&mut self, count: usize) -> usize {
-        let (databases, batch, probes) =
-            (self.databases, &self.batch[..], &mut self.probes[..count]);
-        for probe in &mut *probes {
-            let (parent, member) =
-                (&batch[usize::from(probe.parent)], databases.member(VIEW, probe.tile));
-            let [from, to] =
-                [probe.blank, parent.blank].map(|cell| member.shares[cell.index() % ROOM]);
-            let group = member.group % GROUPS;
-            probe.indexes[VIEW] = parent.indexes[VIEW][group] - from + to;
+    fn look_up<const VIEW: usize>(&mut self, count: u8) -> u8 {
+        let (databases, batch, count) = (self.databases, &*self.batch, usize::from(count));
+        let (probes, entries) = (&mut *self.probes, &mut *self.entries);
+        for (probe, entry) in probes[..count].iter_mut().zip(&mut *entries) {
+            let parent = &batch[usize::from(probe.parent)];
+            if VIEW == 0 {
+                probe.tile = parent.tiles[probe.step.to.index() % ROOM];
+            }
+            let (member, group) = databases.member(VIEW, probe.tile);
+            let index = parent.indexes[VIEW][group]
+                .wrapping_add(member.changes[probe.step.direction as usize]);
+            probe.indexes[VIEW] = index;
             probe.slacks[VIEW] = parent.slacks[VIEW] - 1 + i16::from(parent.entries[VIEW][group]);
-            prefetch(&member.entries[probe.indexes[VIEW] as usize]);
+            *entry = &member.entries[index as usize];
+            prefetch(*entry);
         }
-        let (mut kept, hopeless) = (0, -self.shortfall);
+        let (mut kept, hopeless) = (0_u8, -self.shortfall);
         for nth in 0..count {
-            let mut probe = probes[nth];
-            probe.entries[VIEW] =
-                databases.member(VIEW, probe.tile).entries[probe.indexes[VIEW] as usize];
-            probe.slacks[VIEW] -= i16::from(probe.entries[VIEW]);
-            probes[kept] = probe;
-            kept += usize::from(probe.slacks[VIEW] > hopeless);
+            let slack = probes[nth].slacks[VIEW] - i16::from(*entries[nth]);
+            probes[usize::from(kept)] = probes[nth];
+            probes[usize::from(kept)].slacks[VIEW] = slack;
+            kept += u8::from(slack > hopeless);
         }
         kept
     }
 
-    fn build_children(&mut self, count: usize) {
-        self.children.clear();
-        for probe in &self.probes[..count] {
+    /// Builds the nodes of those of the first `count` probes that survive, and returns how many.
+    fn build_children(&mut self, count: u8) -> usize {
+        let (databases, batch, children, mut len) =
+            (self.databases, &*self.batch, &mut *self.children, 0_u8);
+        for probe in &self.probes[..usize::from(count)] {
             let slack = probe.slacks[0].min(probe.slacks[1]);
             if slack < 0 {
                 self.shortfall = self.shortfall.min(-slack);
                 continue;
             }
-            let parent = &self.batch[usize::from(probe.parent)];
-            let child = self.children.push_mut(*parent);
-            child.tiles[parent.blank.index() % ROOM] = probe.tile;
-            child.tiles[probe.blank.index() % ROOM] = Tile::BLANK;
+            let (parent, child) =
+                (&batch[usize::from(probe.parent)], &mut children[usize::from(len)]);
+            *child = *parent;
+            child.tiles[parent.step.to.index() % ROOM] = probe.tile;
+            child.tiles[probe.step.to.index() % ROOM] = Tile::BLANK;
             for view in 0..2 {
-                let group = self.databases.member(view, probe.tile).group % GROUPS;
+                let (_, group) = databases.member(view, probe.tile);
+                let rise = parent.slacks[view] - 1 - probe.slacks[view];
+                child.entries[view][group] = parent.entries[view][group].wrapping_add(rise as u8);
                 child.indexes[view][group] = probe.indexes[view];
-                child.entries[view][group] = probe.entries[view];
             }
-            (child.slacks, child.blank, child.last_move) =
-                (probe.slacks, probe.blank, probe.last_move);
+            (child.slacks, child.step) = (probe.slacks, probe.step);
+            len += 1;
         }
+        len.into()
     }
 }

@@ -105,12 +105,20 @@ impl<L: Lanes, P: Price<N>, const N: usize> Planes<L, P, N> {
         let (lanes, count) = (self.lanes, self.len - first);
         assert!(count <= BATCH);
         children.make_room();
+        let mut parents: [&[u32]; N] = [&[]; N];
+        let mut rooms: [&mut [u32]; N] = std::array::from_fn(|_| Default::default());
+        for (plane, room) in children.planes.iter_mut().enumerate() {
+            parents[plane] = &self.planes[plane][first..][..WINDOW];
+            rooms[plane] = &mut room[children.len..][..WINDOW];
+        }
         // The blank's half comes first, and of two further planes the one that this move changes.
-        let flips = [half(swap.blank), swap.price.changed_plane()];
-        let order: [usize; N] = std::array::from_fn(|plane| plane ^ flips[plane / 2]);
-        let parents = order.map(|plane| &self.planes[plane][first..][..WINDOW]);
-        let rooms = children.planes.get_disjoint_mut(order).expect("the order has each plane once");
-        let rooms = rooms.map(|plane| &mut plane[children.len..][..WINDOW]);
+        for (plane, is_second) in [(0, half(swap.blank) == 1), (2, swap.price.changed_plane() == 1)]
+        {
+            if is_second {
+                parents.swap(plane, plane + 1);
+                rooms.swap(plane, plane + 1);
+            }
+        }
         let (slide, mut kept) = ((shift(swap.blank), shift(swap.to), &swap.price.clone()), 0);
         // Read without a sign, the least shortfall is the greatest slack that is left.
         let mut greatest = lanes.splat(0);
@@ -124,7 +132,7 @@ impl<L: Lanes, P: Price<N>, const N: usize> Planes<L, P, N> {
                     node[plane] = lanes.load(&parents[plane][$start % BATCH..]);
                 }
                 let left = Self::make_child::<CROSSES>(lanes, &mut node, slide);
-                let dropped = lanes.negative(left) | (1 << L::COUNT) - (1 << $used);
+                let dropped = lanes.negative(left) | ((1 << L::COUNT) - (1 << $used));
                 if P::IS_APART {
                     greatest = lanes.max(greatest, lanes.and(left, first_lanes(lanes, $used)));
                 }
