@@ -25,7 +25,7 @@ typedef struct {
 
 // The index has a digit for each tile. In a dense table the digit counts only the places that the
 // earlier tiles leave free. With three tiles in the places 4, 1 and 6 of 9, the plain index is
-// (4·9 + 1)·9 + 6, and the dense one is (4·8 + 1)·7 + 4, as two places below 6 are taken.
+// (4 * 9 + 1) * 9 + 6, and the dense one is (4 * 8 + 1) * 7 + 4, as two places below 6 are taken.
 //
 // It is made afresh each time. That doubles the arithmetic, of which a GPU has plenty, and halves
 // the size of a node.

@@ -50,8 +50,8 @@ fn for_puzzles(cases: u32, (shapes, moves): (&str, usize), test: impl Fn(&Puzzle
     assert!(3 * on_device.get() >= cases, "{} of {cases} on {shapes}", on_device.get());
 }
 
-/// Few walks lead to a search that needs more.
-const SOME: Limits = Limits::NONE.with_nodes(300_000);
+/// Most walks lead to a search that needs fewer.
+const SOME: Limits = Limits::NONE.with_nodes(60_000);
 
 #[test]
 #[ignore = "needs an OpenCL device"]
@@ -88,17 +88,11 @@ fn gpu_stops_at_a_node_limit_exactly_the_searches_that_need_more() {
     });
 }
 
-/// As a spec runs it, which must reach the device and equal the spec `reference`.
-fn assert_shipped<S: State>(
-    puzzle: &Puzzle,
-    heuristic: &impl Heuristic,
-    reference: &str,
-) -> Counts {
+/// As a spec runs it, which must reach the device and equal the textbook.
+fn assert_shipped<S: State>(puzzle: &Puzzle, heuristic: &impl Heuristic) -> Counts {
     let outcome = shipped::<S>(puzzle, heuristic, Limits::NONE);
     assert_eq!(outcome.measured.kernel, Some("gpu"));
-    outcome.assert_equals(&Outcome::of(puzzle, Limits::NONE, |meter| {
-        configured::<IdaStar>(reference).search(&Problem::<S>::new(puzzle), heuristic, meter)
-    }));
+    outcome.assert_equals(&by_textbook::<S>(puzzle, heuristic, Limits::NONE));
     outcome.measured.counts
 }
 
@@ -119,7 +113,7 @@ fn gpu_gives_the_counts_of_korfs_table() {
         (korf("14 7 1 9 12 3 6 15 8 11 2 5 10 0 4 13"), 32_201_660),
     ] {
         let manhattan = PerTile::manhattan(puzzle.goal());
-        let counts = assert_shipped::<Packed16>(&puzzle, &manhattan, "kernel=plain");
+        let counts = assert_shipped::<Packed16>(&puzzle, &manhattan);
         assert_eq!(counts.generated, generated);
     }
 }
@@ -132,7 +126,7 @@ fn gpu_gives_korf_and_felners_count_on_their_instance_38() {
     let start = "10 3 24 12 0 7 8 11 14 21 22 23 2 1 9 17 18 6 20 4 13 15 5 19 16";
     let puzzle = puzzle("5x5", start, &goal.join(" "));
     let database = database(puzzle.goal(), "pdb-6-6-6-6", Reflect::On);
-    let counts = assert_shipped::<Packed25>(&puzzle, &database, "kernel=plain");
+    let counts = assert_shipped::<Packed25>(&puzzle, &database);
     assert_eq!(counts.generated, 38_173_507 + 1);
 }
 

@@ -28,8 +28,10 @@ pub struct Counting<'a> {
     slack: OnceCell<Option<Plan>>,
     /// One for each thread that has been needed so far.
     slack_counters: Vec<Box<dyn SlackCounter>>,
-    /// The same for the kernel of pattern databases, whose few nodes are not kept.
+    /// The same for the kernel of pattern databases.
     databases: OnceCell<Option<Box<Databases<'a>>>>,
+    /// What its counters held at the last count. They are cheap to make, and are not kept.
+    database_bytes: usize,
 }
 
 impl<'a> Counting<'a> {
@@ -37,11 +39,20 @@ impl<'a> Counting<'a> {
         // A walk is portable code. A faster kernel is noted only once it has run.
         meter.note_kernel(tuning.kernel.min(Kernel::Portable).name());
         let (slack, slack_counters, databases) = Default::default();
-        Self { tuning, gpu: None, has_used_gpu: false, slack, slack_counters, databases }
+        Self {
+            tuning,
+            gpu: None,
+            has_used_gpu: false,
+            slack,
+            slack_counters,
+            databases,
+            database_bytes: 0,
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        self.slack_counters.iter().map(|counter| counter.bytes()).sum()
+        self.slack_counters.iter().map(|counter| counter.bytes()).sum::<usize>()
+            + self.database_bytes
     }
 
     fn slack<S: State, E: Evaluation>(&self, expander: &Expander<S, E>) -> Option<&Plan> {
@@ -112,6 +123,7 @@ impl<'a> Counting<'a> {
         }
         let &Expander { problem, evaluation, bound, width, .. } = expander;
         let threads = self.tuning.threads_for(expected);
+        let mut database_counters = Vec::new();
         let counters: Vec<Counter> = if let Some(Some(plan)) = self.slack.get() {
             if !self.has_used_gpu {
                 meter.note_kernel(plan.kernel.name());
@@ -125,13 +137,13 @@ impl<'a> Counting<'a> {
             });
             boxed.collect()
         } else if let Some(Some(databases)) = self.databases.get() {
-            let counter = |_| -> Counter {
-                let mut counter = DatabaseCounter::new(databases);
+            database_counters.resize_with(threads, || DatabaseCounter::new(databases));
+            let boxed = database_counters.iter_mut().map(|counter| -> Counter {
                 Box::new(move |chunk, meter| {
-                    count_by_databases(&mut counter, chunks[chunk], bound, meter)
+                    count_by_databases(counter, chunks[chunk], bound, meter)
                 })
-            };
-            (0..threads).map(counter).collect()
+            });
+            boxed.collect()
         } else {
             let walker = |_| -> Counter {
                 let mut expander = Expander::new(problem, evaluation);
@@ -145,7 +157,9 @@ impl<'a> Counting<'a> {
             };
             (0..threads).map(walker).collect()
         };
-        Ok(chunks::count(chunks.len(), counters, node_limit, meter.pulse()))
+        let tallies = chunks::count(chunks.len(), counters, node_limit, meter.pulse());
+        self.database_bytes = database_counters.iter().map(DatabaseCounter::bytes).sum();
+        Ok(tallies)
     }
 }
 

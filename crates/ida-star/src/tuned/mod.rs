@@ -7,7 +7,7 @@
 //! 1. The top of the tree is expanded into a *forest* of subtrees, in the textbook's order
 //!    (`forest.rs`).
 //! 2. The forest is divided into *chunks* of consecutive subtrees, and each is counted in any order
-//!    (`counting.rs`): in batches (`slack/`, `databases.rs`), on any thread (`chunks.rs`), or
+//!    (`counting.rs`): in batches (`slack/`, `databases/`), on any thread (`chunks.rs`), or
 //!    on a GPU.
 //! 3. The chunks' counts are added up in order, as far as the first that holds a goal. That one is
 //!    a smaller forest, which is cut and counted in the same way, until it is small enough to *walk*:

@@ -10,43 +10,23 @@
 //! short by 2 or more, so its reflection is not looked up. That is about half of all children.
 //! Until its entries are known, a child is only a [`Probe`]. Its node is built if it survives.
 
+mod tables;
+#[cfg(test)]
+mod tests;
+
 use std::array;
 
-use npuz_core::structure::Lookup;
-use npuz_core::{Board, Cell, Counts, Move, Shape, Tile};
+use npuz_core::{Cell, Counts, Move, Tile};
 use npuz_store::prefetch;
 
+pub use self::tables::Databases;
+use self::tables::{GROUPS, ROOM, Step, tiles};
 use super::chunks::{ChunkMeter, Unsettled};
 
-/// The most groups of a view.
-const GROUPS: usize = 4;
-/// A power of two above the cells and the tiles, so that indexes are masked instead of checked.
-const ROOM: usize = 32;
 /// The most nodes that are expanded together.
 const BATCH: usize = 64;
 /// More than their children. A byte indexes so many without a check.
 const SLOTS: usize = 256;
-
-/// The tables of one heuristic, and the moves of its shape.
-pub struct Databases<'a> {
-    /// By view and tile.
-    members: [[Member<'a>; ROOM]; 2],
-    /// By view, tile and cell: what the tile adds to its group's index.
-    shares: [[[u32; ROOM]; ROOM]; 2],
-    /// By the blank's cell and the last move: the steps that may follow, and how many they are.
-    onward: [[([Step; 3], u8); 4]; ROOM],
-    goal: [Tile; ROOM],
-    cells: usize,
-}
-
-/// How a tile counts in one view.
-#[derive(Clone, Copy, Default)]
-struct Member<'a> {
-    entries: &'a [u8],
-    group: u8,
-    /// By the blank's move: what the tile's move the other way adds to the index. Sums wrap.
-    changes: [u32; 4],
-}
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
@@ -62,12 +42,6 @@ struct Node {
     step: Step,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Step {
-    direction: Move,
-    to: Cell,
-}
-
 /// A child, with what has been found of the moved tile's group in each view so far.
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
@@ -78,64 +52,6 @@ struct Probe {
     step: Step,
     indexes: [u32; 2],
     slacks: [i16; 2],
-}
-
-impl<'a> Databases<'a> {
-    /// The kernel for these sums, if it serves them: a move must change an index by a constant.
-    pub fn new(goal: &Board, views: &[Vec<Lookup<'a>>]) -> Option<Box<Self>> {
-        let (shape, cells) = (goal.shape(), goal.shape().area());
-        let is_plain = views.iter().flatten().all(|lookup| !lookup.is_dense);
-        if !is_plain || views.len() > 2 || views[0].len() > GROUPS || cells > ROOM {
-            return None;
-        }
-        let (members, shares, onward) = Default::default();
-        let goal = tiles(cells, |cell| goal.tile(cell));
-        let mut databases = Box::new(Self { members, shares, onward, goal, cells });
-        // Without a reflection both views are the same, which reads no more memory.
-        for (view, lookups) in views.iter().cycle().take(2).enumerate() {
-            for (lookup, group) in lookups.iter().zip(0..) {
-                databases.add_group(shape, view, group, lookup);
-            }
-        }
-        for (blank, last) in shape.cells().flat_map(|cell| Move::ALL.map(|last| (cell, last))) {
-            let (steps, count) = &mut databases.onward[blank.index()][last as usize];
-            for direction in Move::ALL.into_iter().filter(|&way| way != last.opposite()) {
-                if let Some(to) = shape.neighbour(blank, direction) {
-                    steps[usize::from(*count)] = Step { direction, to };
-                    *count += 1;
-                }
-            }
-        }
-        Some(databases)
-    }
-
-    fn add_group(&mut self, shape: Shape, view: usize, group: u8, lookup: &Lookup<'a>) {
-        for (tile, digit) in lookup.tiles.iter().rev().zip(0..) {
-            let shares = &mut self.shares[view][tile.index()];
-            for (share, place) in shares.iter_mut().zip(&lookup.places) {
-                *share = u32::from(place.0) * (shape.area() as u32).pow(digit);
-            }
-            // A view only turns or mirrors the board, so the change is the same from every cell.
-            let change = |direction| {
-                let from = |blank| Some((blank, shape.neighbour(blank, direction)?));
-                let (blank, to) = shape.cells().find_map(from).unwrap_or_default();
-                shares[blank.index()].wrapping_sub(shares[to.index()])
-            };
-            let member = Member { entries: lookup.entries, group, changes: Move::ALL.map(change) };
-            self.members[view][tile.index()] = member;
-        }
-    }
-
-    /// How `tile` counts in `view`, and the number of its group.
-    #[inline]
-    fn member(&self, view: usize, tile: Tile) -> (&Member<'a>, usize) {
-        let member = &self.members[view][tile.index() % ROOM];
-        (member, usize::from(member.group) % GROUPS)
-    }
-}
-
-fn tiles(cells: usize, tile: impl Fn(Cell) -> Tile) -> [Tile; ROOM] {
-    array::from_fn(|cell| if cell < cells { tile(Cell(cell as u8)) } else { Tile::BLANK })
 }
 
 /// The nodes of one thread.
@@ -162,6 +78,11 @@ impl<'a> DatabaseCounter<'a> {
             entries: Box::new([&0; SLOTS]),
             shortfall: i16::MAX,
         }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let slots = 2 * size_of::<Node>() + size_of::<Probe>() + size_of::<&u8>();
+        self.stack.capacity() * size_of::<Node>() + SLOTS * slots
     }
 
     /// Adds a root whose g is `room` below the bound.
