@@ -185,9 +185,10 @@ fn outside_every_scenario_of_moving_ai_has_its_published_cost() {
         let lines = text.lines().skip(1).filter_map(|line| line.split_whitespace().last());
         let published: Vec<f64> = lines.map(|cost| cost.parse().unwrap()).collect();
         let rows =
-            solved(&Sandbox::new(), &format!("--corpus '{}' -s astar --jobs 1", path.display()));
+            solved(&Sandbox::new(), &format!("--corpus '{}' -s astar --jobs 2", path.display()));
         assert_eq!(rows.len(), published.len());
-        for (row, published) in rows.iter().zip(published) {
+        for row in &rows {
+            let published = published[row["instance"].parse::<usize>().unwrap() - 1];
             // Some are written to six digits only.
             let error = (row["cost"].parse::<f64>().unwrap() - published).abs();
             assert!(error <= 5.1e-6 * published, "{row:?} is not {published}");
