@@ -35,6 +35,7 @@ function addPanel(search, longest, largest) {
   }
 
   const across = (frame) => (1000 * frame) / Math.max(1, longest - 1);
+  if (search.open[0] === null) part(".chart").style.visibility = "hidden";
   const stride = Math.ceil(longest / 500);
   for (const list of ["open", "closed"]) {
     const isDrawn = (size, frame) => size !== null && (frame % stride === 0 || frame === count - 1);

@@ -22,6 +22,7 @@ function frames(film) {
   });
 }
 
+const longestLabel = data.labels.reduce((most, label) => Math.max(most, label.length), 1);
 const goalPieces = frames(data.goal)[0];
 
 function set(element, attributes) {
@@ -53,7 +54,7 @@ function boardView(film, marksMoves) {
     const [face, text] = group.children;
     const gap = 0.04 * Math.min(width, height);
     set(face, { x: gap, y: gap, width: width - 2 * gap, height: height - 2 * gap, rx: 2 * gap });
-    const size = Math.min(0.55 * height, (1.3 * width) / Math.max(1, label.length));
+    const size = Math.min(0.55 * height, (1.3 * width) / longestLabel);
     set(text, { x: width / 2, y: height / 2, "font-size": size }).textContent = label;
     group.style.transform = `translate(${x}px, ${y}px)`;
   }
