@@ -17,14 +17,13 @@ pub struct Page<'a> {
     instance: &'a Instance,
     notation: Notation,
     name_width: usize,
-    map: Option<Map<'a>>,
 }
 
 impl<'a> Page<'a> {
     pub fn new(instance: &'a Instance, solvers: &[SolverRecord], notation: Notation) -> Self {
         let widths = solvers.iter().map(|solver| solver.name.chars().count());
         let name_width = widths.fold("solver".len(), usize::max);
-        Self { instance, notation, name_width, map: Map::of(&*instance.problem) }
+        Self { instance, notation, name_width }
     }
 
     /// The start and the goal, under the instance's id if it has a `position` in a list.
@@ -84,8 +83,8 @@ impl<'a> Page<'a> {
 
     /// The map with the trail of the solution, if the instance has a map.
     pub fn trail(&self, conclusion: &Conclusion) -> String {
-        let text = |map: &Map| format!("\n{}", map.text(conclusion.moves().unwrap_or_default()));
-        self.map.as_ref().map(text).unwrap_or_default()
+        let text = |map: Map| format!("\n{}", map.text(conclusion.moves().unwrap_or_default()));
+        Map::of(&*self.instance.problem).map(text).unwrap_or_default()
     }
 
     /// The best solution, or that there is none; nothing if no search got that far.
@@ -128,7 +127,7 @@ impl<'a> Page<'a> {
     /// States with their captions: one to a line, unless the domain has a better way to show them.
     fn states(&self, states: &[(String, String)]) -> String {
         let problem = &*self.instance.problem;
-        if self.map.is_none() && problem.show(&problem.start()) != problem.start() {
+        if !Map::suits(problem) && problem.show(&problem.start()) != problem.start() {
             return self.side_by_side(states);
         }
         let width = states.iter().map(|(caption, _)| caption.chars().count()).max().unwrap_or(0);

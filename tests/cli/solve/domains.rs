@@ -151,6 +151,25 @@ fn a_run_that_a_limit_stops_shows_its_best_solution_as_no_more_than_that() {
 }
 
 #[test]
+fn a_length_alone_is_shown_as_an_answer_that_was_not_replayed() {
+    let with = |length, flags| {
+        solve(&format!("123456708 --external 'mine=echo {length}' --protocol mine=digits {flags}"))
+    };
+    assert_eq!(with(1, "--quiet").exits(0).stdout, "1\n");
+    assert!(with(1, "").exits(0).stdout.ends_with("The answer is 1, with no moves to replay.\n"));
+    assert_eq!(with(3, "--quiet --distance 1").exits(1).stdout, "error\n");
+}
+
+#[test]
+fn layers_under_real_costs_are_drawn_as_their_running_total() {
+    let sandbox = Sandbox::new();
+    for (domain, title) in [("tiles:heavy", "in the layer"), ("tiles:sqrt", "so far")] {
+        sandbox.npuz(&format!("solve --domain {domain} 102754863 --figures out")).exits(0);
+        assert!(sandbox.read("out/layers.svg").contains(&format!("Nodes expanded {title}")));
+    }
+}
+
+#[test]
 fn one_instance_of_a_scenario_is_chosen_by_its_id() {
     let sandbox = with_yard();
     let lines = "version 1\n0\tyard.map\t7\t3\t0\t0\t1\t0\t1\n0\tyard.map\t7\t3\t1\t0\t3\t0\t6\n";

@@ -19,7 +19,7 @@ const SIDE: f64 = 240.0;
 /// `None` unless the solution is short, and its pieces do nothing but move. On a map the trail says
 /// more.
 pub(crate) fn animation(problem: &dyn Problem, moves: &str) -> Option<String> {
-    let scenery = problem.scenery().filter(|_| Map::of(problem).is_none())?;
+    let scenery = (!Map::suits(problem)).then(|| problem.scenery())??;
     let after = states_along(problem, moves).map(|(_, state)| state).take(MOST_MOVES + 1);
     let states = [problem.start()].into_iter().chain(after);
     let frames: Vec<Vec<Piece>> = states.map(|state| problem.pieces(&state)).collect();
@@ -39,7 +39,7 @@ pub(crate) fn animation(problem: &dyn Problem, moves: &str) -> Option<String> {
          viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" text-anchor=\"middle\" \
          role=\"img\">\n<title>A solution, move by move</title>\n"
     );
-    // The pieces may lie a little apart, so that the wall behind them shows as a frame.
+    // With a gap around each piece, the wall behind them shows as a frame.
     let rectangle = |Piece { corner: (x, y), size, .. }: &Piece, gap: f64, style: &str| {
         let [x, y] = [x + gap, y + gap].map(pixels);
         let [width, height] = [size.0 - 2.0 * gap, size.1 - 2.0 * gap].map(pixels);

@@ -28,12 +28,15 @@ pub(crate) struct Window {
 }
 
 impl<'a> Map<'a> {
+    /// Whether the picture of `problem` is of this kind. Unlike [`Map::of`], it reads no map.
+    pub fn suits(problem: &dyn Problem) -> bool {
+        let pieces = problem.pieces(&problem.start());
+        matches!(&pieces[..], [Piece { size: (1.0, 1.0), label, .. }] if label.is_empty())
+    }
+
     /// The map of `problem`, if it has one.
     pub fn of(problem: &'a dyn Problem) -> Option<Self> {
-        let [Piece { size: (1.0, 1.0), label, .. }] = &problem.pieces(&problem.start())[..] else {
-            return None;
-        };
-        label.is_empty().then(|| Some(Self { problem, scenery: problem.scenery()? }))?
+        Self::suits(problem).then(|| Some(Self { problem, scenery: problem.scenery()? }))?
     }
 
     /// The part that a drawing of `pieces` shows. A small map is shown whole.

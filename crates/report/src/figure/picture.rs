@@ -30,7 +30,7 @@ impl<'a> Painter<'a> {
     /// Draws at the least scale that has room for every label. A map would drown its one piece, so
     /// that is written as text.
     pub fn new(problem: &'a dyn Problem) -> Self {
-        let scenery = problem.scenery().filter(|_| Map::of(problem).is_none());
+        let scenery = if Map::suits(problem) { None } else { problem.scenery() };
         let pieces = problem.pieces(&problem.start());
         let room_for = |piece: &Piece| match &*piece.label {
             "" => 0.0,

@@ -52,7 +52,7 @@ impl Search<'_> {
 impl Play<'_> {
     /// The most expansions of each search that the page holds. A cell takes less room than a board.
     pub fn most_expansions(problem: &dyn Problem) -> usize {
-        if Map::of(problem).is_some() { 50_000 } else { 2_000 }
+        if Map::suits(problem) { 50_000 } else { 2_000 }
     }
 
     /// Writes the page and the figures into `folder`, and gives the name of each.
