@@ -13,6 +13,7 @@ mod input;
 mod marking;
 mod memory;
 mod program;
+mod released;
 mod report;
 mod run;
 mod slurm;

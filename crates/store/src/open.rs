@@ -176,7 +176,7 @@ impl<T: Copy> Open<T> {
     fn review(&mut self) -> Result<(), Stop> {
         let len = self.queued;
         self.next_review = if len < LAST_REVIEW { 2 * len.max(FIRST_REVIEW) } else { 0 };
-        if matches!(&self.queue, Queue::Heap(heap) if !is_crowded(heap)) {
+        if matches!(&self.queue, Queue::Heap(heap) if !is_crowded(&mut heap.ranks())) {
             return Ok(());
         }
         let mut heap = RadixHeap::new(self.end, &self.budget);
@@ -197,7 +197,12 @@ impl<T: Copy> Open<T> {
     }
 }
 
-fn is_crowded<T: Copy>(heap: &RadixHeap<T>) -> bool {
-    let (mut ranks, most) = (HashSet::new(), heap.ranks().len() / CROWDED);
-    heap.ranks().all(|rank| !ranks.insert(rank) || ranks.len() <= most)
+fn is_crowded(ranks: &mut dyn ExactSizeIterator<Item = Rank>) -> bool {
+    let (mut distinct, most) = (HashSet::new(), ranks.len() / CROWDED);
+    for rank in ranks {
+        if distinct.insert(rank) && distinct.len() > most {
+            return false;
+        }
+    }
+    true
 }

@@ -91,7 +91,7 @@ impl<T: Copy> RadixHeap<T> {
         self.nodes.get(self.root as usize).map(|node| (node.rank, &node.item))
     }
 
-    /// The ranks of its items in no useful order, and some of those that have left.
+    /// The ranks of its items in no useful order, and of some that have left.
     pub fn ranks(&self) -> impl ExactSizeIterator<Item = Rank> {
         self.nodes.iter().map(|node| node.rank)
     }
@@ -105,9 +105,11 @@ impl<T: Copy> RadixHeap<T> {
         while let Some(node) = self.nodes.get_mut(self.free as usize) {
             (node.turn, self.free) = (self.inversion, node.next);
         }
-        self.nodes.sort_unstable_by_key(|node| node.turn ^ self.inversion);
-        let mut held = self.nodes.iter().filter(|node| node.turn != self.inversion);
-        held.try_for_each(|node| receive(node.rank, node.item))
+        let mut pushes = self.nodes.iter().map(|node| node.turn ^ self.inversion);
+        for &(_, link) in by_age(&mut pushes, self.nodes.budget())?.iter() {
+            receive(self.nodes[link].rank, self.nodes[link].item)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -177,6 +179,18 @@ impl<T: Copy> RadixHeap<T> {
             link = next;
         }
     }
+}
+
+/// The numbers of `pushes` other than 0 in order, each with its place. It is not generic, so that one
+/// sort is compiled for all types of item.
+fn by_age(
+    pushes: &mut dyn Iterator<Item = u64>,
+    budget: &Budget,
+) -> Result<Buffer<(u64, usize)>, Stop> {
+    let mut sorted = Buffer::new(budget);
+    pushes.zip(0..).filter(|&(push, _)| push != 0).try_for_each(|it| sorted.push(it))?;
+    sorted.sort_unstable_by_key(|&(push, _)| push);
+    Ok(sorted)
 }
 
 /// Makes one heap of two, and gives its root.

@@ -20,9 +20,9 @@ pub fn default_solver(domain: &str) -> &'static str {
 /// Whoever brings a shuffled 24-puzzle and names no solver should not wait a week to learn of it.
 pub fn on_long_search(instance: &Instance, registry: &Registry) {
     const FAR: u32 = 50;
-    /// The beam is known to get through boards of up to this many cells in seconds.
-    const BEAM_AREA: usize = 64;
-    const BEAM: &str = "beam:linear-conflict:width=10000";
+    /// The beam is known to get through boards with sides of up to this in seconds.
+    const BEAM_SIDE: usize = 8;
+    const BEAM: &str = "beam:disorder:width=10000";
     let Some(TileProblem { puzzle, .. }) = instance.problem.downcast() else { return };
     let is_far = || {
         let manhattan = registry.heuristic("manhattan", puzzle.goal());
@@ -30,7 +30,7 @@ pub fn on_long_search(instance: &Instance, registry: &Registry) {
     };
     let shape = puzzle.shape();
     if shape.area() > 16 && !shape.is_line() && puzzle.is_solvable() && is_far() {
-        let beam = match shape.area() <= BEAM_AREA {
+        let beam = match shape.rows().max(shape.cols()) <= BEAM_SIDE {
             true => format!(", and -s {BEAM} a shorter one in seconds"),
             false => String::new(),
         };

@@ -4,6 +4,7 @@ mod built_ins;
 mod guarantees;
 mod means;
 mod newcomers;
+mod published;
 mod rivals;
 mod specs;
 
