@@ -60,6 +60,10 @@ fn searches(criterion: &mut Criterion) {
     let informed = ["astar", "astar:tie=fifo", "astar:weight=1.5", "bae-star", "mm", "greedy"];
     compare(criterion, "best-first", &instances::korf_12(), &informed);
 
+    compare(criterion, "threads", &instances::korf_2(), &["astar", "astar:threads=2"]);
+    compare(criterion, "threads", &instances::korf_12(), &["bidir-bfs", "bidir-bfs:threads=2"]);
+    compare(criterion, "threads", &instances::twenty_moves(), &["bfs", "bfs:threads=2"]);
+
     let kernels = ["plain", "portable", "avx2", "avx512", "avx2:threads=2", "gpu"];
     for (title, domain, solver, puzzle) in [
         ("Manhattan distance", "tiles", "ida-star", instances::korf_2()),
@@ -75,7 +79,15 @@ fn searches(criterion: &mut Criterion) {
         compare_in(domain, criterion, &format!("kernels, {title}"), &puzzle, &specs);
     }
 
-    let databases = ["ida-star:pdb-5-5-5", "ida-star:pdb-5-5-5:kernel=plain", "ida-star:pdb-6-6-3"];
+    let databases = [
+        "ida-star:pdb-5-5-5",
+        "ida-star:pdb-5-5-5:kernel=plain",
+        "ida-star:pdb-6-6-3",
+        "ida-star:pdb-5-5-5:prune=12",
+        "ida-star:pdb-5-5-5:regions=on",
+        "ida-star:pdb-5-5-5+pdb-6-6-3",
+        "ida-star:linear-conflict+walking-distance",
+    ];
     compare(criterion, "pattern databases", &instances::korf_1(), &databases);
 }
 

@@ -9,7 +9,7 @@ use npuz_core::graph::Cost;
 use npuz_core::{Board, NamedGoal, Shape, SpecError, Stop, domain};
 use npuz_corpus::Goal;
 use npuz_domains::tiles::{Costs, Tiles};
-use npuz_pdb::{Cache, CachedFile, Partition, PatternDatabase, Reflect, WeightedDatabase};
+use npuz_pdb::{Cache, CachedFile, Catalogue, PatternDatabase, Reflect, WeightedDatabase};
 
 use super::{Exit, input, note, notices};
 use crate::Registry;
@@ -41,9 +41,9 @@ Examples:
   npuz pdb build 1-6/7-11 --shape 3x4 --goal spiral
   npuz pdb build pdb-6-6-3 --domain tiles:heavy")]
     Build {
-        /// pdb-5-5-5, pdb-6-6-3, pdb-7-8, pdb-6-6-6-6, or groups of tiles such as 1-4/5,7/6,8
-        #[arg(value_name = "DATABASE", required = true, value_parser = partition)]
-        partitions: Vec<Partition>,
+        /// pdb-5-5-5, pdb-6-6-3, pdb-7-8, pdb-6-6-6-6, pdb-6-6-6-6-pair, or groups of tiles such as 1-4/5,7/6,8
+        #[arg(value_name = "DATABASE", required = true, value_parser = catalogue)]
+        catalogues: Vec<Catalogue>,
         #[command(flatten)]
         target: Target,
     },
@@ -64,7 +64,7 @@ Examples:
         #[arg(value_name = "DATABASE|FILE", required_unless_present = "all")]
         names: Vec<String>,
         /// Every table
-        #[arg(long, conflicts_with_all = ["names", "domain", "shape", "goal"])]
+        #[arg(long, conflicts_with_all = ["names", "domain", "shape", "goal", "regions"])]
         all: bool,
         #[command(flatten)]
         target: Target,
@@ -82,6 +82,9 @@ struct Target {
     /// blank-last (the default), blank-first, spiral, a board, or a file that holds one
     #[arg(long, value_parser = input::goal)]
     goal: Option<Goal>,
+    /// The tables of regions=on
+    #[arg(long)]
+    regions: bool,
 }
 
 impl Target {
@@ -96,12 +99,12 @@ impl Target {
         Ok(tiles.0)
     }
 
-    fn goal(&self, partition: &Partition) -> anyhow::Result<Board> {
+    fn goal(&self, catalogue: &Catalogue) -> anyhow::Result<Board> {
         let goal = self.goal.clone().unwrap_or_default();
-        let shape = self.shape.or(goal.shape()).or(partition.square()).with_context(|| {
+        let shape = self.shape.or(goal.shape()).or(catalogue.square()).with_context(|| {
             format!(
-                "{partition} is for {} cells; choose their shape with --shape",
-                partition.cells()
+                "{catalogue} is for {} cells; choose their shape with --shape",
+                catalogue.cells()
             )
         })?;
         Ok(goal.board(shape)?)
@@ -119,8 +122,8 @@ fn by_tile(costs: Costs, goal: &Board) -> Option<Box<[Cost]>> {
     (costs != Costs::Unit).then(|| costs.by_tile(goal.shape().area()))
 }
 
-/// A partition by itself, or as a solver spec writes it.
-fn partition(text: &str) -> Result<Partition, SpecError> {
+/// A catalogue by itself, or as a solver spec writes it.
+fn catalogue(text: &str) -> Result<Catalogue, SpecError> {
     text.strip_prefix("pdb:groups=").unwrap_or(text).parse()
 }
 
@@ -130,7 +133,7 @@ impl Args {
         let folder = cache.folder().context("there is no home folder; set NPUZ_CACHE_DIR")?;
         let tables = CacheFolder { cache: &cache, folder, registry };
         match self.action {
-            Action::Build { partitions, target } => tables.build(&partitions, &target),
+            Action::Build { catalogues, target } => tables.build(&catalogues, &target),
             Action::List => tables.list(),
             Action::Check => tables.check(),
             Action::Remove { all: true, .. } => tables.remove(&tables.files()?),
@@ -159,30 +162,31 @@ impl CacheFolder<'_> {
         Ok(files)
     }
 
-    fn build(&self, partitions: &[Partition], target: &Target) -> anyhow::Result<Exit> {
+    fn build(&self, catalogues: &[Catalogue], target: &Target) -> anyhow::Result<Exit> {
         let costs = target.costs(self.registry)?;
-        let goals = partitions.iter().map(|partition| target.goal(partition));
+        let goals = catalogues.iter().map(|catalogue| target.goal(catalogue));
         let goals: Vec<Board> = goals.collect::<anyhow::Result<_>>()?;
         target.note_assumptions();
         let listener = notices::on_standard_error();
-        for (partition, goal) in partitions.iter().zip(&goals) {
+        for (catalogue, goal) in catalogues.iter().zip(&goals) {
+            let catalogue = &catalogue.clone().knowing_regions(target.regions);
             let (cache, costs, off) = (self.cache, by_tile(costs, goal), Reflect::Off);
             let largest = match &costs {
-                None => PatternDatabase::new(goal, partition, off, cache, &listener)
+                None => PatternDatabase::new(goal, catalogue, off, cache, &listener)
                     .map(|database| database.largest_entries()),
-                Some(costs) => WeightedDatabase::new(goal, costs, partition, off, cache, &listener)
+                Some(costs) => WeightedDatabase::new(goal, costs, catalogue, off, cache, &listener)
                     .map(|database| database.largest_entries()),
             };
             let largest: Vec<String> =
                 largest.map_err(reason)?.iter().map(u32::to_string).collect();
             // A solver can do without the cache, but filling it is this command's whole job.
             ensure!(
-                cache.holds(partition, goal, costs.as_deref()),
-                "{partition} could not be stored in {}",
+                cache.holds(catalogue, goal, costs.as_deref()),
+                "{catalogue} could not be stored in {}",
                 self.folder.display()
             );
             let (shape, largest) = (goal.shape(), largest.join(", "));
-            writeln!(io::stdout(), "{partition} on {shape} is ready; largest entries: {largest}")?;
+            writeln!(io::stdout(), "{catalogue} on {shape} is ready; largest entries: {largest}")?;
         }
         Ok(Exit::Done)
     }
@@ -231,16 +235,16 @@ impl CacheFolder<'_> {
                 }
                 continue;
             }
-            let partition = partition(name)?;
-            let goal = target.goal(&partition)?;
-            partition.check_shape(goal.shape()).map_err(reason)?;
+            let catalogue = catalogue(name)?.knowing_regions(target.regions);
+            let goal = target.goal(&catalogue)?;
+            catalogue.check_shape(goal.shape()).map_err(reason)?;
             let costs = by_tile(costs, &goal);
-            let serves = |file: &CachedFile| file.serves(&partition, &goal, costs.as_deref());
+            let serves = |file: &CachedFile| file.serves(&catalogue, &goal, costs.as_deref());
             named.extend(others.extract_if(.., |file| serves(file)));
             if !named.iter().any(serves) {
                 let goal = target.goal.clone().unwrap_or_default();
                 note(format_args!(
-                    "note: the cache has no table of {partition} for the goal {goal}"
+                    "note: the cache has no table of {catalogue} for the goal {goal}"
                 ));
             }
         }
@@ -259,12 +263,13 @@ impl CacheFolder<'_> {
 fn users(file: &CachedFile) -> String {
     let goals: Vec<Board> = NamedGoal::ALL.iter().map(|goal| goal.board(file.shape())).collect();
     let mut users = Vec::new();
-    for partition in Partition::NAMES.iter().filter_map(|name| name.parse::<Partition>().ok()) {
+    let named = Catalogue::NAMES.iter().filter_map(|name| name.parse::<Catalogue>().ok());
+    for catalogue in named.flat_map(|it| [it.clone(), it.knowing_regions(true)]) {
         for costs in Costs::ALL {
-            if goals.iter().any(|it| file.serves(&partition, it, by_tile(costs, it).as_deref())) {
+            if goals.iter().any(|it| file.serves(&catalogue, it, by_tile(costs, it).as_deref())) {
                 users.push(match costs {
-                    Costs::Unit => partition.to_string(),
-                    _ => format!("{partition} in {}", costs.spec()),
+                    Costs::Unit => catalogue.to_string(),
+                    _ => format!("{catalogue} in {}", costs.spec()),
                 });
             }
         }

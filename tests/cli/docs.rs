@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::program::{Sandbox, outside_data};
+use crate::program::{PROGRAM, Sandbox, outside_data};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -44,7 +44,7 @@ fn blocks(page: &Path) -> Vec<Block> {
 
 /// Runs the pages that have a block of the last of `fences`, with all their blocks of any of them.
 fn run_pages(fences: &[&str]) {
-    let programs = Path::new(env!("CARGO_BIN_EXE_npuz")).parent().unwrap().to_owned();
+    let programs = Path::new(&*PROGRAM).parent().unwrap().to_owned();
     let inherited = env::var_os("PATH").unwrap();
     let path = env::join_paths([programs].into_iter().chain(env::split_paths(&inherited))).unwrap();
     let mut ran = 0;

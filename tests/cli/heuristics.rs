@@ -9,7 +9,7 @@ use npuz_corpus::{Kind, Recipe};
 use npuz_space::Distances;
 use serde_json::{Value, json};
 
-use crate::program::{Sandbox, outside_data};
+use crate::program::{PROGRAM, Sandbox, outside_data};
 
 fn check(sandbox: &Sandbox, arguments: &str) -> Value {
     let output = sandbox.npuz(&format!("check-heuristic --json {arguments}")).exits(0);
@@ -221,11 +221,7 @@ fn a_database_that_cannot_be_built_is_refused() {
 fn tables_that_do_not_fit_in_memory_are_refused_before_the_work_starts() {
     let sandbox = Sandbox::new();
     let output = std::process::Command::new("sh")
-        .args([
-            "-c",
-            "ulimit -v 800000 && exec \"$0\" pdb build pdb-7-8",
-            env!("CARGO_BIN_EXE_npuz"),
-        ])
+        .args(["-c", "ulimit -v 800000 && exec \"$0\" pdb build pdb-7-8", &PROGRAM])
         .env("NPUZ_CACHE_DIR", sandbox.path("cache"))
         .output()
         .unwrap();
@@ -291,25 +287,10 @@ fn outside_ida_star_generates_korf_and_felners_nodes_and_the_root_on_their_two_e
     }
 }
 
-/// The ten easiest 24-puzzles of Korf and Felner, in parts that each take under three minutes.
-fn assert_24_puzzles(ids: &[&str]) {
-    assert_published_lengths("korf-felner50.csv", Some(ids), &["ida-star:pdb-6-6-6-6:threads=2"]);
-}
-
 #[test]
 #[ignore = "needs the outside data"]
-fn outside_the_five_easiest_24_puzzles_have_their_published_lengths() {
-    assert_24_puzzles(&["38", "40", "25", "32", "44"]);
-}
-
-#[test]
-#[ignore = "needs the outside data"]
-fn outside_the_6th_to_8th_easiest_24_puzzles_have_their_published_lengths() {
-    assert_24_puzzles(&["37", "30", "13"]);
-}
-
-#[test]
-#[ignore = "needs the outside data"]
-fn outside_the_9th_and_10th_easiest_24_puzzles_have_their_published_lengths() {
-    assert_24_puzzles(&["1", "28"]);
+fn outside_the_ten_easiest_24_puzzles_have_their_published_lengths_with_the_best_solver() {
+    let ids = ["38", "40", "25", "32", "44", "37", "30", "13", "1", "28"];
+    let best = "ida-star:pdb-6-6-6-6-pair:prune=16:regions=on:threads=2";
+    assert_published_lengths("korf-felner50.csv", Some(&ids), &[best]);
 }

@@ -169,7 +169,8 @@ fn replay_follows_the_rules_of_every_domain() {
     replay(&format!("{stack} 2 3 --notation tiles")).exits(2).says("is for tiles, not pancake");
     let shown = sandbox.npuz(&format!("replay {path} N E E SE")).exits(0).stdout;
     assert!(shown.contains("Move 4: SE to 3 1\n\n***.\nS#.G\n"), "{shown}");
-    let drawn = sandbox.npuz("corpus --domain grid --shape room.map --maps maps --kind all").exits(0);
+    let drawn =
+        sandbox.npuz("corpus --domain grid --shape room.map --maps maps --kind all").exits(0);
     assert_eq!(drawn.stdout.lines().count(), 1 + 7);
     replay("data/room.scen N").exits(2).says("room.scen:2: the map").says("--maps");
 }

@@ -3,7 +3,7 @@
 
 use std::process::Command;
 
-use crate::program::{Output, Sandbox};
+use crate::program::{Output, PROGRAM, Sandbox};
 
 /// The program with so many mebibytes of addresses, and with more threads than most machines have.
 fn within(mebibytes: u64, arguments: &str) -> Output {
@@ -13,7 +13,7 @@ fn within(mebibytes: u64, arguments: &str) -> Output {
 fn inside(sandbox: &Sandbox, mebibytes: u64, arguments: &str) -> Output {
     let line = format!("ulimit -v {}; exec \"$0\" {arguments}", mebibytes * 1024);
     let mut shell = Command::new("sh");
-    shell.args(["-c", &line, env!("CARGO_BIN_EXE_npuz")]).current_dir(sandbox.path(""));
+    shell.args(["-c", &line, &PROGRAM]).current_dir(sandbox.path(""));
     shell.env("NPUZ_CACHE_DIR", sandbox.path("cache")).env("RAYON_NUM_THREADS", "128");
     shell.output().unwrap().into()
 }

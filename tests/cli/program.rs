@@ -4,8 +4,15 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use tempfile::TempDir;
+
+/// The program under test. `NPUZ_TEST_PROGRAM` names another build, so that the slow tests can have the
+/// release's speed without being built again themselves.
+pub static PROGRAM: LazyLock<String> = LazyLock::new(|| {
+    std::env::var("NPUZ_TEST_PROGRAM").unwrap_or_else(|_| env!("CARGO_BIN_EXE_npuz").to_owned())
+});
 
 /// An empty working folder with its own table cache.
 pub struct Sandbox(TempDir);
@@ -39,7 +46,7 @@ impl Sandbox {
 
     /// The program with `arguments`, which are split as a shell splits them.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_npuz"));
+        let mut command = Command::new(&*PROGRAM);
         command.args(shlex::split(arguments).unwrap());
         command.current_dir(self.0.path()).env("NPUZ_CACHE_DIR", self.path("cache"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

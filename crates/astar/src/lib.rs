@@ -1,7 +1,7 @@
 //! A*: always expand the open state with the least f = g + h. Dijkstra's algorithm is here too.
 //!
 //! `textbook.rs` is the specification, and serves every domain. The faster version for unit-cost
-//! tiles, `batched.rs`, may reorder the states of one f, so it equals that in length and in the
+//! tiles, `batched/`, may reorder the states of one f, so it equals that in length and in the
 //! expansions below the optimum.
 
 mod batched;
@@ -19,7 +19,9 @@ use npuz_core::{
     About, Algorithm, Answer, Cost, Direction, Guarantee, Heuristic, Informed, Meter, OptionDoc,
     Options, Problem, Properties, Puzzle, SpecError, State, Stop,
 };
+use npuz_store::Threads;
 
+use crate::batched::Settings;
 pub use crate::dijkstra::Dijkstra;
 use crate::order::{Formula, Order, REEXPANDED, Tie};
 use crate::stored_g::NoG;
@@ -33,6 +35,7 @@ pub struct AStar {
     order: Order,
     reopens: Option<bool>,
     is_reverse: bool,
+    threads: Threads,
 }
 
 impl Algorithm for AStar {
@@ -62,6 +65,7 @@ impl Algorithm for AStar {
             "forward|reverse",
             "reverse searches from the goal to the start (default: forward)",
         ),
+        Threads::OPTION,
     ]);
 
     fn configure(options: &Options) -> Result<Self, SpecError> {
@@ -88,6 +92,7 @@ impl Algorithm for AStar {
             order: Order { weight, formula: formula.unwrap_or_default(), tie },
             reopens: options.switch("reopen")?,
             is_reverse: is_reverse.unwrap_or(false),
+            threads: Threads::configure(options)?,
         })
     }
 }
@@ -156,11 +161,12 @@ impl Informed for AStar {
             return graph::Informed::search(self, problem, heuristic, meter).map(Answer::from);
         }
         let reopens = self.begin(problem, heuristic, meter);
+        let settings = Settings::new(self.order, reopens, self.threads, H::PROPERTIES);
         let mut search = |problem: &Problem<S>, heuristic: &H| {
             if const { H::PROPERTIES.consistent } && !reopens && self.order.implies_g() {
-                batched::search::<S, H, NoG>(problem, heuristic, self.order, false, meter)
+                batched::search::<S, H, NoG>(problem, heuristic, settings, meter)
             } else {
-                batched::search::<S, H, Cost>(problem, heuristic, self.order, reopens, meter)
+                batched::search::<S, H, Cost>(problem, heuristic, settings, meter)
             }
         };
         if !self.is_reverse {

@@ -128,6 +128,19 @@ impl Order {
         Priority { cost, tie }
     }
 
+    /// The priority of a child whose h is its parent's plus `change`.
+    #[inline]
+    pub fn of_child(&self, Priority { cost, tie }: Priority, change: i64) -> Priority {
+        let Weight { numerator, denominator, .. } = self.weight;
+        let cost = (cost + denominator).wrapping_add_signed(change * numerator as i64);
+        let tie = match self.tie {
+            Tie::HighG => tie - 1,
+            Tie::LowG => tie + 1,
+            Tie::Fifo | Tie::Lifo => tie,
+        };
+        Priority { cost, tie }
+    }
+
     /// f, rounded down.
     pub fn f(&self, priority: Priority) -> Cost {
         Cost::try_from(priority.cost / self.weight.denominator).unwrap_or(Cost::MAX)

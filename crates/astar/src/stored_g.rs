@@ -1,7 +1,7 @@
 //! Leaving g out of the lists where the search never reads it.
 
 /// What is stored of a g of the type `C`: all of it, or nothing.
-pub trait StoredG<C>: Copy + Default {
+pub trait StoredG<C>: Copy + Default + Send + Sync {
     fn new(g: C) -> Self;
     fn get(self) -> Option<C>;
 }
@@ -21,7 +21,7 @@ impl<C> StoredG<C> for NoG {
     }
 }
 
-impl<C: Copy + Default + Ord> StoredG<C> for C {
+impl<C: Copy + Default + Ord + Send + Sync> StoredG<C> for C {
     #[inline]
     fn new(g: C) -> Self {
         g

@@ -2,10 +2,16 @@
 
 use npuz_core::{Answer, Cost, Meter, Moves, Problem, State, Stop, Tagged};
 use npuz_layers::Layers;
+use npuz_store::{Team, Threads};
 
-pub fn search<S: State>(problem: &Problem<S>, meter: &mut Meter) -> Result<Answer, Stop> {
+pub fn search<S: State>(
+    problem: &Problem<S>,
+    threads: Threads,
+    meter: &mut Meter,
+) -> Result<Answer, Stop> {
     meter.begin_layer(0);
-    let mut layers = Layers::new(problem.start(), meter)?;
+    let team = Team::new(threads, meter.budget());
+    let mut layers = Layers::new(problem.start(), &team, meter)?;
     if problem.is_goal(&problem.start().state) {
         return Ok(Answer::Solved(Moves::default()));
     }

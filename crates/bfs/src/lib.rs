@@ -16,7 +16,7 @@ use npuz_core::{
     About, Algorithm, Answer, Blind, Guarantee, Meter, OptionDoc, Options, Problem, SpecError,
     State, Stop,
 };
-use npuz_store::Closed;
+use npuz_store::{Closed, Threads};
 
 use crate::seen::{Chained, Flags, IntSet, StringMap};
 
@@ -25,6 +25,7 @@ use crate::seen::{Chained, Flags, IntSet, StringMap};
 pub struct Bfs {
     seen: Option<Method>,
     exhausts: bool,
+    threads: Threads,
 }
 
 /// The classic ways of detecting duplicates.
@@ -49,6 +50,7 @@ impl Algorithm for Bfs {
             "on|off",
             "off finds unsolvable problems by exhaustion (default: on)",
         ),
+        Threads::OPTION,
     ]);
 
     fn configure(options: &Options) -> Result<Self, SpecError> {
@@ -60,7 +62,8 @@ impl Algorithm for Bfs {
             ("direct", Method::Direct),
         ];
         let seen = options.choice("seen", &methods)?;
-        Ok(Self { seen, exhausts: options.switch("parity")? == Some(false) })
+        let exhausts = options.switch("parity")? == Some(false);
+        Ok(Self { seen, exhausts, threads: Threads::configure(options)? })
     }
 }
 
@@ -87,7 +90,7 @@ impl Blind for Bfs {
             None if shape.area() <= small::MAX_CELLS => {
                 return small::search(problem.puzzle(), meter);
             }
-            None => return layered::search(problem, meter),
+            None => return layered::search(problem, self.threads, meter),
         };
         found.map(Answer::from)
     }

@@ -16,24 +16,30 @@ use npuz_core::{
     About, Algorithm, Answer, Blind, Guarantee, Meter, OptionDoc, Options, Problem, SpecError,
     State, Stop,
 };
+use npuz_store::Threads;
 
 /// Bidirectional breadth-first search. It is optimal, and each side goes about half as deep as
 /// breadth-first search.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BidirBfs {
     exhausts: bool,
+    threads: Threads,
 }
 
 impl Algorithm for BidirBfs {
     const ABOUT: About = About::new("bidir-bfs", "Breadth-first search from both ends")
-        .with_options(&[OptionDoc::new(
-            "parity",
-            "on|off",
-            "off finds unsolvable problems by exhaustion (default: on)",
-        )]);
+        .with_options(&[
+            OptionDoc::new(
+                "parity",
+                "on|off",
+                "off finds unsolvable problems by exhaustion (default: on)",
+            ),
+            Threads::OPTION,
+        ]);
 
     fn configure(options: &Options) -> Result<Self, SpecError> {
-        Ok(Self { exhausts: options.switch("parity")? == Some(false) })
+        let exhausts = options.switch("parity")? == Some(false);
+        Ok(Self { exhausts, threads: Threads::configure(options)? })
     }
 }
 
@@ -50,7 +56,7 @@ impl Blind for BidirBfs {
         if meter.is_traced() {
             textbook::search(problem, meter).map(Answer::from)
         } else {
-            tuned::search(problem, tuned::WIDTH_FOR_NBLOCKS, meter)
+            tuned::search(problem, tuned::WIDTH_FOR_NBLOCKS, self.threads, meter)
         }
     }
 }

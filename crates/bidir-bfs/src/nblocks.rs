@@ -14,8 +14,8 @@
 
 use std::ops::Range;
 
-use npuz_core::{Cell, Meter, Puzzle, Shape, State, Step, Stop, Tagged, Tile};
-use npuz_store::Buffer;
+use npuz_core::{Budget, Cell, Meter, Puzzle, Shape, State, Step, Stop, Tagged, Tile};
+use npuz_store::{Buffer, Team};
 
 /// The blank and three tiles. Fewer make nblocks that outgrow the cache, and more make many tiny ones.
 const TRACKED: usize = 4;
@@ -85,8 +85,8 @@ pub struct Nblocks<S> {
 }
 
 impl<S: State> Nblocks<S> {
-    pub fn new(meter: &Meter) -> Self {
-        Self { states: Buffer::new(meter.budget()), ends: Buffer::new(meter.budget()) }
+    pub fn new(budget: &Budget) -> Self {
+        Self { states: Buffer::new(budget), ends: Buffer::new(budget) }
     }
 
     pub fn sorted(
@@ -99,7 +99,7 @@ impl<S: State> Nblocks<S> {
             order.push((abstraction.key(state.state()), place))?;
         }
         order.sort_unstable();
-        let mut nblocks = Self::new(meter);
+        let mut nblocks = Self::new(meter.budget());
         for nblock in order.chunk_by(|a, b| a.0 == b.0) {
             nblock.iter().try_for_each(|&(_, place)| nblocks.states.push(layer[place]))?;
             nblocks.close(nblock[0].0)?;
@@ -121,6 +121,21 @@ impl<S: State> Nblocks<S> {
     pub fn close(&mut self, key: AbstractState) -> Result<(), Stop> {
         let start = self.ends.last().map_or(0, |&(_, end)| end);
         if start == self.len() { Ok(()) } else { self.ends.push((key, self.len())) }
+    }
+
+    /// Adds the nblocks of `parts`, whose keys rise from above its own.
+    pub fn append(&mut self, parts: &[&Self], team: &Team) -> Result<(), Stop> {
+        let mut start = self.len();
+        for part in parts {
+            part.ends.iter().try_for_each(|&(key, end)| self.ends.push((key, start + end)))?;
+            start += part.len();
+        }
+        self.states.extend_from_parts(parts.iter().map(|it| it.states()), team)
+    }
+
+    pub fn clear(&mut self) {
+        self.states.truncate(0);
+        self.ends.truncate(0);
     }
 
     /// All the states, nblock after nblock.

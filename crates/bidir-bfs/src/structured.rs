@@ -1,14 +1,21 @@
 //! One side of a large search, whose layers are made and compared an [nblock](crate::nblocks) at a time.
+//!
+//! Nblocks have nothing to do with each other, so threads take consecutive runs of them, and the layer
+//! is the same however many there are.
+
+use std::mem::take;
 
 use npuz_core::{Counts, Meter, Moves, Node, Problem, State, Step, Stop, Tagged};
 use npuz_layers::Layers;
-use npuz_store::{Buffer, Table};
+use npuz_store::{Buffer, Table, Team, part_of};
 
 use crate::nblocks::{AbstractState, Abstraction, Nblocks};
 use crate::tuned::Side;
 
 /// Parents whose children are made before they are looked up.
 const BATCH: usize = 1024;
+/// The moves that one thread makes at a stretch. Their children fill about a huge page.
+const MOVES_IN_A_PART: usize = 1 << 18;
 
 /// One move from every state of one nblock.
 #[derive(Clone, Copy)]
@@ -20,25 +27,36 @@ struct AbstractEdge {
     nblock: usize,
 }
 
-pub struct StructuredSide<S> {
+/// What one thread makes its part of a layer with.
+#[repr(align(128))]
+struct Workshop<S> {
+    table: Table<S>,
+    children: Vec<Tagged<S>>,
+    made: Nblocks<S>,
+    counts: Counts,
+}
+
+pub struct StructuredSide<'a, S> {
+    team: &'a Team,
     abstraction: Abstraction,
     /// The first layers, which are kept for the path.
-    near_root: Layers<S>,
+    near_root: Layers<'a, S>,
     /// The last two of those again, and then the deeper ones.
     layers: Vec<Nblocks<S>>,
 }
 
-impl<S: State> StructuredSide<S> {
+impl<'a, S: State> StructuredSide<'a, S> {
     /// Takes over from `near_root`, which has expanded its root.
     pub fn new(
-        near_root: Layers<S>,
+        near_root: Layers<'a, S>,
         abstraction: Abstraction,
+        team: &'a Team,
         meter: &Meter,
     ) -> Result<Self, Stop> {
         let depths = near_root.depth() - 1..=near_root.depth();
         let layers =
             depths.map(|depth| Nblocks::sorted(near_root.layer(depth), &abstraction, meter));
-        Ok(Self { abstraction, layers: layers.collect::<Result<_, _>>()?, near_root })
+        Ok(Self { team, abstraction, layers: layers.collect::<Result<_, _>>()?, near_root })
     }
 
     fn last(&self) -> &Nblocks<S> {
@@ -57,66 +75,124 @@ impl<S: State> StructuredSide<S> {
         Ok(edges)
     }
 
+    /// Cuts `edges` into parts of about [`MOVES_IN_A_PART`], between those of different nblocks.
+    fn parts<'e>(&self, edges: &'e [AbstractEdge]) -> Vec<&'e [AbstractEdge]> {
+        let mut moves = 0;
+        let goes_on = |edge: &AbstractEdge, next: &AbstractEdge| {
+            moves += self.last().places(edge.nblock).len();
+            let is_full = moves >= MOVES_IN_A_PART && edge.to != next.to;
+            moves *= usize::from(!is_full);
+            !is_full
+        };
+        edges.chunk_by(goes_on).collect()
+    }
+
     /// The first parent of a state in `frontier`, by its place in the last layer, and the step.
     fn first_meeting(
         &self,
-        edges: &[AbstractEdge],
+        parts: &[&[AbstractEdge]],
         frontier: &Nblocks<S>,
         meter: &Meter,
     ) -> Result<Option<(usize, Step)>, Stop> {
-        let (mut table, mut meetings) = (Table::new(meter), Vec::new());
-        for group in edges.chunk_by(|a, b| a.to == b.to) {
-            let others = frontier.get(group[0].to);
-            if others.is_empty() {
-                continue;
+        let threads = self.team.parts_for(parts.len(), 1);
+        let mut finds = Vec::from_iter((0..threads).map(|_| (Table::new(meter), Vec::new())));
+        let (pulse, last) = (meter.pulse(), self.last());
+        self.team.each(&mut finds, |nth, (table, meetings)| {
+            let own = parts.iter().skip(nth).step_by(threads);
+            for group in own.flat_map(|edges| edges.chunk_by(|a, b| a.to == b.to)) {
+                let others = frontier.get(group[0].to);
+                if others.is_empty() {
+                    continue;
+                }
+                pulse.check()?;
+                refill(table, others, 0)?;
+                for edge in group {
+                    // A move that undoes the last one leads two layers back, where no meeting was.
+                    let meets =
+                        |&place: &usize| table.get(edge.child(last.states()[place])).is_some();
+                    let place = last.places(edge.nblock).find(meets);
+                    meetings.extend(place.map(|place| (place, edge.step)));
+                }
             }
-            meter.pulse().check()?;
-            refill(&mut table, others, 0)?;
-            for edge in group {
-                // A move that undoes the last one leads two layers back, where no meeting was.
-                let meets =
-                    |place: &usize| table.get(edge.child(self.last().states()[*place])).is_some();
-                let place = self.last().places(edge.nblock).find(meets);
-                meetings.extend(place.map(|place| (place, edge.step)));
-            }
-        }
-        Ok(meetings.into_iter().min_by_key(|&(place, step)| (place, step.direction)))
+            Ok(())
+        })?;
+        let meetings = finds.into_iter().flat_map(|(_, meetings)| meetings);
+        Ok(meetings.min_by_key(|&(place, step)| (place, step.direction)))
     }
 
     fn next_layer(
         &self,
         problem: &Problem<S>,
-        edges: &[AbstractEdge],
+        parts: &[&[AbstractEdge]],
         meter: &mut Meter,
     ) -> Result<Nblocks<S>, Stop> {
+        let workshop = |_| Workshop {
+            table: Table::new(meter),
+            children: vec![Tagged::default(); BATCH],
+            made: Nblocks::new(meter.budget()),
+            counts: Counts::default(),
+        };
+        let threads = self.team.parts_for(parts.len(), 1);
+        let mut workshops = Vec::from_iter((0..threads).map(workshop));
+        let mut next = Nblocks::new(meter.budget());
+        for round in parts.chunks(threads) {
+            let busy = &mut workshops[..round.len()];
+            self.team.each(busy, |nth, workshop| self.make_part(problem, round[nth], workshop))?;
+            busy.iter_mut().try_for_each(|workshop| meter.add(take(&mut workshop.counts)))?;
+            // Alone, a thread builds the layer in place.
+            if threads > 1 {
+                next.append(&Vec::from_iter(busy.iter().map(|it| &it.made)), self.team)?;
+                busy.iter_mut().for_each(|workshop| workshop.made.clear());
+            }
+        }
+        Ok(if threads > 1 { next } else { workshops.swap_remove(0).made })
+    }
+
+    /// Makes the nblocks that `edges` lead to.
+    fn make_part(
+        &self,
+        problem: &Problem<S>,
+        edges: &[AbstractEdge],
+        Workshop { table, children, made, counts }: &mut Workshop<S>,
+    ) -> Result<(), Stop> {
         let (grandparents, last) = (&self.layers[self.layers.len() - 2], self.last());
-        let (mut next, mut table) = (Nblocks::new(meter), Table::new(meter));
-        let mut children = vec![Tagged::default(); BATCH];
         for group in edges.chunk_by(|a, b| a.to == b.to) {
             let parents = group.iter().map(|edge| last.places(edge.nblock).len()).sum();
-            refill(&mut table, grandparents.get(group[0].to), parents)?;
+            refill(table, grandparents.get(group[0].to), parents)?;
             for edge in group {
                 // A parent counts as expanded with the first of its moves.
                 let is_first = problem.steps_from(edge.from.blank(), None)[0] == edge.step;
                 for parents in last.states()[last.places(edge.nblock)].chunks(BATCH) {
-                    let made = edge.make_children(parents, &mut children);
+                    let generated = edge.make_children(parents, children);
                     let expanded = if is_first { parents.len() as u64 } else { 0 };
-                    meter.add(Counts { expanded, generated: made as u64 })?;
+                    *counts += Counts { expanded, generated: generated as u64 };
                     let mut kept = 0;
-                    for place in 0..made {
+                    for place in 0..generated {
                         children[kept] = children[place];
                         kept += usize::from(table.insert(children[place], ())?);
                     }
-                    next.extend(&children[..kept])?;
+                    made.extend(&children[..kept])?;
                 }
             }
-            next.close(group[0].to)?;
+            made.close(group[0].to)?;
         }
-        Ok(next)
+        Ok(())
+    }
+
+    /// What expanding `parents` counts.
+    fn counts_of(&self, problem: &Problem<S>, parents: &[Tagged<S>]) -> Result<Counts, Stop> {
+        let count = self.team.parts_for(parents.len(), MOVES_IN_A_PART);
+        let mut sums = vec![0; count];
+        self.team.each(&mut sums, |nth, sum| {
+            let children = |&parent: &Tagged<S>| problem.steps(&parent.into()).len() as u64;
+            *sum = part_of(parents, nth, count).iter().map(children).sum();
+            Ok(())
+        })?;
+        Ok(Counts { expanded: parents.len() as u64, generated: sums.iter().sum() })
     }
 }
 
-impl<S: State> Side<S> for StructuredSide<S> {
+impl<S: State> Side<S> for StructuredSide<'_, S> {
     fn width(&self) -> usize {
         self.last().len()
     }
@@ -128,19 +204,20 @@ impl<S: State> Side<S> for StructuredSide<S> {
         meter: &mut Meter,
     ) -> Result<Option<(S, Moves)>, Stop> {
         let edges = self.edges(problem, meter)?;
+        let parts = self.parts(&edges);
         if let Some(far) = far
-            && let Some((place, step)) = self.first_meeting(&edges, far.last(), meter)?
+            && let Some((place, step)) = self.first_meeting(&parts, far.last(), meter)?
         {
             let (earlier, later) = self.last().states().split_at(place);
             let parent = Node::from(later[0]);
             let steps = problem.steps(&parent).iter();
             let siblings = steps.take_while(|&&sibling| sibling != step).count() as u64;
-            meter.add(counts_of(problem, earlier))?;
+            meter.add(self.counts_of(problem, earlier)?)?;
             meter.add(Counts { expanded: 1, generated: siblings + 1 })?;
             let moves = self.moves_to(problem, parent.state).then(&[step.direction]);
             return Ok(Some((parent.after(step).state, moves)));
         }
-        let next = self.next_layer(problem, &edges, meter)?;
+        let next = self.next_layer(problem, &parts, meter)?;
         self.layers.push(next);
         Ok(None)
     }
@@ -185,9 +262,4 @@ fn refill<S: State>(table: &mut Table<S>, states: &[Tagged<S>], more: usize) -> 
     // In the cache, time goes on the mispredicted branches of full lines, so keep those rare.
     table.reset(2 * states.len() + more * 3 / 2)?;
     states.iter().try_for_each(|&state| table.insert(state, ()).map(drop))
-}
-
-fn counts_of<S: State>(problem: &Problem<S>, parents: &[Tagged<S>]) -> Counts {
-    let children = parents.iter().map(|&parent| problem.steps(&parent.into()).len() as u64);
-    Counts { expanded: parents.len() as u64, generated: children.sum() }
 }

@@ -2,6 +2,7 @@
 
 use npuz_core::{Answer, Cost, Meter, Moves, Problem, State, Stop, Tagged};
 use npuz_layers::Layers;
+use npuz_store::{Team, Threads};
 
 use crate::nblocks::Abstraction;
 use crate::structured::StructuredSide;
@@ -31,10 +32,14 @@ pub trait Side<S: State> {
 pub fn search<S: State>(
     problem: &Problem<S>,
     width_for_nblocks: usize,
+    threads: Threads,
     meter: &mut Meter,
 ) -> Result<Answer, Stop> {
     meter.begin_layer(0);
-    let mut sides = [Layers::new(problem.start(), meter)?, Layers::new(problem.goal(), meter)?];
+    // The first layers are too small to share.
+    let alone = &Team::new(Threads::default(), meter.budget());
+    let mut sides =
+        [Layers::new(problem.start(), alone, meter)?, Layers::new(problem.goal(), alone, meter)?];
     if problem.is_goal(&problem.start().state) {
         return Ok(Answer::Solved(Moves::default()));
     }
@@ -45,9 +50,10 @@ pub fn search<S: State>(
         }
     }
     let (abstraction, [forward, backward]) = (Abstraction::new(problem.puzzle()), sides);
+    let team = &Team::new(threads, meter.budget());
     let mut sides = [
-        StructuredSide::new(forward, abstraction, meter)?,
-        StructuredSide::new(backward, abstraction, meter)?,
+        StructuredSide::new(forward, abstraction, team, meter)?,
+        StructuredSide::new(backward, abstraction, team, meter)?,
     ];
     loop {
         if let Some(answer) = grow(&mut sides, problem, &mut length, meter)? {
@@ -80,7 +86,7 @@ fn grow<S: State>(
     Ok(None)
 }
 
-impl<S: State> Side<S> for Layers<S> {
+impl<S: State> Side<S> for Layers<'_, S> {
     fn width(&self) -> usize {
         self.width()
     }

@@ -2,18 +2,44 @@
 
 use std::sync::Arc;
 
-use crate::{Cell, Tile};
+use crate::{Cell, Shape, Tile};
 
 /// How a heuristic's value is made.
 #[derive(Clone, Debug)]
 pub enum Structure<'a> {
-    /// The largest of some sums of pattern databases. Each sum has every tile in one of its groups,
-    /// and all have as many groups.
-    Databases(Vec<Vec<Lookup<'a>>>),
+    /// The largest of some sums of pattern databases.
+    Databases(Sums<'a>),
     /// Manhattan distance, and two moves for each tile that must leave its home row or column.
     Conflicts(Conflicts),
     /// A distance for the rows plus one for the columns. The memo is the two nodes, as `[u32; 2]`.
     Walks([Walk; 2]),
+}
+
+impl<'a> Structure<'a> {
+    /// The sums, if it is made of pattern databases.
+    pub fn into_sums(self) -> Option<Sums<'a>> {
+        if let Self::Databases(sums) = self { Some(sums) } else { None }
+    }
+}
+
+/// Sums of entries of pattern databases. Each sum has every tile in one of its groups.
+#[derive(Clone, Debug, Default)]
+pub struct Sums<'a> {
+    /// Several sums may share one.
+    pub groups: Vec<Lookup<'a>>,
+    /// By sum: the places of its groups in `groups`.
+    pub terms: Vec<Vec<usize>>,
+}
+
+impl Sums<'_> {
+    /// These sums and `more`.
+    pub fn and(mut self, more: Self) -> Self {
+        let shifted =
+            |terms: &Vec<usize>| terms.iter().map(|nth| nth + self.groups.len()).collect();
+        self.terms.extend(more.terms.iter().map(shifted).collect::<Vec<_>>());
+        self.groups.extend(more.groups);
+        self
+    }
 }
 
 /// How one group of tiles is looked up in a pattern database.
@@ -28,6 +54,53 @@ pub struct Lookup<'a> {
     /// Whether a digit counts only the places that earlier tiles leave free. Otherwise it is the
     /// place itself.
     pub is_dense: bool,
+    /// For a table that knows the blank's region, how much further the entries begin for a blank that
+    /// is [shut in](Pockets). Otherwise 0.
+    pub shut_in_offset: u32,
+}
+
+impl Lookup<'_> {
+    /// The plain index for a board with these cells by tile, and the set of the group's cells.
+    pub fn locate(&self, cells: &[Cell]) -> (u32, u32) {
+        let radix = self.places.len() as u32;
+        self.tiles.iter().map(|tile| cells[tile.index()]).fold((0, 0), |(index, occupied), cell| {
+            (index * radix + u32::from(self.places[cell.index()].0), occupied | 1 << cell.0)
+        })
+    }
+}
+
+/// Tells whether some tiles *shut in* the blank: without moving one of them it can reach no more than
+/// [`Pockets::LARGEST`] cells, its own included. Sets of cells have a bit for each.
+#[derive(Clone, Copy, Debug)]
+pub struct Pockets {
+    cols: u32,
+    all: u32,
+    /// The cells with a neighbour on their left.
+    inner: u32,
+}
+
+impl Pockets {
+    /// Larger ones are rare, and each cell more takes a step more to tell.
+    pub const LARGEST: u32 = 4;
+
+    /// For a shape of under 32 cells.
+    pub fn new(shape: Shape) -> Self {
+        let inner = shape.cells().filter(|&cell| shape.col(cell) > 0).map(|cell| 1 << cell.0).sum();
+        Self { cols: shape.cols() as u32, all: (1 << shape.area()) - 1, inner }
+    }
+
+    /// Whether tiles in the `occupied` cells shut in a blank in the one cell of `blank`. Each step of the
+    /// flood gains a cell unless the region is full, and nothing branches, so a loop of these is
+    /// vectorised.
+    #[inline(always)]
+    pub fn shut_in(self, occupied: u32, blank: u32) -> bool {
+        let (free, mut region) = (self.all & !occupied, blank);
+        for _ in 0..Self::LARGEST {
+            let across = (region & self.inner) >> 1 | region << 1 & self.inner;
+            region |= (across | region >> self.cols | region << self.cols) & free;
+        }
+        (0..Self::LARGEST).fold(region, |cells, _| cells & cells.wrapping_sub(1)) == 0
+    }
 }
 
 /// The linear conflicts of any row or column of a board.

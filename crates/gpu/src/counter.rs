@@ -45,9 +45,12 @@ impl Counter {
         sizes: Sizes,
     ) -> Result<Self, Stop> {
         let table_bytes: usize = tables.parts().map(<[u8]>::len).sum();
-        device.check_room(table_bytes as u64, (sizes.nodes() * tables.node_bytes) as u64)?;
+        device.check_room(
+            table_bytes as u64,
+            (sizes.nodes() * tables.node_bytes() + size_of_val(tables.links)) as u64,
+        )?;
         let (compiled, context) = (Compiled::get(device, tables, sizes)?, device.context()?);
-        let rules = layout::rules(goal, sizes);
+        let rules = [&layout::rules(goal, sizes), tables.links.as_flattened()].concat();
         let constants = Constants {
             rules: context.buffer(size_of_val(&rules[..]))?,
             tables: context.buffer(table_bytes)?,

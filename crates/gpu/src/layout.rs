@@ -19,6 +19,7 @@ pub struct Root {
     planes: [u32; 5],
     room: u16,
     came_from: Cell,
+    history: u32,
 }
 
 impl Root {
@@ -26,20 +27,27 @@ impl Root {
     /// is `room` below the bound.
     pub fn new(tiles: impl Iterator<Item = Tile>, came_from: Option<Cell>, room: u16) -> Self {
         const NO_CELL: Cell = Cell(ROOM as u8 - 1);
-        Self { planes: planes(tiles), room, came_from: came_from.unwrap_or(NO_CELL) }
+        Self { planes: planes(tiles), room, came_from: came_from.unwrap_or(NO_CELL), history: 0 }
     }
 
-    /// The size of a `Node` whose memo takes `memo_bytes`.
-    pub(crate) fn node_bytes(memo_bytes: usize) -> usize {
-        (24 + memo_bytes).next_multiple_of(16)
+    /// The same in a state of the automaton that [prunes](crate::Tables::pruned_by) the search.
+    pub fn with_history(self, history: u32) -> Self {
+        Self { history, ..self }
     }
 
-    /// Appends it to `nodes` as a `Node` of `node_bytes`. The device fills in the memo.
+    /// The size of a `Node` whose history and memo take `more_bytes`.
+    pub(crate) fn node_bytes(more_bytes: usize) -> usize {
+        (24 + more_bytes).next_multiple_of(16)
+    }
+
+    /// Appends it to `nodes` as a `Node` of `node_bytes`. The device fills in the memo, which
+    /// takes the place of the history where nothing is pruned.
     pub(crate) fn write(&self, chunk: u8, node_bytes: usize, nodes: &mut Vec<u8>) {
         let end = nodes.len() + node_bytes;
         nodes.extend_from_slice(cast_slice(&self.planes));
         nodes.extend(self.room.to_ne_bytes());
         nodes.extend([self.came_from.0, chunk]);
+        nodes.extend(self.history.to_ne_bytes());
         nodes.resize(end, 0);
     }
 }
@@ -50,14 +58,14 @@ fn planes(tiles: impl Iterator<Item = Tile>) -> [u32; 5] {
     })
 }
 
-/// The words of `Rules`.
+/// The words of `Rules` before its links.
 pub fn rules(goal: &Board, sizes: Sizes) -> Vec<u32> {
     let (shape, mut neighbours) = (goal.shape(), [0; ROOM]);
     for cell in shape.cells() {
         let next = Move::ALL.into_iter().filter_map(|direction| shape.neighbour(cell, direction));
         neighbours[cell.index()] = next.map(|next| 1 << next.0).sum();
     }
-    let sizes = [sizes.stack as u32, sizes.queue as u32];
+    let sizes = [shape.cols(), sizes.stack, sizes.queue].map(|size| size as u32);
     [&planes(goal.tiles().iter().copied())[..], &neighbours, &sizes].concat()
 }
 

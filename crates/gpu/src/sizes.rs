@@ -32,7 +32,7 @@ impl Sizes {
         const STACK: usize = 128;
         // A GPU hides its memory's latency behind a thousand threads for each unit.
         let wanted = device.compute_units * if device.is_gpu() { 16 } else { 2 };
-        let group_bytes = Kernel::GROUP * STACK * tables.node_bytes;
+        let group_bytes = Kernel::GROUP * STACK * tables.node_bytes();
         let room = (device.memory / 16).min(device.largest_buffer) / group_bytes as u64;
         let groups = wanted.min(room as usize).max(1);
         Self { groups, stack: STACK, queue: groups * Kernel::GROUP * MOST_SHARED }

@@ -1,6 +1,7 @@
 //! A heuristic as the kernel reads it: its source, and the bytes of its `Tables`.
 
-use npuz_core::structure::{Lookup, Structure};
+use bytemuck::cast_slice;
+use npuz_core::structure::{Lookup, Pockets, Structure, Sums};
 use npuz_core::{Cell, Heuristic, Shape, Stop, Tile, TileCosts};
 
 use crate::layout::{MOST_CELLS, ROOM, Root};
@@ -9,7 +10,9 @@ use crate::layout::{MOST_CELLS, ROOM, Root};
 pub struct Tables<'a> {
     /// Its part of the kernel.
     pub(crate) source: String,
-    pub(crate) node_bytes: usize,
+    memo_bytes: usize,
+    /// The automaton that prunes the search, if any.
+    pub(crate) links: &'a [[u32; 4]],
     header: Vec<u8>,
     /// The distinct pattern databases, which follow the header.
     databases: Vec<&'a [u8]>,
@@ -21,7 +24,7 @@ impl<'a> Tables<'a> {
         let tables = match (heuristic.tile_costs(), heuristic.structure()) {
             _ if shape.area() > MOST_CELLS => None,
             (Some(costs), _) => Some(Self::of_tile_costs(costs, shape)),
-            (_, Some(Structure::Databases(views))) => Some(Self::of_databases(&views, shape)),
+            (_, Some(Structure::Databases(sums))) => Some(Self::of_databases(&sums, shape)),
             _ => None,
         };
         tables.ok_or_else(|| {
@@ -37,44 +40,55 @@ impl<'a> Tables<'a> {
         let mut header: Vec<u8> = (0..shape.area() as u8).flat_map(costs_of).collect();
         header.resize(ROOM * ROOM, 0);
         let source = include_str!("kernel/tile_costs.cl").to_owned();
-        Self {
-            source,
-            node_bytes: Root::node_bytes(size_of::<i32>()),
-            header,
-            databases: Vec::new(),
-        }
+        Self { source, memo_bytes: size_of::<i32>(), links: &[], header, databases: Vec::new() }
     }
 
-    fn of_databases(views: &[Vec<Lookup<'a>>], shape: Shape) -> Self {
-        const GROUP_BYTES: usize = 16 + 2 * ROOM;
-        let groups = views[0].len();
-        let header_bytes = 8 + views.len() * (ROOM + groups * GROUP_BYTES);
+    fn of_databases(Sums { groups, terms }: &Sums<'a>, shape: Shape) -> Self {
+        const GROUP_BYTES: usize = 24 + 2 * ROOM;
+        let width = terms.iter().map(Vec::len).max().unwrap_or(0);
+        let header_bytes = 16 + terms.len() * (ROOM + width * GROUP_BYTES);
 
-        let mut header = (shape.area() as u64).to_ne_bytes().to_vec();
-        for view in views {
-            let group_of = |tile| view.iter().position(|group| group.tiles.contains(&Tile(tile)));
+        let inner = shape.cells().filter(|&cell| shape.col(cell) > 0).map(|cell| 1 << cell.0).sum();
+        let words: [u32; 4] = [shape.area() as u32, shape.cols() as u32, inner, Pockets::LARGEST];
+        let mut header = cast_slice(&words).to_vec();
+        for sum in terms {
+            let group_of = |tile| sum.iter().position(|&it| groups[it].tiles.contains(&Tile(tile)));
             header.extend(row((0..ROOM as u8).map(|tile| group_of(tile).unwrap_or(0) as u8)));
         }
         let mut databases: Vec<&[u8]> = Vec::new();
-        for Lookup { entries, tiles, places, is_dense } in views.iter().flatten() {
-            // Mirror images share a table, and so do the views.
-            let nth = databases.iter().take_while(|known| !std::ptr::eq(**known, *entries)).count();
-            if nth == databases.len() {
-                databases.push(entries);
+        for sum in terms {
+            for Lookup { entries, tiles, places, is_dense, shut_in_offset } in
+                sum.iter().map(|&it| &groups[it])
+            {
+                // Mirror images share a table, and so do the sums.
+                let nth = databases.iter().take_while(|it| !std::ptr::eq(**it, *entries)).count();
+                if nth == databases.len() {
+                    databases.push(entries);
+                }
+                let start =
+                    header_bytes + databases[..nth].iter().map(|it| it.len()).sum::<usize>();
+                header.extend(cast_slice(&[start as u64, u64::from(*shut_in_offset)]));
+                header.extend(cast_slice(&[tiles.len() as u32, u32::from(*is_dense)]));
+                header.extend(row(tiles.iter().map(|&Tile(tile)| tile)));
+                header.extend(row(places.iter().map(|&Cell(place)| place)));
             }
-            let start = header_bytes + databases[..nth].iter().map(|it| it.len()).sum::<usize>();
-            header.extend((start as u64).to_ne_bytes());
-            header
-                .extend([tiles.len() as u32, u32::from(*is_dense)].map(u32::to_ne_bytes).concat());
-            header.extend(row(tiles.iter().map(|&Tile(tile)| tile)));
-            header.extend(row(places.iter().map(|&Cell(place)| place)));
+            header.resize(header.len() + (width - sum.len()) * GROUP_BYTES, 0);
         }
-        let source = format!(
-            "#define VIEWS {}\n#define GROUPS {groups}\n{}",
-            views.len(),
-            include_str!("kernel/databases.cl")
-        );
-        Self { source, node_bytes: Root::node_bytes(views.len() * groups), header, databases }
+        let (sums, kernel) = (terms.len(), include_str!("kernel/databases.cl"));
+        let source = format!("#define SUMS {sums}\n#define GROUPS {width}\n{kernel}");
+        Self { source, memo_bytes: sums * width, links: &[], header, databases }
+    }
+
+    /// The same for a search that makes only the moves that an automaton allows, if there is one.
+    /// `links` go by its state and the move, and are the next state or [`u32::MAX`].
+    pub fn pruned_by(self, links: Option<&'a [[u32; 4]]>) -> Self {
+        let Some(links) = links else { return self };
+        Self { source: format!("#define PRUNES\n{}", self.source), links, ..self }
+    }
+
+    pub(crate) fn node_bytes(&self) -> usize {
+        let history_bytes = if self.links.is_empty() { 0 } else { size_of::<u32>() };
+        Root::node_bytes(history_bytes + self.memo_bytes)
     }
 
     /// The parts of the buffer, in order.

@@ -30,7 +30,7 @@ fn locked<T>(list: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Compiled {
     pub fn get(device: &'static Device, tables: &Tables, sizes: Sizes) -> Result<Arc<Self>, Stop> {
-        let (mut known, node_bytes) = (locked(&COMPILED), tables.node_bytes);
+        let (mut known, node_bytes) = (locked(&COMPILED), tables.node_bytes());
         let form = (device, sizes, &tables.source);
         if let Some(same) =
             known.iter().find(|it| (it.device, it.sizes, &it.heuristic_source) == form)

@@ -11,8 +11,9 @@
 
 use npuz_core::graph::{self, Cost, Estimate, Found, Graph, Heuristic, Informed};
 use npuz_core::{About, Algorithm, Guarantee, Meter, Options, Properties, SpecError, Stop};
+use npuz_store::Threads;
 
-use crate::execution::{Execution, KERNEL, THREADS};
+use crate::execution::{Execution, KERNEL};
 use crate::iteration::{Ending, Iteration, Root, Tree};
 use crate::weight::Weight;
 
@@ -31,7 +32,7 @@ pub struct Bts {
 impl Algorithm for Bts {
     const ABOUT: About =
         About::new("bts", "Budgeted tree search: IDA* with bounds that always double the work")
-            .with_options(&[KERNEL, THREADS]);
+            .with_options(&[KERNEL, Threads::OPTION]);
 
     fn configure(options: &Options) -> Result<Self, SpecError> {
         Ok(Self { execution: Execution::configure(options, false)? })

@@ -5,12 +5,13 @@ use npuz_core::{
     Bytes, Meter, Move, OptionDoc, Options, Packed16, Packed25, Problem, Puzzle, SpecError, State,
     Stop,
 };
+use npuz_store::Threads;
 
 use crate::gpu;
 use crate::iteration::{Ending, Iteration, Tree};
 use crate::kernel::Kernel;
 use crate::textbook::Textbook;
-use crate::tuned::{BYTES_PER_THREAD, Tuned, Tuning, WeightedManhattan};
+use crate::tuned::{Tuned, Tuning, WeightedManhattan};
 use crate::weight::Weight;
 
 pub const KERNEL: OptionDoc = OptionDoc::new(
@@ -22,24 +23,12 @@ pub const KERNEL: OptionDoc = OptionDoc::new(
 pub const KERNEL_OR_GPU: OptionDoc =
     OptionDoc::new(KERNEL.key, "plain|portable|avx2|avx512|gpu", KERNEL.help);
 
-pub const THREADS: OptionDoc = OptionDoc::new(
-    "threads",
-    "N",
-    "Threads for one search, with the same counts and moves (default: 1)",
-);
-
 /// The options that change how fast a search is, and nothing else.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Execution {
     /// The fastest kernel that may be used, if the spec names one.
     pub kernel: Option<Kernel>,
-    pub threads: usize,
-}
-
-impl Default for Execution {
-    fn default() -> Self {
-        Self { kernel: None, threads: 1 }
-    }
+    pub threads: Threads,
 }
 
 /// An algorithm, given the tree to search.
@@ -49,17 +38,15 @@ impl Execution {
     /// `has_gpu` says whether the algorithm takes `kernel=gpu`. What that leaves to the processor
     /// goes to its fastest kernel.
     pub fn configure(options: &Options, has_gpu: bool) -> Result<Self, SpecError> {
-        const MOST_THREADS: usize = 1024;
         let mut kernels = Kernel::ALL.map(|kernel| (kernel.name(), Some(kernel))).to_vec();
         kernels.extend(has_gpu.then_some((gpu::NAME, None)));
         let kernel = options.choice(KERNEL.key, &kernels)?.flatten();
-        let threads = options.number("threads", 1..=MOST_THREADS)?.unwrap_or(1);
-        Ok(Self { kernel, threads })
+        Ok(Self { kernel, threads: Threads::configure(options)? })
     }
 
-    /// Whether the spec asks for something that the textbook version cannot do.
+    /// Whether the spec asks for a kernel other than the textbook version.
     pub fn asks_for_tuning(self) -> bool {
-        self.kernel > Some(Kernel::Plain) || self.threads > 1
+        self.kernel > Some(Kernel::Plain)
     }
 
     /// How to run the tuned version, or `None` if this run is one for the textbook.
@@ -71,8 +58,7 @@ impl Execution {
                 "this processor has no {name}; leave out kernel"
             )));
         }
-        // A tight memory limit costs speed, not the answer.
-        let threads = self.threads.min(meter.budget().remaining() / BYTES_PER_THREAD);
+        let threads = self.threads.within(meter.budget());
         let is_plain = meter.is_traced() || threads == 0 || (kernel, threads) == (Kernel::Plain, 1);
         Ok((!is_plain).then(|| Tuning::new(kernel, threads)))
     }
@@ -93,8 +79,8 @@ impl Execution {
             }
         } else if self.asks_for_tuning() {
             return Err(Stop::Unsupported(
-                "kernels and threads serve sliding tiles with Manhattan distance, and ida-star's \
-                 serve any heuristic under unit costs; leave out kernel and threads"
+                "kernels serve sliding tiles with Manhattan distance, and ida-star's \
+                 serve any heuristic under unit costs; leave out kernel"
                     .to_owned(),
             ));
         }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use npuz_core::{Board, Heuristic, OptionDoc, Options, SpecError, Stop};
 use npuz_gpu::{Counter, Sizes, Tables};
 
+use crate::pruning::Automaton;
+
 /// The value of `kernel` that asks for one, and the kernel's name in the results.
 pub const NAME: &str = "gpu";
 
@@ -36,8 +38,13 @@ impl Gpu {
         npuz_gpu::device(self.number).ok().map(ToString::to_string)
     }
 
-    pub fn set_up(&self, goal: &Board, heuristic: &impl Heuristic) -> Result<Self, Stop> {
-        let tables = Tables::of(heuristic, goal.shape())?;
+    pub fn set_up(
+        &self,
+        goal: &Board,
+        heuristic: &impl Heuristic,
+        pruning: Option<&Automaton>,
+    ) -> Result<Self, Stop> {
+        let tables = Tables::of(heuristic, goal.shape())?.pruned_by(pruning.map(Automaton::links));
         let device = npuz_gpu::device(self.number)?;
         let counter = Counter::new(device, goal, &tables, Sizes::for_device(device, &tables))?;
         Ok(Self { counter: Some(Arc::new(counter)), ..*self })

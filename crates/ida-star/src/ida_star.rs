@@ -1,16 +1,20 @@
 //! IDA* (Korf, 1985) as specs and the registry see it.
 
+use std::sync::Arc;
+
 use npuz_core::graph::{self, Estimate, Found, Graph};
 use npuz_core::{
     About, Algorithm, Answer, Board, Guarantee, Heuristic, Informed, Meter, OptionDoc, Options,
-    Problem, Properties, SpecError, State, Stop,
+    Problem, Properties, Shape, SpecError, State, Stop,
 };
+use npuz_store::Threads;
 
 use crate::deepening;
-use crate::execution::{Execution, KERNEL_OR_GPU, THREADS};
+use crate::execution::{Execution, KERNEL_OR_GPU};
 use crate::gpu::{DEVICE, Gpu};
 use crate::iteration::{Root, Tree};
 use crate::kernel::Kernel;
+use crate::pruning::{self, Automaton, PRUNE, Pruned, PrunedHeuristic};
 use crate::textbook::Textbook;
 use crate::tuned::{Tuned, UnitCosts};
 use crate::weight::Weight;
@@ -21,12 +25,20 @@ use crate::weight::Weight;
 pub struct IdaStar {
     execution: Execution,
     gpu: Option<Gpu>,
+    /// The length of the longest duplicate sequences that are pruned, if that is more than undoing.
+    prune: Option<u8>,
     weight: f64,
 }
 
 impl Default for IdaStar {
     fn default() -> Self {
-        Self { execution: Execution::default(), gpu: None, weight: 1.0 }
+        Self { execution: Execution::default(), gpu: None, prune: None, weight: 1.0 }
+    }
+}
+
+impl IdaStar {
+    fn automaton(&self, shape: Shape) -> Result<Option<Arc<Automaton>>, Stop> {
+        self.prune.map(|length| Automaton::get(shape, length)).transpose()
     }
 }
 
@@ -36,7 +48,8 @@ impl Algorithm for IdaStar {
             .with_options(&[
                 KERNEL_OR_GPU,
                 DEVICE,
-                THREADS,
+                Threads::OPTION,
+                PRUNE,
                 OptionDoc::new("weight", "W", "Bound g + W·h, for W from 1 to 1000 (default: 1)"),
             ]);
 
@@ -45,10 +58,10 @@ impl Algorithm for IdaStar {
         let weight = options.number("weight", 1.0..=Weight::MOST)?.unwrap_or(1.0);
         if weight > 1.0 && (execution.asks_for_tuning() || gpu.is_some()) {
             return Err(SpecError::new(
-                "weighted IDA* runs only as the textbook has it; leave out kernel and threads",
+                "weighted IDA* runs only as the textbook has it; leave out kernel",
             ));
         }
-        Ok(Self { execution, gpu, weight })
+        Ok(Self { execution, gpu, prune: pruning::configure(options)?, weight })
     }
 
     fn device_name(&self) -> Option<String> {
@@ -71,9 +84,10 @@ impl graph::Informed for IdaStar {
         heuristic: &H,
         meter: &mut Meter,
     ) -> Found<G> {
-        if self.gpu.is_some() {
-            let reason = "kernel=gpu serves sliding tiles with unit costs; leave out kernel";
-            return Err(Stop::Unsupported(reason.to_owned()));
+        let for_tiles = self.gpu.as_ref().map(|_| "kernel=gpu").or(self.prune.map(|_| PRUNE.key));
+        if let Some(option) = for_tiles {
+            let reason = format!("{option} serves sliding tiles with unit costs; leave it out");
+            return Err(Stop::Unsupported(reason));
         }
         let weight = Weight::new(graph, self.weight);
         let root = noted_root(graph, heuristic, weight, meter);
@@ -92,8 +106,9 @@ impl Informed for IdaStar {
     fn set_up_for<H: Heuristic>(&self, goal: &Board, heuristic: &H) -> Result<Option<Self>, Stop> {
         // This builds any tables that only the kernels need.
         heuristic.structure();
+        let automaton = self.automaton(goal.shape())?;
         let Some(gpu) = &self.gpu else { return Ok(None) };
-        Ok(Some(Self { gpu: Some(gpu.set_up(goal, heuristic)?), ..*self }))
+        Ok(Some(Self { gpu: Some(gpu.set_up(goal, heuristic, automaton.as_deref())?), ..*self }))
     }
 
     fn search<S: State, H: Heuristic>(
@@ -104,17 +119,32 @@ impl Informed for IdaStar {
     ) -> Result<Answer, Stop> {
         let weight = Weight::new(problem, self.weight);
         let root = noted_root(problem, heuristic, weight, meter);
+        let automaton = self.automaton(problem.shape())?;
         let moves = if let (Weight::One, Some(tuning)) = (weight, self.execution.tuning(meter)?) {
             let unit_costs = UnitCosts(heuristic);
             let gpu = self.gpu.as_ref().map(Gpu::counter).transpose()?;
-            let mut tree = Tuned::new(problem, &unit_costs, tuning, meter).with_gpu(gpu);
-            deepening::search(&mut tree, root, meter)
+            let tree = Tuned::new(problem, &unit_costs, tuning, meter).with_gpu(gpu);
+            deepening::search(&mut tree.pruned_by(automaton.as_deref()), root, meter)
+        } else if const { S::MAX_CELLS <= pruning::MOST_CELLS }
+            && let Some(automaton) = &automaton
+        {
+            let (graph, heuristic) = (Pruned { problem, automaton }, PrunedHeuristic(heuristic));
+            by_textbook(&graph, &heuristic, (weight, root), meter)
         } else {
-            meter.note_kernel(Kernel::Plain.name());
-            deepening::search(&mut Textbook::new(problem, heuristic, weight, meter), root, meter)
+            by_textbook(problem, heuristic, (weight, root), meter)
         };
         Ok(moves?.map_or(Answer::Unsolvable, |moves| Answer::Solved(moves.into())))
     }
+}
+
+fn by_textbook<G: Graph>(
+    graph: &G,
+    heuristic: &impl graph::Heuristic<G>,
+    (weight, root): (Weight, Root),
+    meter: &mut Meter,
+) -> Found<G> {
+    meter.note_kernel(Kernel::Plain.name());
+    deepening::search(&mut Textbook::new(graph, heuristic, weight, meter), root, meter)
 }
 
 fn noted_root<G: Graph>(

@@ -6,6 +6,7 @@
 //! - The algorithms choose the bounds: `deepening.rs` for `ida_star.rs` and `iddfs.rs`, and `bts.rs`.
 //! - `textbook.rs` makes one such search in any graph, and is the specification. `tuned/` makes it
 //!   on sliding tiles, with the same counts and moves. `execution.rs` chooses between them.
+//!   Both can leave out duplicate sequences of moves, with the automaton of `pruning/`.
 
 mod bts;
 mod deepening;
@@ -15,6 +16,7 @@ mod ida_star;
 mod iddfs;
 mod iteration;
 mod kernel;
+mod pruning;
 #[cfg(test)]
 mod tests;
 mod textbook;

@@ -2,33 +2,46 @@
 //! `bidir-bfs` are both made of these.
 
 use npuz_core::{Counts, Meter, Moves, Node, Problem, State, Stop, Tagged};
-use npuz_store::{Buffer, Table};
+use npuz_store::{Buffer, Repeat, ShardedTable, Team, part_of};
 
-/// Parents whose children are made before they are looked at.
-const BATCH: usize = 256;
+/// The most parents whose children one thread makes before they are looked at.
+const PART: usize = 4096;
+/// The states that are looked up between two looks at the clock.
+const BATCH: usize = 1 << 15;
 
 /// The states around a root, by depth and in the order of a first-in, first-out queue.
 ///
 /// The graph is bipartite, so a child can repeat only its own layer or its grandparents'. Only those
 /// two are ever hashed, in a table of the right size; older layers are plain arrays.
-pub struct Layers<S> {
+pub struct Layers<'a, S> {
+    team: &'a Team,
     root: Node<S>,
     /// Every layer, one after the other.
     states: Buffer<Tagged<S>>,
     /// Where each layer begins in `states`, and where the last ends.
     bounds: Vec<usize>,
     /// The last layer and the one two before it.
-    recent: Table<S>,
+    recent: ShardedTable<S>,
+    parts: Vec<Part<S>>,
 }
 
-impl<S: State> Layers<S> {
+/// The children of consecutive parents. Parts are apart in the cache, as each has its own thread.
+#[repr(align(128))]
+struct Part<S> {
+    children: Buffer<Tagged<S>>,
+    /// The place of the first that is wanted.
+    found: Option<usize>,
+}
+
+impl<'a, S: State> Layers<'a, S> {
     /// The layer that holds only `root`, which is counted as generated.
-    pub fn new(root: Node<S>, meter: &mut Meter) -> Result<Self, Stop> {
+    pub fn new(root: Node<S>, team: &'a Team, meter: &mut Meter) -> Result<Self, Stop> {
         meter.generate();
-        let (mut states, mut recent) = (Buffer::new(meter.budget()), Table::new(meter));
+        let (mut states, mut recent) =
+            (Buffer::new(meter.budget()), ShardedTable::new(team, meter));
         states.push(root.tagged())?;
-        recent.insert(root.tagged(), ())?;
-        Ok(Self { root, states, bounds: vec![0, 1], recent })
+        keep_new(&mut recent, &mut states, team, meter)?;
+        Ok(Self { team, root, states, bounds: vec![0, 1], recent, parts: Vec::new() })
     }
 
     /// The depth of the last layer.
@@ -48,48 +61,48 @@ impl<S: State> Layers<S> {
 
     /// The first of `states` that is in the last layer or the one two before it.
     pub fn first_known(&self, states: &[Tagged<S>]) -> Option<usize> {
+        const AHEAD: usize = 16;
         (0..states.len()).find(|&index| {
-            self.recent.prefetch_ahead(states, index, |&state| state);
-            self.recent.get(states[index]).is_some()
+            states.get(index + AHEAD).inspect(|&&later| self.recent.prefetch(later));
+            self.recent.last_move(states[index]).is_some()
         })
     }
 
-    /// Expands the last layer, and shows the children to `find` a batch at a time. If that picks
-    /// one, the counts stop at that child and the result is the child and the moves to it.
+    /// Expands the last layer, and shows the children to `find` a part at a time. If that picks
+    /// one, the counts stop at the first such child and the result is the child and the moves to it.
     /// Otherwise the new children become the last layer.
     pub fn expand(
         &mut self,
         problem: &Problem<S>,
         meter: &mut Meter,
-        find: impl Fn(&[Tagged<S>]) -> Option<usize>,
+        find: impl Fn(&[Tagged<S>]) -> Option<usize> + Sync,
     ) -> Result<Option<(S, Moves)>, Stop> {
-        let (depth, end) = (self.depth(), self.states.len());
-        let mut children = Vec::with_capacity(4 * BATCH.min(self.width()));
-        for first in (self.bounds[depth]..end).step_by(BATCH) {
-            let parents = &self.states[first..end.min(first + BATCH)];
-            let nodes =
-                parents.iter().map(|&state| if depth == 0 { self.root } else { state.into() });
-            children.clear();
-            for node in nodes.clone() {
-                children.extend(problem.steps(&node).iter().map(|&step| node.after(step).tagged()));
-            }
-            if let Some(index) = find(&children) {
-                let mut made = 0;
-                let expanded = nodes.take_while(|node| {
-                    let needed = made <= index;
-                    made += problem.steps(node).len();
-                    needed
-                });
-                meter.add(Counts {
-                    expanded: expanded.count() as u64,
-                    generated: index as u64 + 1,
-                })?;
-                let child = children[index];
+        let (depth, end, root) = (self.depth(), self.states.len(), self.root);
+        let node = move |&state: &Tagged<S>| if depth == 0 { root } else { state.into() };
+        let count = self.team.parts_for(self.width(), PART);
+        let part = || Part { children: Buffer::new(meter.budget()), found: None };
+        let parts = &mut self.parts;
+        parts.resize_with(count, part);
+        for first in (self.bounds[depth]..end).step_by(count * PART) {
+            let all = &self.states[first..end.min(first + count * PART)];
+            self.team.each(parts, |nth, Part { children, found }| {
+                make_children(problem, part_of(all, nth, count).iter().map(node), children)?;
+                *found = find(children);
+                Ok(())
+            })?;
+            for (nth, Part { children, found }) in parts.iter().enumerate() {
+                let parents = part_of(all, nth, count).iter().map(node);
+                let Some(place) = *found else {
+                    let (expanded, generated) = (parents.len() as u64, children.len() as u64);
+                    meter.add(Counts { expanded, generated })?;
+                    continue;
+                };
+                meter.add(counts_up_to(problem, parents, place))?;
+                let child = children[place];
                 return Ok(Some((child.state(), self.path(problem, child, depth + 1))));
             }
-            meter
-                .add(Counts { expanded: parents.len() as u64, generated: children.len() as u64 })?;
-            self.states.extend_from_slice(&children)?;
+            self.states
+                .extend_from_parts(parts.iter().map(|part| &part.children[..]), self.team)?;
         }
         self.close_layer(meter)?;
         Ok(None)
@@ -101,9 +114,9 @@ impl<S: State> Layers<S> {
         let grandparents = self.bounds[depth.saturating_sub(1)]..self.bounds[depth];
         let (older, children) = self.states.split_at_mut(self.bounds[depth + 1]);
         let grandparents = &mut older[grandparents];
-        self.recent.reset(grandparents.len() + children.len())?;
-        keep_new(&mut self.recent, grandparents, meter)?;
-        let kept = keep_new(&mut self.recent, children, meter)?;
+        self.recent.reset(grandparents.len() + children.len(), self.team)?;
+        keep_new(&mut self.recent, grandparents, self.team, meter)?;
+        let kept = keep_new(&mut self.recent, children, self.team, meter)?;
         let end = older.len() + kept;
         self.states.truncate(end);
         self.bounds.push(end);
@@ -134,21 +147,57 @@ impl<S: State> Layers<S> {
     }
 }
 
+fn make_children<S: State>(
+    problem: &Problem<S>,
+    parents: impl ExactSizeIterator<Item = Node<S>>,
+    children: &mut Buffer<Tagged<S>>,
+) -> Result<(), Stop> {
+    children.truncate(0);
+    children.reserve(3 * parents.len() + 1)?;
+    for node in parents {
+        problem
+            .steps(&node)
+            .iter()
+            .try_for_each(|&step| children.push(node.after(step).tagged()))?;
+    }
+    Ok(())
+}
+
+/// The counts of a search that stops when it generates the child of `parents` in this `place`.
+fn counts_up_to<S: State>(
+    problem: &Problem<S>,
+    parents: impl Iterator<Item = Node<S>>,
+    place: usize,
+) -> Counts {
+    let mut made = 0;
+    let expanded = parents.take_while(|node| {
+        let is_needed = made <= place;
+        made += problem.steps(node).len();
+        is_needed
+    });
+    Counts { expanded: expanded.count() as u64, generated: place as u64 + 1 }
+}
+
 /// Adds `states` to `table`, moves those that were new to the front, and returns their number.
 fn keep_new<S: State>(
-    table: &mut Table<S>,
+    table: &mut ShardedTable<S>,
     states: &mut [Tagged<S>],
+    team: &Team,
     meter: &Meter,
 ) -> Result<usize, Stop> {
-    const STATES_PER_CHECK: usize = 1 << 16;
-    let mut kept = 0;
-    for index in 0..states.len() {
-        if (index + 1) % STATES_PER_CHECK == 0 {
+    let (mut kept, mut repeats, len) = (0, Vec::new(), states.len());
+    for first in (0..len).step_by(BATCH) {
+        if first > 0 {
             meter.pulse().check()?;
         }
-        table.prefetch_ahead(states, index, |&state| state);
-        states[kept] = states[index];
-        kept += usize::from(table.insert(states[index], ())?);
+        let states = &mut states[..len.min(first + BATCH)];
+        table.insert_all(
+            (&states[first..], team),
+            |&state| (state, ()),
+            |(), ()| false,
+            &mut repeats,
+        )?;
+        kept = Repeat::remove_all(repeats.iter(), states, first, kept);
     }
     Ok(kept)
 }

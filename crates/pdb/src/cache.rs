@@ -14,7 +14,7 @@ use npuz_core::{Board, Listener, Notice, Stop};
 use crate::file::{self, FileError, Opened};
 use crate::pattern::Pattern;
 use crate::table::Table;
-use crate::{CachedFile, Partition, build, group};
+use crate::{CachedFile, Catalogue, build, group};
 
 /// Whoever builds or removes a table holds the lock of this file. Readers need none.
 const LOCK_NAME: &str = "pdb.lock";
@@ -80,13 +80,13 @@ impl Cache {
         Ok(files)
     }
 
-    /// Whether the folder has a sound file for each table of `partition` for `goal`, with these
+    /// Whether the folder has a sound file for each table of `catalogue` for `goal`, with these
     /// costs by tile or with unit costs.
-    pub fn holds(&self, partition: &Partition, goal: &Board, costs: Option<&[Cost]>) -> bool {
-        let is_sound = |&(pattern, _): &(Pattern, _)| {
+    pub fn holds(&self, catalogue: &Catalogue, goal: &Board, costs: Option<&[Cost]>) -> bool {
+        let is_sound = |&pattern: &Pattern| {
             self.path(pattern).and_then(CachedFile::at).is_some_and(|file| file.check().is_ok())
         };
-        group::patterns(partition, goal, costs).is_ok_and(|patterns| patterns.iter().all(is_sound))
+        group::patterns(catalogue, goal, costs).is_ok_and(|patterns| patterns.iter().all(is_sound))
     }
 
     /// Deletes `files`, and whatever a build that was killed left behind.
@@ -97,13 +97,13 @@ impl Cache {
         remove_if_there(&folder.join(PARTIAL_NAME))
     }
 
-    /// The table of each of `patterns`, which are those of `partition`.
+    /// The table of each of `patterns`, which are those of `catalogue`.
     pub(crate) fn tables(
         &self,
-        partition: &Partition,
+        catalogue: &Catalogue,
         patterns: &[Pattern],
         listener: &Listener,
-    ) -> Result<Vec<Arc<Table>>, Stop> {
+    ) -> Result<HashMap<Pattern, Arc<Table>>, Stop> {
         let mut tables: HashMap<Pattern, Arc<Table>> = (patterns.iter())
             .filter_map(|pattern| Some((*pattern, self.in_use().get(pattern)?.upgrade()?)))
             .collect();
@@ -112,13 +112,13 @@ impl Cache {
         let mut wanted = Vec::from_iter(wanted);
         // The largest is built while the others take no room yet.
         wanted.sort_by_key(|pattern| std::cmp::Reverse(pattern.placements()));
-        let mut fetch = Fetch { cache: self, partition, listener, warned_of_folder: false };
+        let mut fetch = Fetch { cache: self, catalogue, listener, warned_of_folder: false };
         for (nth, &pattern) in wanted.iter().enumerate() {
             let table = Arc::new(fetch.first_of(&wanted[nth..])?);
             self.in_use().insert(pattern, Arc::downgrade(&table));
             tables.insert(pattern, table);
         }
-        Ok(patterns.iter().map(|pattern| tables[pattern].clone()).collect())
+        Ok(tables)
     }
 
     fn in_use(&self) -> MutexGuard<'_, HashMap<Pattern, Weak<Table>>> {
@@ -133,7 +133,7 @@ impl Cache {
 /// Gets the tables of one database.
 struct Fetch<'a> {
     cache: &'a Cache,
-    partition: &'a Partition,
+    catalogue: &'a Catalogue,
     listener: &'a Listener,
     warned_of_folder: bool,
 }
@@ -174,7 +174,7 @@ impl Fetch<'_> {
         self.check_room(wanted, true)?;
         let pattern = wanted[0];
         let size = ByteSize(pattern.entries() as u64);
-        let task = format!("building the table {pattern} ({size}) for {}", self.partition);
+        let task = format!("building the table {pattern} ({size}) for {}", self.catalogue);
         // The last tenth is for arranging the entries.
         let total = (pattern.placements() + pattern.placements() / 10 + 1) as u64;
         let progress = |done| (self.listener)(Notice::Progress { task: &task, done, total });
@@ -188,14 +188,14 @@ impl Fetch<'_> {
     fn check_room(&self, wanted: &[Pattern], builds_first: bool) -> Result<(), Stop> {
         let (mut held, mut peak) = (0, 0);
         for (nth, &pattern) in wanted.iter().enumerate() {
-            let entries = pattern.numbering().size();
+            let entries = pattern.size();
             if entries > Pattern::MAX_ENTRIES {
                 return Err(Stop::Unsupported(format!(
                     "a group of {} tiles on a {} board has {entries} entries of a byte each, \
                      past the limit of 4 GiB of memory for one table; use smaller groups than {}",
                     pattern.homes.len(),
                     pattern.shape,
-                    self.partition
+                    self.catalogue
                 )));
             }
             let stored = self.cache.path(pattern).is_some_and(|path| path.exists());
@@ -204,7 +204,7 @@ impl Fetch<'_> {
             peak = peak.max(held + if builds { build::working_bytes(pattern) } else { 0 });
         }
         let room =
-            npuz_store::check_room(&format!("the tables of {}", self.partition), peak as u64);
+            npuz_store::check_room(&format!("the tables of {}", self.catalogue), peak as u64);
         room.map_err(|shortage| shortage.stop(self.listener))
     }
 

@@ -7,7 +7,7 @@ use npuz_core::{Board, Shape};
 
 use crate::file::{self, FileError, Opened};
 use crate::pattern::Pattern;
-use crate::{Partition, group};
+use crate::{Catalogue, group};
 
 /// A file whose name says that it holds a table. Nothing else in a cache's folder is ever touched.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,11 +40,10 @@ impl CachedFile {
         self.pattern.shape
     }
 
-    /// Whether it is a table of `partition` for `goal`, with these costs by tile or with unit costs.
-    pub fn serves(&self, partition: &Partition, goal: &Board, costs: Option<&[Cost]>) -> bool {
-        let patterns = group::patterns(partition, goal, costs).unwrap_or_default();
-        self.version == file::VERSION
-            && patterns.iter().any(|&(pattern, _)| pattern == self.pattern)
+    /// Whether it is a table of `catalogue` for `goal`, with these costs by tile or with unit costs.
+    pub fn serves(&self, catalogue: &Catalogue, goal: &Board, costs: Option<&[Cost]>) -> bool {
+        let patterns = group::patterns(catalogue, goal, costs).unwrap_or_default();
+        self.version == file::VERSION && patterns.contains(&self.pattern)
     }
 
     /// Reads it through, and says what is wrong with it, if anything.

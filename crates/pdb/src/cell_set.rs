@@ -95,6 +95,16 @@ impl Adjacency {
         CellSet(self.0[cell.index()].0 & among.0)
     }
 
+    /// The regions into which `occupied` divides the other cells.
+    pub fn regions(&self, occupied: CellSet) -> impl Iterator<Item = CellSet> {
+        let mut unclaimed = CellSet(((1 << self.0.len()) - 1) & !occupied.0);
+        std::iter::from_fn(move || {
+            let region = self.region(unclaimed.iter().next()?, occupied);
+            unclaimed.0 &= !region.0;
+            Some(region)
+        })
+    }
+
     /// The cells that a blank in `start` reaches without moving a tile out of `occupied`.
     pub fn region(&self, start: Cell, occupied: CellSet) -> CellSet {
         let (mut region, mut edge) = (0, 1 << start.0);

@@ -1,6 +1,6 @@
-//! The heuristic: the sum of the groups' entries, or that of the reflected board if it is larger.
+//! The heuristic: the largest sum of the groups' entries, over the partitions and their reflections.
 
-use npuz_core::structure::Structure;
+use npuz_core::structure::{Structure, Sums};
 use npuz_core::{
     Board, Cell, Child, Cost, Estimate, Heuristic, Listener, Properties, Shape, Slide, State, Stop,
     Tile,
@@ -10,9 +10,9 @@ use npuz_store::prefetch;
 use crate::group::{self, Group};
 use crate::steps::Steps;
 use crate::symmetry::Symmetry;
-use crate::{Cache, MAX_CELLS, Partition};
+use crate::{Cache, Catalogue, MAX_CELLS};
 
-/// The groups that a [`Memo`] has room for. Partitions with more are looked up afresh at each move.
+/// The groups of a partition that a [`Memo`] has room for.
 const REMEMBERED: usize = 4;
 
 /// Whether to look up the board's reflection in a diagonal too, and take the larger sum. That needs
@@ -33,13 +33,17 @@ pub enum Reflect {
 #[derive(Debug)]
 pub struct PatternDatabase {
     shape: Shape,
-    /// The groups of the board and those of its reflection. Without reflection they are the same,
-    /// which spares a branch and reads no more memory.
-    views: [Vec<Group>; 2],
-    steps: Box<Steps>,
+    /// No two have the same tiles.
+    groups: Vec<Group>,
+    /// By sum: the places of its groups. The partitions come first, and then their reflections.
+    terms: Vec<Vec<usize>>,
+    /// Only for what a [`Memo`] holds: one partition of few groups, whose tables do not know the
+    /// blank's region. Anything else is looked up afresh at each move, or by IDA*'s kernel.
+    steps: Option<Box<Steps>>,
 }
 
-/// What a [`PatternDatabase`] keeps from move to move.
+/// What a [`PatternDatabase`] keeps from move to move, in two *views*: the board and its reflection.
+/// Without reflection they are the same, which spares a branch and reads no more memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Memo {
     /// By view and group.
@@ -58,69 +62,90 @@ impl Memo {
 }
 
 impl PatternDatabase {
-    /// Loads the tables of `partition` from `cache`, or builds them on all cores and stores them
+    /// Loads the tables of `catalogue` from `cache`, or builds them on all cores and stores them
     /// there. Call it outside any parallel loop.
     ///
-    /// Before any work, the error is [`Stop::Unsupported`] if the partition is not for this shape,
+    /// Before any work, the error is [`Stop::Unsupported`] if the catalogue is not for this shape,
     /// and [`Stop::MemoryLimit`], with a warning that gives the size, if the machine has no room for
     /// its tables. Trouble with the cache is only a warning to `listener`.
     pub fn new(
         goal: &Board,
-        partition: &Partition,
+        catalogue: &Catalogue,
         reflect: Reflect,
         cache: &Cache,
         listener: &Listener,
     ) -> Result<Self, Stop> {
         let shape = goal.shape();
-        let (patterns, frames): (Vec<_>, Vec<_>) =
-            group::patterns(partition, goal, None)?.into_iter().unzip();
+        catalogue.check_shape(shape)?;
         let reflection = reflection(goal, reflect)?;
-        let tables = cache.tables(partition, &patterns, listener)?;
-        let views = [None, reflection].map(|reflection| {
-            let group = |nth: usize| {
-                let frame = &frames[nth];
-                let frame = reflection.as_ref().map_or(frame.clone(), |first| first.then(frame));
-                Group::new(goal, patterns[nth], frame, tables[nth].clone())
-            };
-            (0..patterns.len()).map(group).collect::<Vec<_>>()
+        let partitions = group::groups(catalogue, goal, None, (cache, listener))?;
+        let reflected = reflection.iter().flat_map(|reflection| {
+            let each = move |group: &Group| group.reflected(goal, reflection);
+            partitions.iter().map(move |groups| groups.iter().map(each).collect())
         });
-        let steps = Steps::new(shape, [&views[0], &views[1]]);
-        Ok(Self { shape, views, steps })
+        let sums: Vec<Vec<Group>> = partitions.iter().cloned().chain(reflected).collect();
+        let mut database = Self { shape, groups: Vec::new(), terms: Vec::new(), steps: None };
+        sums.into_iter().for_each(|groups| database.add_sum(groups));
+        if partitions.len() == 1 && partitions[0].len() <= REMEMBERED && !catalogue.knows_regions {
+            let views = [0, 1].map(|view| Vec::from_iter(database.view(view).cloned()));
+            database.steps = Some(Steps::new(shape, [&views[0], &views[1]]));
+        }
+        Ok(database)
     }
 
-    /// The largest entry of each group's table, in the order of the partition.
+    fn add_sum(&mut self, groups: Vec<Group>) {
+        let place = |group: Group| {
+            self.groups.iter().position(|known| known.has_tiles_of(&group)).unwrap_or_else(|| {
+                self.groups.push(group);
+                self.groups.len() - 1
+            })
+        };
+        let mut terms: Vec<usize> = groups.into_iter().map(place).collect();
+        terms.sort_unstable();
+        if !self.terms.contains(&terms) {
+            self.terms.push(terms);
+        }
+    }
+
+    fn view(&self, view: usize) -> impl Iterator<Item = &Group> {
+        self.terms[view % self.terms.len()].iter().map(|&nth| &self.groups[nth])
+    }
+
+    /// The largest entry of each group's table, in the order in which the groups first come.
     pub fn largest_entries(&self) -> Vec<Cost> {
-        self.views[0].iter().map(|group| group.table.largest_entry().into()).collect()
+        self.groups.iter().map(|group| group.table.largest_entry().into()).collect()
     }
 
-    #[inline]
-    fn remembers_all(&self) -> bool {
-        self.views[0].len() <= REMEMBERED
+    fn largest_sum(&self, cells: &[Cell]) -> Cost {
+        let entry = |group: &Group| group.table.entries()[group.index(cells)];
+        let entries: Vec<u8> = self.groups.iter().map(entry).collect();
+        let sum = |terms: &Vec<usize>| terms.iter().map(|&nth| Cost::from(entries[nth])).sum();
+        self.terms.iter().map(sum).max().unwrap_or(0)
     }
+}
 
-    /// Brings the indexes up to date, and asks the memory for their entries.
-    #[inline]
-    fn locate<S: State>(&self, memo: &mut Memo, slide: Slide, state: &S) {
-        let member = self.steps.member(slide.tile);
-        for (view, change) in self.steps.change(slide, state).into_iter().enumerate() {
-            let index = &mut memo.indexes[view][usize::from(member.groups[view]) % REMEMBERED];
-            *index = index.wrapping_add(change);
-            prefetch(&member.tables[view].entries()[*index as usize]);
-        }
+/// Brings the indexes up to date, and asks the memory for their entries.
+#[inline]
+fn locate<S: State>(steps: &Steps, memo: &mut Memo, slide: Slide, state: &S) {
+    let member = steps.member(slide.tile);
+    for (view, change) in steps.change(slide, state).into_iter().enumerate() {
+        let index = &mut memo.indexes[view][usize::from(member.groups[view]) % REMEMBERED];
+        *index = index.wrapping_add(change);
+        prefetch(&member.tables[view].entries()[*index as usize]);
     }
+}
 
-    /// Brings the rest up to date, once the move of `tile` is located.
-    #[inline]
-    fn read(&self, estimate: &mut Estimate<Memo>, tile: Tile) {
-        let (member, memo) = (self.steps.member(tile), &mut estimate.memo);
-        for view in 0..2 {
-            let group = usize::from(member.groups[view]) % REMEMBERED;
-            let entry = member.tables[view].entries()[memo.indexes[view][group] as usize];
-            let old = std::mem::replace(&mut memo.entries[view][group], entry);
-            memo.sums[view] = memo.sums[view] + u16::from(entry) - u16::from(old);
-        }
-        estimate.value = memo.value();
+/// Brings the rest up to date, once the move of `tile` is located.
+#[inline]
+fn read(steps: &Steps, estimate: &mut Estimate<Memo>, tile: Tile) {
+    let (member, memo) = (steps.member(tile), &mut estimate.memo);
+    for view in 0..2 {
+        let group = usize::from(member.groups[view]) % REMEMBERED;
+        let entry = member.tables[view].entries()[memo.indexes[view][group] as usize];
+        let old = std::mem::replace(&mut memo.entries[view][group], entry);
+        memo.sums[view] = memo.sums[view] + u16::from(entry) - u16::from(old);
     }
+    estimate.value = memo.value();
 }
 
 fn reflection(goal: &Board, reflect: Reflect) -> Result<Option<Symmetry>, Stop> {
@@ -146,15 +171,15 @@ impl Heuristic for PatternDatabase {
             cells[state.tile(cell).index()] = cell;
         }
         let mut memo = Memo::default();
-        for (view, groups) in self.views.iter().enumerate() {
-            for (nth, group) in groups.iter().enumerate() {
+        if self.steps.is_none() {
+            return Estimate { value: self.largest_sum(&cells), memo };
+        }
+        for view in 0..2 {
+            for (nth, group) in self.view(view).enumerate() {
                 let index = group.index(&cells);
                 let entry = group.table.entries()[index];
+                (memo.indexes[view][nth], memo.entries[view][nth]) = (index as u32, entry);
                 memo.sums[view] += u16::from(entry);
-                if nth < REMEMBERED {
-                    memo.indexes[view][nth] = index as u32;
-                    memo.entries[view][nth] = entry;
-                }
             }
         }
         Estimate { value: memo.value(), memo }
@@ -162,33 +187,28 @@ impl Heuristic for PatternDatabase {
 
     #[inline]
     fn step<S: State>(&self, parent: &Estimate<Memo>, slide: Slide, state: &S) -> Estimate<Memo> {
-        if !self.remembers_all() {
-            return self.start(state);
-        }
+        let Some(steps) = &self.steps else { return self.start(state) };
         let mut estimate = *parent;
-        self.locate(&mut estimate.memo, slide, state);
-        self.read(&mut estimate, slide.tile);
+        locate(steps, &mut estimate.memo, slide, state);
+        read(steps, &mut estimate, slide.tile);
         estimate
     }
 
     #[inline]
     fn step_all<S: State>(&self, children: &mut [Child<S, Memo>]) {
-        if !self.remembers_all() {
+        let Some(steps) = &self.steps else {
             return children.iter_mut().for_each(|child| child.estimate = self.start(&child.state));
-        }
+        };
         for child in &mut *children {
-            self.locate(&mut child.estimate.memo, child.slide, &child.state);
+            locate(steps, &mut child.estimate.memo, child.slide, &child.state);
         }
         for child in children {
-            self.read(&mut child.estimate, child.slide.tile);
+            read(steps, &mut child.estimate, child.slide.tile);
         }
     }
 
     fn structure(&self) -> Option<Structure<'_>> {
-        let is_reflected =
-            self.views[0].iter().zip(&self.views[1]).any(|(own, other)| own.frame != other.frame);
-        let views = self.views.iter().take(1 + usize::from(is_reflected));
-        let sums = views.map(|groups| groups.iter().map(|it| it.lookup(self.shape)).collect());
-        Some(Structure::Databases(sums.collect()))
+        let groups = self.groups.iter().map(|group| group.lookup(self.shape)).collect();
+        Some(Structure::Databases(Sums { groups, terms: self.terms.clone() }))
     }
 }

@@ -59,8 +59,9 @@ pub fn name(pattern: Pattern, version: u32) -> String {
 }
 
 fn header(pattern: Pattern, checksum: u32) -> Vec<u8> {
-    let Pattern { shape, homes, blank, weights } = pattern;
-    let flags = u8::from(pattern.numbering().dense) | u8::from(weights.is_some()) << 1;
+    let Pattern { shape, homes, blank, weights, knows_regions } = pattern;
+    let flags = [pattern.numbering().dense, weights.is_some(), knows_regions];
+    let flags = flags.into_iter().rfold(0, |bits, flag| bits << 1 | u8::from(flag));
     let fields: [&[u8]; _] = [
         MAGIC,
         &VERSION.to_le_bytes(),

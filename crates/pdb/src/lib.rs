@@ -1,8 +1,9 @@
 //! Additive pattern databases for npuz (Korf and Felner, 2002).
 //!
-//! A [`Partition`] splits the tiles into groups. Each group has a table of the fewest moves of its
-//! own tiles that bring them home, and a [`PatternDatabase`] adds those up. Tables are built on
-//! first use and kept in a [`Cache`]. A [`WeightedDatabase`] does the same for tiles with costs.
+//! A partition splits the tiles into groups. Each group has a table of the fewest moves of its own
+//! tiles that bring them home. A [`PatternDatabase`] adds those up, and takes the largest sum over
+//! the partitions of a [`Catalogue`]. Tables are built on first use and kept in a [`Cache`]. A
+//! [`WeightedDatabase`] does the same for tiles with costs.
 //!
 //! ```
 //! use npuz_core::{Board, Heuristic, NamedGoal, Packed16, State};
@@ -10,8 +11,8 @@
 //!
 //! let shape = "3x3".parse()?;
 //! let goal = NamedGoal::BlankLast.board(shape);
-//! let partition = "1-8".parse()?;
-//! let database = PatternDatabase::new(&goal, &partition, Reflect::Off, &Cache::none(), &|_| {})?;
+//! let catalogue = "1-8".parse()?;
+//! let database = PatternDatabase::new(&goal, &catalogue, Reflect::Off, &Cache::none(), &|_| {})?;
 //! // With all tiles in one group, the estimate is the distance itself.
 //! let hardest = Board::new(shape, [8, 6, 7, 2, 5, 4, 3, 0, 1])?;
 //! assert_eq!(database.start(&Packed16::pack(&hardest)).value, 31);
@@ -21,6 +22,7 @@
 mod build;
 mod cache;
 mod cached_file;
+mod catalogue;
 mod cell_set;
 mod database;
 mod file;
@@ -36,9 +38,9 @@ mod weighted;
 
 pub use cache::Cache;
 pub use cached_file::CachedFile;
+pub use catalogue::Catalogue;
 pub use database::{Memo, PatternDatabase, Reflect};
 pub use file::FileError;
-pub use partition::Partition;
 pub use spec::Spec;
 pub use weighted::WeightedDatabase;
 

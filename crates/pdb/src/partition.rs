@@ -3,83 +3,20 @@
 use std::fmt;
 use std::str::FromStr;
 
-use npuz_core::{Board, Cell, Shape, SpecError, Stop};
+use npuz_core::SpecError;
 
 use crate::MAX_CELLS;
-use crate::cell_set::CellSet;
-use crate::symmetry::Symmetry;
 
-/// A split of all the tiles into groups.
-///
-/// It is parsed from a name in [`Partition::NAMES`], or from tile numbers with `/` between the
-/// groups, as in `1-4/5,7/6,8`.
+/// A split of all the tiles into groups, written with `/` between them, as in `1-4/5,7/6,8`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Partition {
-    name: Option<&'static str>,
-    /// Goal cells for the goal `blank-first` if there is a name, and otherwise tiles.
-    groups: Vec<Vec<u8>>,
+    pub groups: Vec<Vec<u8>>,
 }
-
-/// In the order of [`Partition::NAMES`].
-const NAMED_GROUPS: [&str; 4] = [
-    "1,2,4,5,8/3,6,7,10,11/9,12-15",
-    "1,2,4,5,8,9/3,6,7,10,11,15/12-14",
-    "1-7/8-15",
-    "1,2,5-7,12/3,4,8,9,13,14/10,11,15,16,20,21/17-19,22-24",
-];
 
 impl Partition {
-    /// The published partitions. The last is for the 24-puzzle and the others for the 15-puzzle.
-    /// Their groups go by goal cell, so they serve any goal.
-    pub const NAMES: &[&str] = &["pdb-5-5-5", "pdb-6-6-3", "pdb-7-8", "pdb-6-6-6-6"];
-
-    /// The number of cells of the boards that it is for.
-    pub fn cells(&self) -> usize {
-        self.groups.iter().map(Vec::len).sum::<usize>() + 1
+    pub fn tiles(&self) -> usize {
+        self.groups.iter().map(Vec::len).sum()
     }
-
-    /// The square with [`Partition::cells`] cells, if there is one.
-    pub fn square(&self) -> Option<Shape> {
-        let side = self.cells().isqrt();
-        Shape::new(side, side).ok().filter(|square| square.area() == self.cells())
-    }
-
-    /// The goal cells of each group's tiles.
-    pub(crate) fn homes(&self, goal: &Board) -> Result<Vec<CellSet>, Stop> {
-        self.check_shape(goal.shape())?;
-        let home_of = if self.name.is_some() { turned_cells(goal) } else { goal.cells_by_tile() };
-        let homes = |group: &Vec<u8>| group.iter().map(|&n| home_of[usize::from(n)]).collect();
-        Ok(self.groups.iter().map(homes).collect())
-    }
-
-    /// Fails with [`Stop::Unsupported`] unless it is for boards of `shape`.
-    pub fn check_shape(&self, shape: Shape) -> Result<(), Stop> {
-        let (have, need) = (self.cells() - 1, shape.area() - 1);
-        let refuse = |reason| Err(Stop::Unsupported(reason));
-        match self.name.zip(self.square()) {
-            _ if shape.area() > MAX_CELLS => refuse(format!(
-                "pattern databases go up to {MAX_CELLS} cells, and a {shape} board has {}; \
-                 use linear-conflict",
-                shape.area()
-            )),
-            Some((name, square)) if square != shape => refuse(format!(
-                "{name} is for {square} boards, not {shape}; write groups for its {need} tiles, \
-                 as in pdb:groups=1-4/5-8"
-            )),
-            _ if have != need => refuse(format!(
-                "the groups {self} hold {have} tiles, but a {shape} board has {need}; \
-                 put each tile in one group"
-            )),
-            _ => Ok(()),
-        }
-    }
-}
-
-/// For each cell but the first, the cell that plays its part in a named partition for `goal`.
-fn turned_cells(goal: &Board) -> Vec<Cell> {
-    let mirror = Symmetry::to_first_corner(goal.shape(), goal.blank());
-    let images = goal.shape().cells().map(|cell| mirror.image(cell));
-    images.map(|cell| if cell == goal.blank() { Cell(0) } else { cell }).collect()
 }
 
 impl FromStr for Partition {
@@ -87,13 +24,6 @@ impl FromStr for Partition {
 
     fn from_str(text: &str) -> Result<Self, SpecError> {
         let text = text.trim();
-        let mut named = Self::NAMES.iter().zip(NAMED_GROUPS);
-        if let Some((name, groups)) = named.find(|(name, _)| name.eq_ignore_ascii_case(text)) {
-            return Ok(Self { name: Some(name), ..groups.parse()? });
-        }
-        if text.starts_with(char::is_alphabetic) {
-            return Err(SpecError::unknown("pattern database", text, Self::NAMES));
-        }
         let groups = parse_groups(text).map_err(|cause| {
             SpecError::new(format!(
                 "in the groups `{}`, {cause}; name each tile once, with `/` between groups, \
@@ -101,7 +31,7 @@ impl FromStr for Partition {
                 text.escape_debug()
             ))
         })?;
-        Ok(Self { name: None, groups })
+        Ok(Self { groups })
     }
 }
 
@@ -145,9 +75,6 @@ impl fmt::Display for Partition {
         let group = |tiles: &Vec<u8>| {
             tiles.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(",")
         };
-        match self.name {
-            Some(name) => f.pad(name),
-            None => f.pad(&self.groups.iter().map(group).collect::<Vec<_>>().join("/")),
-        }
+        f.pad(&self.groups.iter().map(group).collect::<Vec<_>>().join("/"))
     }
 }

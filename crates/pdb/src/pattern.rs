@@ -23,6 +23,9 @@ pub struct Pattern {
     pub blank: Cell,
     /// The weights of those tiles, and 0 for other cells, unless each move counts 1.
     pub weights: Option<Weights>,
+    /// Whether a placement has two entries: one in the table's first half for a blank that is free,
+    /// and one in the second for a blank that is [shut in](npuz_core::structure::Pockets).
+    pub knows_regions: bool,
 }
 
 impl Pattern {
@@ -31,7 +34,8 @@ impl Pattern {
 
     pub fn new(shape: Shape, homes: CellSet, blank: Cell) -> Self {
         let region = Adjacency::new(shape).region(blank, homes);
-        Self { shape, homes, blank: region.iter().next().unwrap_or(blank), weights: None }
+        let blank = region.iter().next().unwrap_or(blank);
+        Self { shape, homes, blank, weights: None, knows_regions: false }
     }
 
     /// The same with `weight(home)` for each tile.
@@ -49,6 +53,7 @@ impl Pattern {
 
     pub fn seen_through(self, symmetry: &Symmetry) -> Self {
         let image = Self::new(self.shape, symmetry.images(self.homes), symmetry.image(self.blank));
+        let image = Self { knows_regions: self.knows_regions, ..image };
         self.weights
             .map_or(image, |by_cell| image.weighted(|home| by_cell[symmetry.source(home).index()]))
     }
@@ -67,14 +72,20 @@ impl Pattern {
         Numbering { dense: 2 * plain.size() > 5 * self.placements(), ..plain }
     }
 
-    /// The bytes of the table, for a pattern of at most [`Pattern::MAX_ENTRIES`].
+    /// The bytes of the table, however many.
+    pub fn size(self) -> u128 {
+        self.numbering().size() << u8::from(self.knows_regions)
+    }
+
+    /// The same for a pattern of at most [`Pattern::MAX_ENTRIES`].
     pub fn entries(self) -> usize {
-        self.numbering().size() as usize
+        self.size() as usize
     }
 
     /// The pattern that displays as `name`, if it can have a table.
     pub fn from_name(name: &str) -> Option<Self> {
         let (shape, rest) = name.split_once('-')?;
+        let (rest, knows_regions) = rest.strip_suffix("-r").map_or((rest, false), |it| (it, true));
         let (rest, weights) = rest.split_once("-w").map_or((rest, None), |(a, b)| (a, Some(b)));
         let (homes, blank) = rest.split_once("-b")?;
         let shape = shape.parse().ok().filter(|shape: &Shape| shape.area() <= MAX_CELLS)?;
@@ -88,7 +99,8 @@ impl Pattern {
             let weights = weights.filter(|weights| weights.len() == homes.len())?;
             pattern = pattern.weighted(|home| weights[usize::from(homes.before(home))]);
         }
-        (pattern.numbering().size() <= Self::MAX_ENTRIES).then_some(pattern)
+        pattern.knows_regions = knows_regions;
+        (pattern.size() <= Self::MAX_ENTRIES).then_some(pattern)
     }
 }
 
@@ -97,6 +109,9 @@ impl fmt::Display for Pattern {
         let homes: Vec<String> = self.homes.iter().map(|cell| cell.0.to_string()).collect();
         write!(f, "{}-{}-b{}", self.shape, homes.join("_"), self.blank.0)?;
         let weights: Vec<String> = self.tile_weights().iter().map(u8::to_string).collect();
-        if weights.is_empty() { Ok(()) } else { write!(f, "-w{}", weights.join("_")) }
+        if !weights.is_empty() {
+            write!(f, "-w{}", weights.join("_"))?;
+        }
+        f.write_str(if self.knows_regions { "-r" } else { "" })
     }
 }

@@ -4,7 +4,7 @@ use npuz_core::graph::Cost;
 use npuz_core::{Board, Cell, Listener, Shape, Slide, State, Stop};
 
 use crate::group::{self, Group};
-use crate::{Cache, MAX_CELLS, Partition, Reflect};
+use crate::{Cache, Catalogue, MAX_CELLS, Reflect};
 
 /// What the tiles of each group must pay, beyond their Manhattan distances, to get round each other.
 /// Added to the weighted Manhattan distance it is admissible, but not consistent.
@@ -14,9 +14,9 @@ use crate::{Cache, MAX_CELLS, Partition, Reflect};
 #[derive(Clone, Debug)]
 pub struct WeightedDatabase {
     shape: Shape,
-    /// Each group, with what a unit of its entries costs.
-    groups: Vec<(Group, Cost)>,
-    /// By tile.
+    /// By partition: each group, with what a unit of its entries costs.
+    partitions: Vec<Vec<(Group, Cost)>>,
+    /// By tile: its group in the first partition.
     group_of: [u8; MAX_CELLS],
 }
 
@@ -25,7 +25,7 @@ impl WeightedDatabase {
     pub fn new(
         goal: &Board,
         costs: &[Cost],
-        partition: &Partition,
+        catalogue: &Catalogue,
         reflect: Reflect,
         cache: &Cache,
         listener: &Listener,
@@ -37,38 +37,47 @@ impl WeightedDatabase {
                     .to_owned(),
             ));
         }
-        let (mut units, mut group_of) = (Vec::new(), [0; MAX_CELLS]);
-        for (homes, nth) in partition.homes(goal)?.into_iter().zip(0..) {
-            homes.iter().for_each(|home| group_of[goal.tile(home).index()] = nth);
-            // A detour is a move away and a move back.
-            units.push(2 * group::unit_of_weight(goal, homes, costs));
+        if catalogue.knows_regions {
+            let reason = "tables that know the blank's region need unit costs; leave out regions";
+            return Err(Stop::Unsupported(reason.to_owned()));
         }
-        let (patterns, frames): (Vec<_>, Vec<_>) =
-            group::patterns(partition, goal, Some(costs))?.into_iter().unzip();
-        let tables = cache.tables(partition, &patterns, listener)?;
-        let parts = patterns.into_iter().zip(frames).zip(tables);
-        let groups = parts.map(|((pattern, frame), table)| Group::new(goal, pattern, frame, table));
-        Ok(Self { shape: goal.shape(), groups: groups.zip(units).collect(), group_of })
+        let partitions = group::groups(catalogue, goal, Some(costs), (cache, listener))?;
+        let mut group_of = [0; MAX_CELLS];
+        for (group, nth) in partitions[0].iter().zip(0..) {
+            group.tiles.iter().for_each(|tile| group_of[tile.index()] = nth);
+        }
+        let priced = |group: Group| {
+            // A detour is a move away and a move back.
+            let unit = 2 * group::unit_of_weight(group.tiles.iter().copied(), costs);
+            (group, unit)
+        };
+        let partitions = partitions.into_iter().map(|it| it.into_iter().map(priced).collect());
+        Ok(Self { shape: goal.shape(), partitions: partitions.collect(), group_of })
     }
 
-    /// The largest entry of each group's table, in the order of the partition.
+    /// The largest entry of each group's table, in the order of the groups.
     pub fn largest_entries(&self) -> Vec<u32> {
-        self.groups.iter().map(|(group, _)| group.table.largest_entry().into()).collect()
+        let groups = self.partitions.iter().flatten();
+        groups.map(|(group, _)| group.table.largest_entry().into()).collect()
     }
 
-    /// The cost of the detours of all groups.
+    /// The cost of the detours of all groups, in the partition where it is greatest.
     pub fn total<S: State>(&self, state: &S) -> Cost {
         let cells = self.cells_by_tile(state);
-        (0..self.groups.len()).map(|group| self.detours(group, &cells)).sum()
+        let sum = |groups: &Vec<_>| groups.iter().map(|group| detours(group, &cells)).sum();
+        self.partitions.iter().map(sum).max().unwrap_or(0)
     }
 
     /// An estimate that includes the detours of `parent`, with those after `slide` in their place.
     pub fn after<S: State>(&self, estimate: Cost, parent: &S, slide: Slide) -> Cost {
-        let group = self.group_of[slide.tile.index()].into();
+        let [groups] = &self.partitions[..] else {
+            return estimate + self.total(&parent.after(slide)) - self.total(parent);
+        };
+        let group = &groups[usize::from(self.group_of[slide.tile.index()])];
         let mut cells = self.cells_by_tile(parent);
-        let before = self.detours(group, &cells);
+        let before = detours(group, &cells);
         cells[slide.tile.index()] = slide.to;
-        estimate + self.detours(group, &cells) - before
+        estimate + detours(group, &cells) - before
     }
 
     #[inline]
@@ -79,10 +88,9 @@ impl WeightedDatabase {
         }
         cells
     }
+}
 
-    #[inline]
-    fn detours(&self, group: usize, cells: &[Cell]) -> Cost {
-        let (group, unit) = &self.groups[group];
-        Cost::from(group.table.entries()[group.index(cells)]) * unit
-    }
+#[inline]
+fn detours((group, unit): &(Group, Cost), cells: &[Cell]) -> Cost {
+    Cost::from(group.table.entries()[group.index(cells)]) * unit
 }

@@ -78,16 +78,9 @@ impl Registry {
             .with_graph_blind::<Iddfs>()
             .with_graph_blind::<Dfs>()
             .with_tiles_only::<RowByRow>()
-            .with_disorder()
-    }
-
-    /// Beam search is what that heuristic is for. BAE* and MM refuse it, and the others that do not
-    /// yet take any heuristic through a pointer learn to.
-    fn with_disorder(self) -> Self {
-        self.with_tile_pair::<AsGraph<Beam>, Disorder, ANY_SIZE>()
+            .with_tile_pair::<AsGraph<Beam>, Disorder, ANY_SIZE>()
+            .with_compiled::<IdaStar, UnitTiles>(None, tiles::informed_by_unknown::<IdaStar>())
             .with_any_tile_heuristic::<AStar>()
-            .with_any_tile_heuristic::<IdaStar>()
-            .with_any_tile_heuristic::<Greedy>()
     }
 
     /// Compiles each blind search for a program's own family of domains.
@@ -138,9 +131,10 @@ impl Registry {
             .with_informed_in_other_domains::<A>()
     }
 
-    /// Adds a search of any graph that takes no heuristic of tiles through a pointer.
+    /// Adds a search of any graph that is compiled for every built-in type of heuristic.
     fn with_main_informed<A: graph::Informed>(self) -> Self {
         self.with_algorithm(AlgorithmEntry::graph_informed::<A>())
+            .with_any_tile_heuristic::<A>()
             .with_each_tile_heuristic::<AsGraph<A>>()
             .with_informed_in_other_domains::<A>()
     }

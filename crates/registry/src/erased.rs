@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use npuz_core::structure::{Structure, Sums};
 use npuz_core::{
     Board, Bytes, Child, Cost, Estimate, Heuristic, Move, Node, Packed16, Packed25, Properties,
     Slide, State, Step, TileCosts,
@@ -56,6 +57,7 @@ pub trait DynHeuristic: Any + Send + Sync {
     fn values_along(&self, board: &Board, moves: &[Move]) -> Vec<Cost>;
     fn child_values(&self, board: &Board) -> Vec<(Move, Cost)>;
     fn costs(&self) -> Option<&TileCosts>;
+    fn sums(&self) -> Option<Sums<'_>>;
     fn aimed_at(&self, target: &Board) -> Option<Arc<dyn DynHeuristic>>;
 }
 
@@ -86,6 +88,10 @@ impl<H: Heuristic> DynHeuristic for H {
 
     fn costs(&self) -> Option<&TileCosts> {
         self.tile_costs()
+    }
+
+    fn sums(&self) -> Option<Sums<'_>> {
+        self.structure()?.into_sums()
     }
 
     fn aimed_at(&self, target: &Board) -> Option<Arc<dyn DynHeuristic>> {
@@ -150,6 +156,10 @@ impl<const ADMISSIBLE: bool, const CONSISTENT: bool> Heuristic for Erased<ADMISS
 
     fn tile_costs(&self) -> Option<&TileCosts> {
         self.0.costs()
+    }
+
+    fn structure(&self) -> Option<Structure<'_>> {
+        self.0.sums().map(Structure::Databases)
     }
 
     fn towards(&self, target: &Board) -> Option<Self> {

@@ -16,6 +16,7 @@ mod families;
 mod graphs;
 mod listing;
 mod lookup;
+mod maximum;
 mod puzzles;
 mod resolve;
 mod solver;

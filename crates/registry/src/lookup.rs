@@ -9,6 +9,7 @@ use crate::Registry;
 use crate::built_in::{ALGORITHM_ALIASES, HEURISTIC_ALIASES};
 use crate::entries::{AlgorithmEntry, DomainEntry, HeuristicEntry};
 use crate::families::UnitTiles;
+use crate::maximum::{Named, PLUS};
 use crate::spec::Spec;
 
 impl Registry {
@@ -40,20 +41,40 @@ impl Registry {
         self.heuristics.iter().filter(move |entry| entry.about.name.eq_ignore_ascii_case(name))
     }
 
-    /// The one of them that a solver takes its guarantee from. It depends on the name alone, so that
+    /// The names that `text` joins, as results give them. A program's own may have a `+` in it.
+    fn heuristic_names(&self, text: &str) -> Result<Vec<&'static str>, SpecError> {
+        let parts = || text.split(PLUS).map(|name| self.heuristic_name(name.trim())).collect();
+        self.heuristic_name(text).map(|name| vec![name]).or_else(|_| parts())
+    }
+
+    /// The heuristics that a solver takes its guarantee from. They depend on the names alone, so that
     /// a name in results has one guarantee.
-    pub(crate) fn first_heuristic(&self, name: &str) -> Result<&HeuristicEntry, SpecError> {
-        let namesakes = self.namesakes(self.heuristic_name(name)?);
-        let first = namesakes.min_by_key(|entry| entry.family != TypeId::of::<UnitTiles>());
-        Ok(first.expect("the name was found"))
+    pub(crate) fn first_heuristics(&self, text: &str) -> Result<Named<'_>, SpecError> {
+        let first = |name| {
+            let is_of_others = |entry: &&HeuristicEntry| entry.family != TypeId::of::<UnitTiles>();
+            self.namesakes(name).min_by_key(is_of_others).expect("the name was found")
+        };
+        Ok(Named(self.heuristic_names(text)?.into_iter().map(first).collect()))
+    }
+
+    /// The heuristics in `domain` with the names of `named`, or why there are none.
+    pub(crate) fn namesakes_in(
+        &self,
+        domain: &DomainEntry,
+        named: &Named,
+    ) -> Result<Named<'_>, String> {
+        if named.0.len() > 1 && domain.family != TypeId::of::<UnitTiles>() {
+            let (name, domain) = (named.name(), domain.domain.spec());
+            return Err(format!(
+                "{name} is a maximum, which serves tiles with unit costs and not {domain}"
+            ));
+        }
+        let own = named.abouts().map(|about| self.heuristic_in(domain, about.name));
+        own.collect::<Result<_, _>>().map(Named)
     }
 
     /// The heuristic of this name in `domain`, or why there is none.
-    pub(crate) fn heuristic_in(
-        &self,
-        domain: &DomainEntry,
-        name: &str,
-    ) -> Result<&HeuristicEntry, String> {
+    fn heuristic_in(&self, domain: &DomainEntry, name: &str) -> Result<&HeuristicEntry, String> {
         self.namesakes(name).find(|entry| entry.family == domain.family).ok_or_else(|| {
             let own = self.heuristics.iter().filter(|entry| entry.family == domain.family);
             let own: Vec<&str> = own.map(|entry| entry.about.name).collect();

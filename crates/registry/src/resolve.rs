@@ -8,10 +8,11 @@ use npuz_core::graph::Scope;
 use npuz_core::{About, Properties, SpecError, Stop};
 
 use crate::Registry;
-use crate::entries::{AlgorithmEntry, Combination, Compiled, DomainEntry, HeuristicEntry};
+use crate::entries::{AlgorithmEntry, Combination, Compiled, DomainEntry};
 use crate::estimator::Estimator;
 use crate::families::UnitTiles;
 use crate::lookup::without_value;
+use crate::maximum::Named;
 use crate::solver::{Plan, SpecSolver};
 use crate::spec::Spec;
 
@@ -33,14 +34,14 @@ impl Registry {
     /// shape and goal.
     pub fn heuristic_for(&self, spec: &str, problem: &dyn Problem) -> Result<Estimator, SpecError> {
         let (spec, domain) = (Spec::parse(spec)?, self.domain_named(problem.domain())?);
-        let name = self.heuristic_name(spec.head)?;
-        let entry = self.heuristic_in(domain, name).map_err(SpecError::new)?;
-        self.check_words(&spec, &spec.names, &[entry.about])?;
-        let build = (entry.configure)(&spec.options_of(&entry.about))?;
+        let named = self.first_heuristics(spec.head)?;
+        let named = self.namesakes_in(domain, &named).map_err(SpecError::new)?;
+        self.check_words(&spec, &spec.names, &Vec::from_iter(named.abouts()))?;
+        let (name, build) = (named.name(), named.configure(&spec)?);
         let refusal = |stop: Stop| SpecError::new(format!("{name}: {stop}"));
         let built = build(problem, &*self.listener).map_err(refusal)?;
         let properties = built.properties(problem).map_err(refusal)?;
-        Ok(Estimator { name: spec.spelt_with(&[entry.about]), properties, built })
+        Ok(Estimator { name: spec.spelt_with([name]), properties, built })
     }
 
     /// The solver of `spec`, with a plan for each of `domains`.
@@ -55,25 +56,23 @@ impl Registry {
         let (heuristic, stray) = if algorithm.informed {
             let (&name, stray) = spec.names.split_first().unwrap_or((&default_heuristic, &[]));
             let explained = |unknown| without_value(name, &[algorithm.about]).unwrap_or(unknown);
-            (Some(self.first_heuristic(name).map_err(explained)?), stray)
+            (Some(self.first_heuristics(name).map_err(explained)?), stray)
         } else {
             (None, &spec.names[..])
         };
-        let parts: Vec<About> =
-            [algorithm.about].into_iter().chain(heuristic.map(|entry| entry.about)).collect();
-        self.check_words(&spec, stray, &parts)?;
+        let heuristic = heuristic.as_ref();
+        self.check_words(&spec, stray, &parts(algorithm, heuristic))?;
 
         check_aim(algorithm.bidirectional, algorithm, heuristic)?;
         let options = spec.options_of(&algorithm.about);
-        let properties = heuristic.map_or(Properties::CONSISTENT, |entry| entry.properties);
+        let properties = heuristic.map_or(Properties::CONSISTENT, Named::properties);
         let configured = (algorithm.configure)(&options, properties)?;
         check_aim(configured.aims_at_start, algorithm, heuristic)?;
-        if let Some(entry) = heuristic {
-            // A bad value is a fault of the spec, and not a reason to leave out a domain.
-            drop((entry.configure)(&spec.options_of(&entry.about))?);
-        }
+        // A bad value is a fault of the spec, and not a reason to leave out a domain.
+        heuristic.map(|named| named.configure(&spec)).transpose()?;
 
-        let name = spec.spelt_with(&parts);
+        let names = [Some(algorithm.about.name.to_owned()), heuristic.map(Named::name)];
+        let name = spec.spelt_with(names.into_iter().flatten());
         let plan_in = |domain: &DomainEntry| {
             let plan = check_scope(&name, configured.scope, domain)
                 .and_then(|()| self.plan(&spec, algorithm, heuristic, domain));
@@ -93,22 +92,24 @@ impl Registry {
         &self,
         spec: &Spec,
         algorithm: &AlgorithmEntry,
-        heuristic: Option<&HeuristicEntry>,
+        heuristic: Option<&Named>,
         domain: &DomainEntry,
     ) -> Result<Plan, String> {
-        let own = heuristic.map(|it| self.heuristic_in(domain, it.about.name)).transpose()?;
-        let compiled = self.compiled_for(algorithm, domain, own).ok_or_else(|| {
+        let own = heuristic.map(|it| self.namesakes_in(domain, it)).transpose()?;
+        let own = own.as_ref();
+        let compiled = self.compiled_for(algorithm, domain, own.and_then(Named::type_id));
+        let compiled = compiled.ok_or_else(|| {
             let (name, domain) = (algorithm.about.name, domain.domain.spec());
             match (self.domains_served(algorithm, Scope::Any), own) {
                 (served, Some(own)) if served.contains(&domain) => {
-                    format!("{name} is not paired with {} in {domain}", own.about.name)
+                    format!("{name} is not paired with {} in {domain}", own.name())
                 }
                 (served, _) => format!("{name} serves {}, and not {domain}", served.join(", ")),
             }
         })?;
-        let build = own.map(|entry| {
-            self.check_words(spec, &[], &[algorithm.about, entry.about])?;
-            (entry.configure)(&spec.options_of(&entry.about))
+        let build = own.map(|named| {
+            self.check_words(spec, &[], &parts(algorithm, own))?;
+            named.configure(spec)
         });
         Ok(Plan { compiled, build: build.transpose().map_err(|error| error.to_string())? })
     }
@@ -118,11 +119,11 @@ impl Registry {
         &self,
         algorithm: &AlgorithmEntry,
         domain: &DomainEntry,
-        heuristic: Option<&HeuristicEntry>,
+        heuristic: Option<TypeId>,
     ) -> Option<Compiled> {
         let any =
             Combination { algorithm: algorithm.type_id, family: domain.family, heuristic: None };
-        let exact = Combination { heuristic: heuristic.map(|entry| entry.type_id), ..any };
+        let exact = Combination { heuristic, ..any };
         self.compiled.get(&exact).or_else(|| self.compiled.get(&any)).copied()
     }
 
@@ -130,13 +131,17 @@ impl Registry {
     pub(crate) fn domains_served(&self, algorithm: &AlgorithmEntry, scope: Scope) -> Vec<&str> {
         let is_served = |domain: &&DomainEntry| {
             let own = self.heuristics.iter().filter(|entry| entry.family == domain.family);
-            let mut heuristics = own.map(Some).chain([None]);
+            let mut heuristics = own.map(|entry| Some(entry.type_id)).chain([None]);
             check_scope("", scope, domain).is_ok()
                 && heuristics
                     .any(|heuristic| self.compiled_for(algorithm, domain, heuristic).is_some())
         };
         self.domains.iter().filter(is_served).map(|entry| entry.domain.spec()).collect()
     }
+}
+
+fn parts(algorithm: &AlgorithmEntry, heuristic: Option<&Named>) -> Vec<About> {
+    [algorithm.about].into_iter().chain(heuristic.into_iter().flat_map(Named::abouts)).collect()
 }
 
 fn check_scope(solver: &str, scope: Scope, domain: &DomainEntry) -> Result<(), String> {
@@ -152,10 +157,10 @@ fn check_scope(solver: &str, scope: Scope, domain: &DomainEntry) -> Result<(), S
 fn check_aim(
     aims_at_start: bool,
     algorithm: &AlgorithmEntry,
-    heuristic: Option<&HeuristicEntry>,
+    heuristic: Option<&Named>,
 ) -> Result<(), SpecError> {
-    match heuristic {
-        Some(heuristic) if aims_at_start && heuristic.one_way => Err(SpecError::new(format!(
+    match heuristic.and_then(|named| named.0.iter().find(|entry| entry.one_way)) {
+        Some(heuristic) if aims_at_start => Err(SpecError::new(format!(
             "{} needs its heuristic aimed at the start too, and {} would need a new database \
              for each start; use manhattan or another that `npuz list` calls consistent",
             algorithm.about.name, heuristic.about.name

@@ -65,9 +65,9 @@ impl<'a> Spec<'a> {
         part.options.iter().filter_map(|option| Some((option.key, given(option.key)?.1))).collect()
     }
 
-    /// The spec as results spell it: the names of `parts`, then the options in the order given.
-    pub fn spelt_with(&self, parts: &[About]) -> String {
-        let names: Vec<&str> = parts.iter().map(|part| part.name).collect();
+    /// The spec as results spell it: these `names`, then the options in the order given.
+    pub fn spelt_with(&self, names: impl IntoIterator<Item = String>) -> String {
+        let names = Vec::from_iter(names);
         self.options.iter().fold(names.join(":"), |mut text, (key, value)| {
             let _ = write!(text, ":{key}={value}");
             text

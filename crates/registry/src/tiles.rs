@@ -125,6 +125,26 @@ pub fn informed_by_any<A: Informed>() -> Compiled {
     }
 }
 
+/// The same, compiled a third as often, for a search that runs alike whatever its heuristic promises.
+pub fn informed_by_unknown<A: Informed>() -> Compiled {
+    fn erased(heuristic: &dyn Any) -> Erased<false, false> {
+        Erased(Arc::clone(&known::<TileHeuristic>(heuristic).0))
+    }
+    Compiled {
+        search: |algorithm, heuristic, problem, meter| {
+            search::<AsTiles<A>, _, { Shape::MAX_CELLS }>(
+                algorithm,
+                &erased(heuristic),
+                problem,
+                meter,
+            )
+        },
+        set_up: |algorithm, heuristic, problem| {
+            set_up::<AsTiles<A>, _>(algorithm, &erased(heuristic), problem)
+        },
+    }
+}
+
 /// The same for a search of any graph.
 pub fn graph_informed_by_any<A: graph::Informed>() -> Compiled {
     Compiled::new(|algorithm, heuristic, problem, meter| {

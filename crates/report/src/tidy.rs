@@ -15,9 +15,9 @@ use crate::text::distinct;
 /// A column of `tidy.csv`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Field<'a> {
-    OfSolver(SolverField<'a>),
-    OfInstance(InstanceField<'a>),
-    OfRun(RunField<'a>),
+    Solver(SolverField<'a>),
+    Instance(InstanceField<'a>),
+    Run(RunField<'a>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,38 +120,38 @@ impl<'a> Schema<'a> {
     pub fn of(study: &Study<'a>) -> Self {
         use Field::*;
         let stored = |(place, name): (usize, &str)| match name {
-            "instance" => (name.to_owned(), OfInstance(InstanceField::Id)),
-            "domain" => (name.to_owned(), OfInstance(InstanceField::Domain)),
-            "solver" => (name.to_owned(), OfSolver(SolverField::Spec)),
-            _ => (name.to_owned(), OfRun(RunField::Stored(place))),
+            "instance" => (name.to_owned(), Instance(InstanceField::Id)),
+            "domain" => (name.to_owned(), Instance(InstanceField::Domain)),
+            "solver" => (name.to_owned(), Solver(SolverField::Spec)),
+            _ => (name.to_owned(), Run(RunField::Stored(place))),
         };
         let mut schema = Self(COLUMNS.into_iter().enumerate().map(stored).collect());
         let added = [
-            ("shape", OfInstance(InstanceField::Shape)),
-            ("boards", OfInstance(InstanceField::Boards)),
-            ("group", OfInstance(InstanceField::Group)),
-            ("distance", OfInstance(InstanceField::Distance)),
-            ("verdict", OfRun(RunField::Verdict)),
-            ("name", OfSolver(SolverField::Name)),
-            ("algorithm", OfSolver(SolverField::Algorithm)),
-            ("heuristic", OfSolver(SolverField::Heuristic)),
+            ("shape", Instance(InstanceField::Shape)),
+            ("boards", Instance(InstanceField::Boards)),
+            ("group", Instance(InstanceField::Group)),
+            ("distance", Instance(InstanceField::Distance)),
+            ("verdict", Run(RunField::Verdict)),
+            ("name", Solver(SolverField::Name)),
+            ("algorithm", Solver(SolverField::Algorithm)),
+            ("heuristic", Solver(SolverField::Heuristic)),
         ];
         schema.0.extend(added.map(|(name, field)| (name.to_owned(), field)));
         let inside = study.run.manifest.solvers.iter().filter(|record| record.command.is_none());
         for key in distinct(inside.flat_map(|it| Spec::parse(&it.name).options).map(|(key, _)| key))
         {
-            schema.add(key, "option_", OfSolver(SolverField::Option(key)));
+            schema.add(key, "option_", Solver(SolverField::Option(key)));
         }
         let columns = study.run.instances.iter().flat_map(|instance| &instance.columns);
         for name in distinct(columns.map(|(name, _)| &**name)) {
-            schema.add(name, "corpus_", OfInstance(InstanceField::Own(name)));
+            schema.add(name, "corpus_", Instance(InstanceField::Own(name)));
         }
         for &name in &study.counters {
-            schema.add(&format!("{COUNTER}{name}"), COUNTER, Field::OfRun(RunField::Counter(name)));
+            schema.add(&format!("{COUNTER}{name}"), COUNTER, Field::Run(RunField::Counter(name)));
         }
         let own = study.run.rows.iter().flat_map(|row| &row.own_columns).map(|(name, _)| &**name);
         for name in own.collect::<BTreeSet<_>>() {
-            schema.add(name, "results_", Field::OfRun(RunField::Own(name)));
+            schema.add(name, "results_", Field::Run(RunField::Own(name)));
         }
         schema
     }
@@ -191,9 +191,9 @@ impl<'a> Schema<'a> {
                 run.row.fields(|text| record.push_field(text.as_bytes()));
                 for field in self.fields().skip(COLUMNS.len()) {
                     let text = match field {
-                        Field::OfSolver(field) => field.text(solver).into(),
-                        Field::OfInstance(field) => field.text(study, run.instance),
-                        Field::OfRun(field) => field.text(run),
+                        Field::Solver(field) => field.text(solver).into(),
+                        Field::Instance(field) => field.text(study, run.instance),
+                        Field::Run(field) => field.text(run),
                     };
                     // A negative number is no formula, and must load as a number.
                     let is_number =

@@ -50,8 +50,8 @@ impl Bucket {
 
 #[derive(Clone, Copy, Default)]
 struct Links {
-    older: usize,
-    newer: usize,
+    older: u32,
+    newer: u32,
 }
 
 pub struct BucketLayout {
@@ -114,14 +114,21 @@ impl BucketLayout {
     /// The place for one more item. A chunk that is new to the pool follows its last.
     #[inline(always)]
     pub fn add(&mut self, priority: Rank) -> Result<usize, Stop> {
+        self.add_up_to(priority, 1).map(|places| places.start)
+    }
+
+    /// The same for as many of `wanted` items as one chunk takes, which is at least one.
+    #[inline(always)]
+    pub fn add_up_to(&mut self, priority: Rank, wanted: usize) -> Result<Range<usize>, Stop> {
         let index = match self.cache[self.slot(priority)] {
             Some((known, index)) if known == priority && self.buckets[index].has_room() => index,
             _ => self.bucket_with_room(priority)?,
         };
         let bucket = &mut self.buckets[index];
-        bucket.end += 1;
-        bucket.len += 1;
-        Ok(bucket.end - 1)
+        let count = wanted.min(CHUNK - bucket.end % CHUNK);
+        bucket.end += count;
+        bucket.len += count;
+        Ok(bucket.end - count..bucket.end)
     }
 
     fn bucket_with_room(&mut self, priority: Rank) -> Result<usize, Stop> {
@@ -132,8 +139,8 @@ impl BucketLayout {
             Some(index) if self.buckets[index].has_room() => index,
             Some(index) => {
                 let (full, chunk) = (self.buckets[index].end / CHUNK - 1, self.new_chunk()?);
-                self.links[full].newer = chunk;
-                self.links[chunk].older = full;
+                self.links[full].newer = chunk as u32;
+                self.links[chunk].older = full as u32;
                 self.buckets[index].end = chunk * CHUNK;
                 index
             }
@@ -162,11 +169,12 @@ impl BucketLayout {
     fn new_chunk(&mut self) -> Result<usize, Stop> {
         if self.free_chunks > 0 {
             let chunk = self.first_free;
-            self.first_free = self.links[chunk].older;
+            self.first_free = self.links[chunk].older as usize;
             self.free_chunks -= 1;
             return Ok(chunk);
         }
         let chunk = self.links.len();
+        u32::try_from(chunk).map_err(|_| Stop::MemoryLimit)?;
         self.links.push(Links::default())?;
         Ok(chunk)
     }
@@ -174,7 +182,7 @@ impl BucketLayout {
     /// Frees a chunk, and returns what its links were.
     fn free_chunk(&mut self, chunk: usize) -> Links {
         let links = self.links[chunk];
-        self.links[chunk].older = self.first_free;
+        self.links[chunk].older = self.first_free as u32;
         self.first_free = chunk;
         self.free_chunks += 1;
         links
@@ -231,7 +239,7 @@ impl BucketLayout {
         bucket.oldest = places.end;
         bucket.len -= places.len();
         if bucket.len == 0 || bucket.oldest.is_multiple_of(CHUNK) {
-            bucket.oldest = self.free_chunk(chunk).newer * CHUNK;
+            bucket.oldest = self.free_chunk(chunk).newer as usize * CHUNK;
         }
         places
     }
@@ -242,7 +250,7 @@ impl BucketLayout {
         bucket.end = places.start;
         bucket.len -= places.len();
         if bucket.len == 0 || bucket.end.is_multiple_of(CHUNK) {
-            bucket.end = (self.free_chunk(chunk).older + 1) * CHUNK;
+            bucket.end = (self.free_chunk(chunk).older as usize + 1) * CHUNK;
         }
         places
     }

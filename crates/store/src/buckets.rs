@@ -36,6 +36,22 @@ impl<T: Copy> Buckets<T> {
         self.add(Rank { cost: priority.cost, tie: priority.tie.into() }, item).map(drop)
     }
 
+    /// Adds items of one priority, in their order.
+    #[inline]
+    pub fn push_all(&mut self, priority: Priority, mut items: &[T]) -> Result<(), Stop> {
+        let rank = Rank { cost: priority.cost, tie: priority.tie.into() };
+        while let Some(&filler) = items.first() {
+            let places = self.layout.add_up_to(rank, items.len())?;
+            if places.end > self.pool.len() {
+                self.pool.resize(places.start + CHUNK, filler)?;
+            }
+            let (now, later) = items.split_at(places.len());
+            self.pool[places].copy_from_slice(now);
+            items = later;
+        }
+        Ok(())
+    }
+
     /// Gives the item's place.
     #[inline(always)]
     fn add(&mut self, rank: Rank, item: T) -> Result<usize, Stop> {

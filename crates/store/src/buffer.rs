@@ -2,12 +2,14 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 use std::slice;
 
 use bytemuck::Zeroable;
 use npuz_core::{Budget, Claim, Pulse, Stop};
 
+use crate::Team;
 use crate::region::{ALIGN, Region};
 
 /// Like a `Vec`, but it asks a [`Budget`] before it grows, fails softly, and lives in huge pages
@@ -92,6 +94,36 @@ impl<T: Copy> Buffer<T> {
         // SAFETY: there is room past `len`, which `items` cannot borrow while `self` is borrowed.
         unsafe { self.first().add(self.len).copy_from_nonoverlapping(items.as_ptr(), items.len()) };
         self.len += items.len();
+        Ok(())
+    }
+
+    /// Adds the items of all `parts` at the end. Most of the time goes on fresh pages, which `team`
+    /// can touch side by side.
+    #[doc(hidden)]
+    pub fn extend_from_parts<'a>(
+        &mut self,
+        mut parts: impl ExactSizeIterator<Item = &'a [T]>,
+        team: &Team,
+    ) -> Result<(), Stop>
+    where
+        T: Send + Sync + 'a,
+    {
+        if parts.len() == 1 {
+            return parts.try_for_each(|part| self.extend_from_slice(part));
+        }
+        let parts = Vec::from_iter(parts);
+        let more = parts.iter().map(|part| part.len()).sum();
+        self.reserve(more)?;
+        // SAFETY: there is room for `more` past `len`, which nothing else borrows.
+        let mut spare: &mut [MaybeUninit<T>] =
+            unsafe { slice::from_raw_parts_mut(self.first().add(self.len).cast(), more) };
+        let mut places =
+            Vec::from_iter(parts.iter().flat_map(|it| spare.split_off_mut(..it.len())));
+        team.each(&mut places, |nth, place| {
+            place.write_copy_of_slice(parts[nth]);
+            Ok(())
+        })?;
+        self.len += more;
         Ok(())
     }
 

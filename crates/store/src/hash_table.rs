@@ -9,7 +9,7 @@ use crate::prefetch::prefetch_address;
 const CACHE_LINE: usize = 64;
 const SLOTS: usize = 7;
 /// Look-ups whose lines are asked for together.
-const GROUP: usize = 8;
+const GROUP: usize = 16;
 /// Entries per line on average, at most, in tenths. Past this too many lines overflow.
 const MOST_TENTHS: usize = 52;
 /// Lines between two looks at the clock, while a table grows.
@@ -74,6 +74,9 @@ pub struct HashTable<K, V> {
     /// home as needed, so a search never wraps around.
     lines: Buffer<Line<K, V>>,
     homes: usize,
+    /// It may be one of several shards. Together they grow as one table would, to so many homes.
+    shards: usize,
+    homes_of_all: usize,
     len: usize,
     pulse: Pulse,
 }
@@ -81,7 +84,13 @@ pub struct HashTable<K, V> {
 impl<K: Key, V: Copy + Default> HashTable<K, V> {
     /// An empty table, held to the limits of `meter`.
     pub fn new(meter: &Meter) -> Self {
-        Self { lines: Buffer::new(meter.budget()), homes: 0, len: 0, pulse: meter.pulse().clone() }
+        Self::one_of(1, meter)
+    }
+
+    /// The same for an equal share of some states.
+    pub fn one_of(shards: usize, meter: &Meter) -> Self {
+        let (lines, pulse) = (Buffer::new(meter.budget()), meter.pulse().clone());
+        Self { lines, homes: 0, shards, homes_of_all: 0, len: 0, pulse }
     }
 
     /// The number of states.
@@ -211,7 +220,9 @@ impl<K: Key, V: Copy + Default> HashTable<K, V> {
     pub fn reset(&mut self, states: usize) -> Result<(), Stop> {
         self.lines.truncate(0);
         (self.homes, self.len) = (0, 0);
-        self.spread_over(states * 10 / MOST_TENTHS + 1)
+        let homes = states * 10 / MOST_TENTHS + 1;
+        self.homes_of_all = homes * self.shards;
+        self.spread_over(homes)
     }
 
     fn spread_over(&mut self, homes: usize) -> Result<(), Stop> {
@@ -220,14 +231,22 @@ impl<K: Key, V: Copy + Default> HashTable<K, V> {
         Ok(())
     }
 
+    /// Whether another 2% of entries would make it grow.
+    pub fn is_nearly_full(&self) -> bool {
+        self.len * 10 >= self.homes * (MOST_TENTHS - 1)
+    }
+
     #[cold]
-    fn grow(&mut self) -> Result<(), Stop> {
+    pub fn grow(&mut self) -> Result<(), Stop> {
         const FIRST_HOMES: usize = 8;
         // Near the limit, smaller steps leave room for the open list.
         let affordable = self.lines.budget().remaining() / 2 / size_of::<Line<K, V>>();
-        let step = (self.homes / 2).min(affordable).max(self.homes / 16).max(FIRST_HOMES);
+        while self.homes_of_all / self.shards <= self.homes {
+            let all = self.homes_of_all;
+            self.homes_of_all += (all / 2).min(affordable).max(all / 16).max(FIRST_HOMES);
+        }
         let old_lines = self.lines.len();
-        self.spread_over(self.homes + step)?;
+        self.spread_over(self.homes_of_all / self.shards)?;
 
         // Homes only move up, so from the back an entry lands among lines that are already done.
         // The few that do not, near the beginning, wait until the end.

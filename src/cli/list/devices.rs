@@ -27,6 +27,11 @@ pub(super) fn write_json(out: &mut impl Write) -> anyhow::Result<()> {
         let entry = json!({
             "kind": "device",
             "name": device.to_string(),
+            // Scripts may rely on every line having these.
+            "summary": format!("device={number} of ida-star:kernel=gpu"),
+            "guarantee": "",
+            "options": [],
+            "domains": [],
             "number": number,
             "is_gpu": device.is_gpu(),
             "memory_bytes": device.memory(),

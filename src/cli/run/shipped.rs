@@ -23,6 +23,7 @@ pub(super) const SHIPPED: &[Shipped] = shipped![
     "bidirectional",
     "suboptimal",
     "large-boards",
+    "24-puzzle",
     "marking"
 ];
 

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use crate::program::Sandbox;
+use crate::program::{PROGRAM, Sandbox};
 
 /// Some hundred short runs, and then one that waits for as long as the file `hold` is there.
 const EXPERIMENT: &str = r#"
@@ -102,7 +102,7 @@ fn a_full_disk_stops_the_run_and_the_same_command_finishes_it() {
     for blocks in [1, 5, 31] {
         let limited = format!("ulimit -f {blocks}; exec \"$0\" {RUN}");
         let mut shell = Command::new("sh");
-        shell.args(["-c", &limited, env!("CARGO_BIN_EXE_npuz")]).current_dir(sandbox.path(""));
+        shell.args(["-c", &limited, &PROGRAM]).current_dir(sandbox.path(""));
         let output = shell.output().unwrap();
         let said = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(2), "{said}");
@@ -217,7 +217,7 @@ fn slow_searches_that_outgrow_the_ulimit_get_memory_limit_rows() {
             "ulimit -v 600000; exec \"$0\" run --corpus far.txt {solvers} {flags} --out {folder}"
         );
         let mut shell = Command::new("sh");
-        shell.args(["-c", &run, env!("CARGO_BIN_EXE_npuz")]).current_dir(sandbox.path(""));
+        shell.args(["-c", &run, &PROGRAM]).current_dir(sandbox.path(""));
         let output = shell.output().unwrap();
         assert!(output.status.success(), "{output:?}");
         let rows = sandbox.stored_rows(folder);

@@ -87,6 +87,7 @@ fn a_users_column_and_note_outlast_resuming_retrying_and_merging() {
     let sandbox = with_boards();
     sandbox.npuz("run --corpus boards.csv -s bfs --node-limit 100 --out run").exits(0);
     let text = sandbox.read("run/results.csv");
+    let ids = Vec::from_iter(records(&text).into_iter().map(|row| row["instance"].clone()));
     let lines = text.lines().zip(["mine", "=1+1", "\"a, b\"", "c", "d", "e"]);
     let edited = String::from_iter(lines.map(|(line, own)| format!("{own},{line}\r\n")));
     sandbox.write("run/results.csv", edited.replacen(",,tiles,", ",a 5\" disk,tiles,", 1));
@@ -96,8 +97,10 @@ fn a_users_column_and_note_outlast_resuming_retrying_and_merging() {
         let rows = sandbox.stored_rows(folder);
         let first = rows.iter().filter(|row| row["repeat"] == "1");
         let mine = BTreeMap::from_iter(first.map(|row| (&*row["instance"], &*row["mine"])));
-        let ids = ["two", "eleven", "none", "spiral", "sixteen"];
-        assert_eq!(ids.map(|id| mine[id]), ["=1+1", "a, b", "c", "d", "e"]);
+        assert_eq!(
+            Vec::from_iter(ids.iter().map(|id| mine[&**id])),
+            ["=1+1", "a, b", "c", "d", "e"]
+        );
         assert_eq!((rows.len(), &*rows[0]["note"]), (10, "a 5\" disk"));
     }
 }
@@ -109,7 +112,8 @@ fn hand_in(sandbox: &Sandbox, folder: &str, moves: &str) {
     let experiment = format!("solvers = ['bfs']\n{external}\n[[corpus]]\nfiles = '../one.txt'");
     sandbox.write("one.txt", "1 2 0 3");
     sandbox.write(&format!("{folder}/e.toml"), experiment);
-    sandbox.write(&format!("{folder}/solver.sh"), format!("echo '{{\"moves\":\"{moves}\"}}'"));
+    let script = format!("while [ -e hold ]; do sleep 1; done; echo '{{\"moves\":\"{moves}\"}}'");
+    sandbox.write(&format!("{folder}/solver.sh"), script);
 }
 
 #[test]
@@ -137,7 +141,10 @@ fn a_refuted_answer_is_retried_and_a_tight_limit_does_not_make_it_vanish() {
     let sandbox = Sandbox::new();
     hand_in(&sandbox, "A", "RLR");
     sandbox.npuz("run A/e.toml --out run").exits(1);
+    // A program that has answered by the first look at the clock is let off.
+    sandbox.write("A/hold", "");
     sandbox.npuz("run --out run --retry --time-limit 1ns").exits(1).says("which stay: 1");
+    std::fs::remove_file(sandbox.path("A/hold")).unwrap();
     hand_in(&sandbox, "A", "R");
     sandbox.npuz("run A/e.toml --out run --retry").exits(0).says("1 stored, 1 to run");
 }

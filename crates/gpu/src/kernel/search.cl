@@ -31,6 +31,10 @@ typedef struct __attribute__((aligned(16))) {
     // The blank's cell before the last move, to which it does not go back.
     uchar came_from;
     uchar chunk;
+#ifdef PRUNES
+    // Its state in the automaton of duplicate sequences of moves.
+    uint history;
+#endif
     Memo memo;
 } Node;
 
@@ -41,9 +45,27 @@ typedef struct {
     Board goal;
     // By cell: the set of those next to it.
     uint neighbours[ROOM];
+    uint cols;
     uint stack_size;
     uint queue_size;
 } Rules;
+
+// Makes `child` the node after the blank has moved from one cell to another, but for its memo. Says
+// whether the search makes that move.
+bool move_blank(__global const Rules *rules, Node *child, uint tile, uint from, uint to) {
+    child->board = after_slide(child->board, tile, to, from);
+    child->room--;
+    child->came_from = from;
+#ifdef PRUNES
+    // The automaton follows the rules. By history, and by up, left, right and down, it has the next
+    // history, or all bits if the move completes a duplicate.
+    const uint move = to + rules->cols == from ? 0 : to == from + rules->cols ? 3 : to < from ? 1 : 2;
+    child->history = ((__global const uint *)(rules + 1))[4 * child->history + move];
+    return child->history != ~0u;
+#else
+    return true;
+#endif
+}
 
 // What one launch found of one chunk. The host adds these up in 64 bits.
 typedef struct {
@@ -121,14 +143,15 @@ __kernel void count(PARAMETERS) {
             const int room = node.room - 1;
             uint cells = rules->neighbours[blank] & ~(1u << node.came_from);
             tally.expanded++;
-            tally.generated += popcount(cells);
             for (; cells != 0; cells &= cells - 1) {
                 const uint cell = first_cell(cells), tile = tile_in(node.board, cell);
-                const Board board = after_slide(node.board, tile, cell, blank);
-                Node child = {board, room, blank, chunk, node.memo};
+                Node child = node;
+                if (!move_blank(rules, &child, tile, blank, cell)) continue;
+                tally.generated++;
                 // A greater h would neither spare the child nor lower the next bound.
                 const int enough = room + shortfall;
-                const int h = estimate_child(tables, &child.memo, board, tile, cell, blank, enough);
+                const int h =
+                    estimate_child(tables, &child.memo, child.board, tile, cell, blank, enough);
                 if (h > room) {
                     shortfall = min(shortfall, h - room);
                 } else if (height < rules->stack_size) {

@@ -196,7 +196,8 @@ fn settle_solvers(
             );
             return Err(Error::mismatch(&source.path, cause));
         }
-        if !solver.succeeds(known) {
+        // A program that has come back succeeds its own successor. An earlier merge is then the older.
+        if !solver.succeeds(known) || (source.is_out && known.succeeds(solver)) {
             solver.clone_from(known);
         }
     }

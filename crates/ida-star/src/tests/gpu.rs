@@ -13,9 +13,10 @@ use npuz_heuristics::PerTile;
 use npuz_pdb::Reflect;
 use npuz_testing::{Outcome, configured, for_all, gpu_number, puzzle, puzzles};
 
-use super::BLANK_FIRST;
-use super::unit_tiles::{by_textbook, by_tuned, database, korf_2};
+use super::unit_tiles::{by_textbook, by_tuned, by_tuned_pruning, database, korf_2};
+use super::{BLANK_FIRST, pruning};
 use crate::kernel::Kernel;
+use crate::pruning::Automaton;
 use crate::tuned::Tuning;
 use crate::{Bts, IdaStar};
 
@@ -69,12 +70,38 @@ fn gpu_gives_the_textbook_counts_and_moves_with_pattern_databases() {
     for (shapes, groups) in [
         ("3x4 6x2", "1-5/6-8/9-11"),
         ("4x4", "1-4/5-8/9-12/13-15"),
+        ("4x3", "1-5/6-8/9-11+1,4,7,10/2,5/8,11/3,6,9:regions=on"),
         ("5x5", "1-3/4-6/7-9/10-12/13-15/16-18/19-21/22,23/24"),
     ] {
         for_puzzles(16, (shapes, 90), |it| {
             assert_textbook(it, &database(it.goal(), groups, Reflect::IfPossible), SOME)
         });
     }
+}
+
+#[test]
+#[ignore = "needs an OpenCL device"]
+fn gpu_gives_the_counts_and_moves_of_the_plain_version_when_it_prunes() {
+    fn assert_plain(puzzle: &Puzzle, heuristic: &impl Heuristic) -> bool {
+        let automaton = Automaton::get(puzzle.shape(), pruning::LENGTH).unwrap();
+        let tables =
+            Tables::of(heuristic, puzzle.shape()).unwrap().pruned_by(Some(automaton.links()));
+        let device = npuz_gpu::device(gpu_number()).unwrap();
+        let counter =
+            Counter::new(device, puzzle.goal(), &tables, Sizes::for_device(device, &tables));
+        let tuning = Tuning { least_for_gpu: 300, ..Tuning::new(Kernel::Plain, 1) };
+        let means = (tuning, Some(&counter.unwrap()));
+        let outcome =
+            by_tuned_pruning::<Packed25>(puzzle, heuristic, SOME, means, Some(&automaton));
+        outcome.assert_equals(&pruning::plain(puzzle, heuristic, SOME));
+        outcome.measured.kernel == Some("gpu")
+    }
+    for_puzzles(40, ("9x1 2x5 5x2 3x4 4x4 5x5", 70), |it| {
+        assert_plain(it, &PerTile::manhattan(it.goal()))
+    });
+    for_puzzles(10, ("4x4", 90), |it| {
+        assert_plain(it, &database(it.goal(), "1-4/5-8/9-12/13-15:regions=on", Reflect::IfPossible))
+    });
 }
 
 #[test]

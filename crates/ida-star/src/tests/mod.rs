@@ -1,5 +1,6 @@
 mod any_graph;
 mod gpu;
+mod pruning;
 mod small_graph;
 mod unit_tiles;
 mod weighted_tiles;

@@ -9,12 +9,13 @@ use npuz_core::{
     Puzzle, State, Stop, Watch,
 };
 use npuz_heuristics::{LinearConflict, PerTile, WalkingDistance};
-use npuz_pdb::{Cache, PatternDatabase, Reflect};
+use npuz_pdb::{Cache, Catalogue, PatternDatabase, Reflect};
 use npuz_testing::{Outcome, Patchy, board, configured, distances, for_all, puzzle, puzzles};
 
 use super::{BLANK_FIRST, tunings};
 use crate::iteration::Root;
-use crate::tuned::{self, Tuned, Tuning, UnitCosts};
+use crate::pruning::Automaton;
+use crate::tuned::{Tuned, Tuning, UnitCosts};
 use crate::weight::Weight;
 use crate::{IdaStar, deepening, fastest_kernel};
 
@@ -34,11 +35,22 @@ pub fn by_tuned<S: State>(
     limits: Limits,
     (tuning, gpu): (Tuning, Option<&npuz_gpu::Counter>),
 ) -> Outcome {
+    by_tuned_pruning::<S>(puzzle, heuristic, limits, (tuning, gpu), None)
+}
+
+pub fn by_tuned_pruning<S: State>(
+    puzzle: &Puzzle,
+    heuristic: &impl Heuristic,
+    limits: Limits,
+    (tuning, gpu): (Tuning, Option<&npuz_gpu::Counter>),
+    automaton: Option<&Automaton>,
+) -> Outcome {
     let (problem, unit_costs) = (Problem::<S>::new(puzzle), UnitCosts(heuristic));
     Outcome::of(puzzle, limits, |meter| {
         let h = heuristic.start(&problem.start().state).value;
         meter.note_h_start(h);
-        let mut tree = Tuned::new(&problem, &unit_costs, tuning, meter).with_gpu(gpu);
+        let mut tree =
+            Tuned::new(&problem, &unit_costs, tuning, meter).with_gpu(gpu).pruned_by(automaton);
         deepening::search(&mut tree, Root::new(&problem, h.into(), Weight::One), meter)
             .map(Answer::from)
     })
@@ -106,7 +118,10 @@ fn pattern_databases_give_the_textbook_counts_and_moves() {
 }
 
 pub fn database(goal: &Board, groups: &str, reflect: Reflect) -> PatternDatabase {
-    PatternDatabase::new(goal, &groups.parse().unwrap(), reflect, &Cache::none(), &|_| {}).unwrap()
+    let (groups, regions) =
+        groups.strip_suffix(":regions=on").map_or((groups, false), |it| (it, true));
+    let catalogue = groups.parse::<Catalogue>().unwrap().knowing_regions(regions);
+    PatternDatabase::new(goal, &catalogue, reflect, &Cache::none(), &|_| {}).unwrap()
 }
 
 #[test]
@@ -224,7 +239,8 @@ fn the_kernel_noted_is_the_fastest_that_ran() {
 
 #[test]
 fn the_stacks_stay_within_the_room_that_is_asked_for() {
-    let outcome = shipped("", &korf_2(), Limits::NONE.with_memory(tuned::BYTES_PER_THREAD as u64));
+    let outcome =
+        shipped("", &korf_2(), Limits::NONE.with_memory(npuz_store::Threads::BYTES_EACH as u64));
     assert_eq!((outcome.length(), outcome.measured.kernel), (55, Some(fastest_kernel())));
     assert!(outcome.measured.peak_bytes > 100_000);
 }

@@ -8,7 +8,7 @@ use npuz_core::{Counts, Meter, State, Stop};
 use npuz_gpu::{ChunkCount, Root};
 
 use super::chunks::{self, ChunkMeter, Counter, Tally, Unsettled};
-use super::databases::{DatabaseCounter, Databases};
+use super::databases::{self, DatabaseCounter, Databases};
 use super::evaluation::Evaluation;
 use super::forest::{Expander, Subtree, SubtreeOf};
 use super::slack::{self, Plan, SlackCounter};
@@ -56,9 +56,10 @@ impl<'a> Counting<'a> {
     }
 
     fn slack<S: State, E: Evaluation>(&self, expander: &Expander<S, E>) -> Option<&Plan> {
-        let Expander { problem, evaluation, .. } = expander;
+        let Expander { problem, evaluation, automaton, .. } = expander;
         let (goal, kernel) = (problem.puzzle().goal(), self.tuning.kernel);
-        if kernel == Kernel::Plain || goal.shape().area() > slack::MOST_CELLS {
+        if kernel == Kernel::Plain || automaton.is_some() || goal.shape().area() > slack::MOST_CELLS
+        {
             return None;
         }
         self.slack.get_or_init(|| Plan::new(evaluation.rules(goal)?, kernel)).as_ref()
@@ -68,7 +69,8 @@ impl<'a> Counting<'a> {
         &self,
         expander: &Expander<'a, S, E>,
     ) -> Option<&Databases<'a>> {
-        let databases = || expander.evaluation.databases(expander.problem.puzzle().goal());
+        let goal = expander.problem.puzzle().goal();
+        let databases = || Databases::new(goal, expander.evaluation.sums()?, expander.automaton);
         (self.tuning.kernel > Kernel::Plain)
             .then(|| self.databases.get_or_init(databases).as_deref())?
     }
@@ -111,7 +113,7 @@ impl<'a> Counting<'a> {
     /// Counts `chunks` in order, until one is unsettled or they pass `node_limit` expansions.
     pub fn count<S: State, E: Evaluation>(
         &mut self,
-        expander: &Expander<S, E>,
+        expander: &Expander<'a, S, E>,
         chunks: &[Chunk<S, E>],
         (expected, node_limit): (u64, u64),
         meter: &mut Meter,
@@ -121,7 +123,7 @@ impl<'a> Counting<'a> {
             meter.note_kernel(gpu::NAME);
             return count_on_gpu(gpu, expander, chunks, (expected, node_limit), meter);
         }
-        let &Expander { problem, evaluation, bound, width, .. } = expander;
+        let bound = expander.bound;
         let threads = self.tuning.threads_for(expected);
         let mut database_counters = Vec::new();
         let counters: Vec<Counter> = if let Some(Some(plan)) = self.slack.get() {
@@ -137,17 +139,16 @@ impl<'a> Counting<'a> {
             });
             boxed.collect()
         } else if let Some(Some(databases)) = self.databases.get() {
-            database_counters.resize_with(threads, || DatabaseCounter::new(databases));
+            database_counters.resize_with(threads, || databases.counter());
             let boxed = database_counters.iter_mut().map(|counter| -> Counter {
                 Box::new(move |chunk, meter| {
-                    count_by_databases(counter, chunks[chunk], bound, meter)
+                    count_by_databases(&mut **counter, chunks[chunk], bound, meter)
                 })
             });
             boxed.collect()
         } else {
             let walker = |_| -> Counter {
-                let mut expander = Expander::new(problem, evaluation);
-                (expander.bound, expander.width) = (bound, width);
+                let mut expander = expander.twin();
                 Box::new(move |chunk, meter| {
                     match expander.walk(&mut chunks[chunk].to_vec(), |counts| meter.add(counts))? {
                         Some(_) => Err(Unsettled),
@@ -158,7 +159,7 @@ impl<'a> Counting<'a> {
             (0..threads).map(walker).collect()
         };
         let tallies = chunks::count(chunks.len(), counters, node_limit, meter.pulse());
-        self.database_bytes = database_counters.iter().map(DatabaseCounter::bytes).sum();
+        self.database_bytes = database_counters.into_iter().map(|counter| counter.bytes()).sum();
         Ok(tallies)
     }
 }
@@ -180,7 +181,8 @@ fn count_on_gpu<S: State, E: Evaluation>(
     let root = |subtree @ Subtree { node, .. }: &SubtreeOf<S, E>| {
         let came_from =
             node.last_move.and_then(|last| shape.neighbour(node.blank, last.opposite()));
-        Root::new(shape.cells().map(|cell| node.state.tile(cell)), came_from, room(subtree, bound))
+        let tiles = shape.cells().map(|cell| node.state.tile(cell));
+        Root::new(tiles, came_from, room(subtree, bound)).with_history(subtree.history)
     };
     let roots: Vec<_> = chunks.iter().map(|chunk| chunk.iter().rev().map(root).collect()).collect();
     let counted = gpu.count(&roots, sizes, meter.pulse())?;
@@ -203,14 +205,15 @@ fn room<S, M>(subtree: &Subtree<S, M>, bound: Cost) -> u16 {
 }
 
 fn count_by_databases<S: State, M>(
-    counter: &mut DatabaseCounter,
+    counter: &mut dyn DatabaseCounter,
     chunk: &[Subtree<S, M>],
     bound: Cost,
     meter: &mut ChunkMeter,
 ) -> Result<Cost, Unsettled> {
     for subtree @ Subtree { node, .. } in chunk {
         let last_move = node.last_move.ok_or(Unsettled)?;
-        counter.push(|cell| node.state.tile(cell), node.blank, last_move, room(subtree, bound));
+        let root = databases::Root { blank: node.blank, last_move, history: subtree.history };
+        counter.push(&|cell| node.state.tile(cell), root, room(subtree, bound));
     }
     let shortfall = counter.count(meter)?;
     meter.add(between(chunk))?;

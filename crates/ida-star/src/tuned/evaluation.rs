@@ -1,10 +1,9 @@
 //! How the tuned version gets a node's f: under unit costs, or with a cost for each tile.
 
 use npuz_core::graph::Cost;
-use npuz_core::structure::Structure;
+use npuz_core::structure::Sums;
 use npuz_core::{Board, Child, Estimate, Heuristic, Slide, State, TileCosts};
 
-use super::databases::Databases;
 use super::slack::Rules;
 
 /// A heuristic together with the costs of the moves.
@@ -24,8 +23,8 @@ pub trait Evaluation: Sync {
     /// What the moves take from a node's slack, if a slack kernel can tell.
     fn rules(&self, goal: &Board) -> Option<Rules>;
 
-    /// The heuristic as the kernel for pattern databases reads it, if that serves.
-    fn databases(&self, _goal: &Board) -> Option<Box<Databases<'_>>> {
+    /// The heuristic's sums, if it is made of pattern databases.
+    fn sums(&self) -> Option<Sums<'_>> {
         None
     }
 }
@@ -57,9 +56,8 @@ impl<H: Heuristic> Evaluation for UnitCosts<'_, H> {
         }
     }
 
-    fn databases(&self, goal: &Board) -> Option<Box<Databases<'_>>> {
-        let Structure::Databases(views) = self.0.structure()? else { return None };
-        Databases::new(goal, &views)
+    fn sums(&self) -> Option<Sums<'_>> {
+        self.0.structure()?.into_sums()
     }
 }
 

@@ -7,6 +7,7 @@ use npuz_core::graph::Cost;
 use npuz_core::{Child, Counts, Estimate, Move, Node, Problem, State, Step};
 
 use super::evaluation::Evaluation;
+use crate::pruning::{Automaton, FORBIDDEN, History};
 
 /// The moves that a subtree remembers, at two bits each.
 pub const REMEMBERED: u32 = 32;
@@ -18,6 +19,8 @@ pub struct Subtree<S, M> {
     pub estimate: Estimate<M>,
     /// The number of moves from the start.
     pub depth: u32,
+    /// Its state in [`Expander::automaton`], if there is one.
+    pub history: History,
     /// The first moves after [`Expander::origin`].
     path: u64,
     /// What the textbook counts between the end of this subtree and the beginning of the next.
@@ -62,6 +65,7 @@ impl<S, M> Subtree<S, M> {
 struct Arrival {
     direction: Move,
     depth: u32,
+    history: History,
     path: u64,
     after: Counts,
 }
@@ -70,6 +74,8 @@ struct Arrival {
 pub struct Expander<'a, S, E: Evaluation> {
     pub problem: &'a Problem<'a, S>,
     pub evaluation: &'a E,
+    /// What forbids moves, besides those that undo the last.
+    pub automaton: Option<&'a Automaton>,
     pub bound: Cost,
     /// The least f that has been pruned, or [`Cost::MAX`].
     pub next_bound: Cost,
@@ -84,8 +90,30 @@ pub struct Expander<'a, S, E: Evaluation> {
 impl<'a, S: State, E: Evaluation> Expander<'a, S, E> {
     pub fn new(problem: &'a Problem<'a, S>, evaluation: &'a E) -> Self {
         let (children, arrivals) = (Vec::new(), Vec::new());
-        let (bound, next_bound) = (0, Cost::MAX);
-        Self { problem, evaluation, bound, next_bound, origin: 0, width: 1, children, arrivals }
+        let (automaton, bound, next_bound, origin, width) = (None, 0, Cost::MAX, 0, 1);
+        Self {
+            problem,
+            evaluation,
+            automaton,
+            bound,
+            next_bound,
+            origin,
+            width,
+            children,
+            arrivals,
+        }
+    }
+
+    /// One for another thread, in the same iteration.
+    pub fn twin(&self) -> Self {
+        let Self { problem, evaluation, automaton, bound, width, .. } = *self;
+        Self { automaton, bound, width, ..Self::new(problem, evaluation) }
+    }
+
+    /// The history of a child, or [`FORBIDDEN`] if it is not to be made.
+    #[inline]
+    fn history_after(&self, parent: &SubtreeOf<S, E>, step: Step) -> History {
+        self.automaton.map_or(0, |it| it.onward(parent.history)[step.direction as usize])
     }
 
     /// The bytes that it holds, with `forest`.
@@ -107,7 +135,8 @@ impl<'a, S: State, E: Evaluation> Expander<'a, S, E> {
     pub fn root(&self) -> SubtreeOf<S, E> {
         let node = self.problem.start();
         let estimate = self.evaluation.start(&node.state);
-        Subtree { node, estimate, depth: 0, path: 0, after: Counts::default() }
+        let history = Automaton::start(node.blank);
+        Subtree { node, estimate, depth: 0, history, path: 0, after: Counts::default() }
     }
 
     /// The subtree that `moves` lead to from `root`, with the origin moved there.
@@ -125,7 +154,8 @@ impl<'a, S: State, E: Evaluation> Expander<'a, S, E> {
         let mut child = [Child { state: node.state, slide, estimate: parent.estimate }];
         self.evaluation.step_all(&mut child);
         let (depth, path) = (parent.depth + 1, parent.path_with(step.direction, self.origin));
-        Subtree { node, estimate: child[0].estimate, depth, path, after: Counts::default() }
+        let (estimate, history) = (child[0].estimate, self.history_after(parent, step));
+        Subtree { node, estimate, depth, history, path, after: Counts::default() }
     }
 
     /// What is left of the tree at `root` once the node at the end of `moves` has been generated:
@@ -137,6 +167,9 @@ impl<'a, S: State, E: Evaluation> Expander<'a, S, E> {
             let mut on_the_way = None;
             for &step in self.problem.steps(&parent.node).iter().rev() {
                 let child = self.child(&parent, step);
+                if child.history == FORBIDDEN {
+                    continue;
+                }
                 let is_within = Self::f(&child) <= self.bound;
                 if !is_within {
                     self.next_bound = self.next_bound.min(Self::f(&child));
@@ -201,11 +234,15 @@ impl<'a, S: State, E: Evaluation> Expander<'a, S, E> {
         for parent in &forest[kept..] {
             after += parent.after;
             for &step in self.problem.steps(&parent.node).iter().rev() {
+                let history = self.history_after(parent, step);
+                if history == FORBIDDEN {
+                    continue;
+                }
                 let (slide, direction) = (parent.node.slide(step), step.direction);
                 let state = parent.node.state.after(slide);
                 self.children.push(Child { state, slide, estimate: parent.estimate });
-                let path = parent.path_with(direction, self.origin);
-                self.arrivals.push(Arrival { direction, depth: parent.depth + 1, path, after });
+                let (depth, path) = (parent.depth + 1, parent.path_with(direction, self.origin));
+                self.arrivals.push(Arrival { direction, depth, history, path, after });
                 after = Counts { expanded: 0, generated: 1 };
             }
             after.expanded += 1;
@@ -216,11 +253,12 @@ impl<'a, S: State, E: Evaluation> Expander<'a, S, E> {
         forest.resize(forest.len().max(kept + self.children.len()), forest[kept]);
         let (mut later, mut next_bound) = (Counts::default(), self.next_bound);
         for (child, arrival) in self.children.iter().zip(&self.arrivals) {
-            let Arrival { direction, depth, path, after } = *arrival;
+            let Arrival { direction, depth, history, path, after } = *arrival;
             let node =
                 Node { state: child.state, blank: child.slide.from, last_move: Some(direction) };
             later += after;
-            forest[kept] = Subtree { node, estimate: child.estimate, depth, path, after: later };
+            forest[kept] =
+                Subtree { node, estimate: child.estimate, depth, history, path, after: later };
             let f = E::f(&child.estimate, depth);
             let within = f <= self.bound;
             kept += usize::from(within);

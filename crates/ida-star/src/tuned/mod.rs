@@ -31,8 +31,9 @@ use self::counting::Counting;
 use self::evaluation::Evaluation;
 pub use self::evaluation::{UnitCosts, WeightedManhattan};
 use self::forest::{Expander, Forest, REMEMBERED, SubtreeOf};
-pub use self::tuning::{BYTES_PER_THREAD, Tuning};
+pub use self::tuning::Tuning;
 use crate::iteration::{Ending, Iteration, Tree};
+use crate::pruning::Automaton;
 
 pub struct Tuned<'a, S, E: Evaluation> {
     expander: Expander<'a, S, E>,
@@ -105,6 +106,12 @@ impl<'a, S: State, E: Evaluation> Tuned<'a, S, E> {
     /// The same with a GPU for large iterations, which is set up for this heuristic of unit costs.
     pub fn with_gpu(mut self, gpu: Option<&'a npuz_gpu::Counter>) -> Self {
         self.counting.gpu = gpu;
+        self
+    }
+
+    /// The same without the moves that `automaton` forbids.
+    pub fn pruned_by(mut self, automaton: Option<&'a Automaton>) -> Self {
+        self.expander.automaton = automaton;
         self
     }
 

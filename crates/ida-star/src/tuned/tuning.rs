@@ -1,9 +1,8 @@
 //! How the tuned version divides its work. None of it changes a count or a move.
 
-use crate::kernel::Kernel;
+use npuz_store::Threads;
 
-/// More than a thread's stacks and its share of the subtrees come to.
-pub const BYTES_PER_THREAD: usize = 8 << 20;
+use crate::kernel::Kernel;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
@@ -55,7 +54,7 @@ impl Tuning {
     pub fn subtrees_for(&self, chunks: usize, bytes: usize) -> usize {
         /// Subtrees differ widely in size, and it takes this many to make chunks about even.
         const SUBTREES_PER_CHUNK: usize = 32;
-        let room = self.threads * BYTES_PER_THREAD / 16;
+        let room = self.threads * Threads::BYTES_EACH / 16;
         (chunks * SUBTREES_PER_CHUNK).min(room / bytes)
     }
 

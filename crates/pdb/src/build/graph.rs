@@ -49,6 +49,10 @@ impl Side {
         self.regions.len()
     }
 
+    pub fn region(&self, node: usize) -> CellSet {
+        self.regions[node]
+    }
+
     #[inline]
     pub fn edges_into(&self, node: usize) -> &[Edge] {
         &self.edges[self.spans[node].clone()]
@@ -81,12 +85,7 @@ impl OccupancyGraph {
         let side = changed.map(|cell| shape.distance(Cell(0), cell) as usize).sum::<usize>() % 2;
         let regions = &mut self.sides[side].regions;
         let first = regions.len();
-        let mut unclaimed = CellSet(((1 << shape.area()) - 1) & !occupied.0);
-        while let Some(cell) = unclaimed.iter().next() {
-            let region = adjacency.region(cell, occupied);
-            regions.push(region);
-            unclaimed.0 &= !region.0;
-        }
+        regions.extend(adjacency.regions(occupied));
         self.occupancies.push(Occupancy { side, nodes: first..regions.len() });
     }
 

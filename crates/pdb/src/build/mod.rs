@@ -19,23 +19,36 @@ mod tests;
 mod weighted;
 
 use npuz_core::Stop;
+use npuz_core::structure::Pockets;
 use npuz_store::Buffer;
 use rayon::prelude::*;
 
 use self::graph::{Occupancy, OccupancyGraph, Side};
 use self::orders::{Orders, Word, WordDistances};
-use crate::cell_set::CHOOSE;
+use crate::cell_set::{CHOOSE, CellSet};
 use crate::pattern::Pattern;
 use crate::table::{Table, zeroed};
 
 /// The table of `pattern`. `progress` hears how many of its placements have their distance.
 pub fn build(pattern: Pattern, progress: impl Fn(u64)) -> Result<Table, Stop> {
-    let distances = match pattern.weights {
-        None => search(pattern, progress)?,
-        Some(weights) => weighted::search(pattern, weights, progress)?,
+    let parts = match pattern.weights {
+        Some(weights) => vec![weighted::search(pattern, weights, progress)?],
+        None if pattern.knows_regions => {
+            let half = |is_second: bool| {
+                let done = u64::from(is_second) * pattern.placements() as u64;
+                let counts =
+                    |region: CellSet| (region.len() <= Pockets::LARGEST as usize) == is_second;
+                search(pattern, &counts, |found| progress((done + found) / 2))
+            };
+            vec![half(false)?, half(true)?]
+        }
+        None => vec![search(pattern, &|_| true, progress)?],
     };
     let mut table = Table::zeroed(pattern.entries())?;
-    arrange::arrange(pattern, &distances, table.entries_mut());
+    let entries = table.entries_mut().chunks_mut(pattern.entries() / parts.len());
+    for (distances, entries) in parts.into_iter().zip(entries) {
+        arrange::arrange(pattern, &distances, entries);
+    }
     Ok(table)
 }
 
@@ -43,8 +56,8 @@ pub fn build(pattern: Pattern, progress: impl Fn(u64)) -> Result<Table, Stop> {
 pub fn working_bytes(pattern: Pattern) -> u128 {
     let (cells, tiles) = (pattern.shape.area(), pattern.homes.len());
     let words = Orders::words(tiles) as u128;
-    let per_occupancy =
-        words * size_of::<WordDistances>() as u128 + OccupancyGraph::bytes_per_set(tiles);
+    let distances = (words * size_of::<WordDistances>() as u128) << u8::from(pattern.knows_regions);
+    let per_occupancy = distances + OccupancyGraph::bytes_per_set(tiles);
     // A tile jumps at most the rest of a row, less the cells that are empty.
     let rotations = 2 * tiles * pattern.shape.cols().min(cells - tiles);
     let searching = match pattern.weights {
@@ -62,8 +75,16 @@ struct Reached {
     grew: Vec<bool>,
 }
 
-/// The distance of each order, by the rank of the occupied cells.
-fn search(pattern: Pattern, progress: impl Fn(u64)) -> Result<Buffer<WordDistances>, Stop> {
+/// Whether the blank's being in a region counts for an entry.
+type Counts<'a> = &'a (dyn Fn(CellSet) -> bool + Sync);
+
+/// The distance of each order, by the rank of the occupied cells. It is the least over the blank's
+/// regions that count.
+fn search(
+    pattern: Pattern,
+    counts: Counts,
+    progress: impl Fn(u64),
+) -> Result<Buffer<WordDistances>, Stop> {
     let graph = OccupancyGraph::new(pattern);
     let orders = Orders::new(pattern.homes.len(), &graph.rotations());
     let words = Orders::words(pattern.homes.len());
@@ -83,6 +104,7 @@ fn search(pattern: Pattern, progress: impl Fn(u64)) -> Result<Buffer<WordDistanc
             side: &graph.sides[distance % 2],
             source: &source,
             orders: &orders,
+            counts,
             words,
             distance: u8::try_from(distance).unwrap_or(u8::MAX),
         };
@@ -127,6 +149,7 @@ struct Turn<'a> {
     side: &'a Side,
     source: &'a Reached,
     orders: &'a Orders,
+    counts: Counts<'a>,
     words: usize,
     distance: u8,
 }
@@ -142,8 +165,10 @@ impl Turn<'_> {
         if nodes.clone().all(|node| live_edges(node).next().is_none()) {
             return 0;
         }
-        union_of(job.bitsets, known);
-        for ((node, bitset), grew) in nodes.zip(job.bitsets.chunks_mut(self.words)).zip(job.grew) {
+        self.union_of(nodes.start, job.bitsets, known);
+        for ((node, bitset), grew) in
+            nodes.clone().zip(job.bitsets.chunks_mut(self.words)).zip(job.grew)
+        {
             gained.copy_from_slice(bitset);
             for edge in live_edges(node) {
                 let source = &self.source.bitsets[edge.source as usize * self.words..];
@@ -152,14 +177,18 @@ impl Turn<'_> {
             *grew = gained != bitset;
         }
         // An entry is the least over the blank's regions, so only the first to arrive sets it.
-        union_of(job.bitsets, gained);
+        self.union_of(nodes.start, job.bitsets, gained);
         gained.iter_mut().zip(known).for_each(|(gained, known)| *gained &= !*known);
         orders::record(gained, self.distance, job.distances)
     }
-}
 
-fn union_of(bitsets: &[Word], union: &mut [Word]) {
-    let (first, others) = bitsets.split_at(union.len());
-    union.copy_from_slice(first);
-    others.chunks_exact(union.len()).for_each(|bitset| orders::add(bitset, union));
+    /// Unites the `bitsets` of the nodes from `first` on, as far as their regions count.
+    fn union_of(&self, first: usize, bitsets: &[Word], union: &mut [Word]) {
+        union.fill(0);
+        for (bitset, node) in bitsets.chunks_exact(self.words).zip(first..) {
+            if (self.counts)(self.side.region(node)) {
+                orders::add(bitset, union);
+            }
+        }
+    }
 }

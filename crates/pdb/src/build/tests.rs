@@ -9,18 +9,20 @@ use crate::numbering::{Numbering, Placement};
 use crate::pattern::Pattern;
 
 /// The definition: a 0-1 breadth-first search over the cells of the tiles and the blank, in which
-/// only the pattern's tiles cost a move, and then the least over the blank.
-fn plain_distances(shape: Shape, homes: &[u8], blank: u8) -> HashMap<Placement, u8> {
+/// only the pattern's tiles cost a move, and then the least over the blank. The second of each key is
+/// whether the blank is shut in.
+fn plain_distances(shape: Shape, homes: &[u8], blank: u8) -> HashMap<(Placement, bool), u8> {
     let mut start = [u8::MAX; _];
     start[..homes.len()].copy_from_slice(homes);
     let mut queue = VecDeque::from([(start, Cell(blank), 0)]);
-    let mut closed: HashMap<Placement, (u8, CellSet)> = HashMap::new();
+    let (mut closed, mut distances) = (HashMap::<Placement, CellSet>::new(), HashMap::new());
     while let Some((cells, blank, distance)) = queue.pop_front() {
-        let (_, blanks) = closed.entry(cells).or_insert((distance, CellSet::default()));
+        let blanks = closed.entry(cells).or_default();
         if blanks.contains(blank) {
             continue;
         }
         *blanks = blanks.toggled(blank);
+        distances.entry((cells, reach(shape, &cells, blank) <= 4)).or_insert(distance);
         for to in Move::ALL.into_iter().filter_map(|step| shape.neighbour(blank, step)) {
             if cells.contains(&to.0) {
                 let moved = cells.map(|cell| if cell == to.0 { blank.0 } else { cell });
@@ -30,17 +32,38 @@ fn plain_distances(shape: Shape, homes: &[u8], blank: u8) -> HashMap<Placement, 
             }
         }
     }
-    closed.into_iter().map(|(cells, (distance, _))| (cells, distance)).collect()
+    distances
+}
+
+/// How many cells the blank can reach without moving a tile out of `cells`, or 5 if they are more.
+fn reach(shape: Shape, cells: &[u8], blank: Cell) -> usize {
+    let (mut reached, mut done) = (vec![blank], 0);
+    while let Some(&from) = reached.get(done).filter(|_| reached.len() < 5) {
+        for to in Move::ALL.into_iter().filter_map(|step| shape.neighbour(from, step)) {
+            reached.extend((!cells.contains(&to.0) && !reached.contains(&to)).then_some(to));
+        }
+        done += 1;
+    }
+    reached.len().min(5)
 }
 
 fn assert_built_as_defined(shape: &str, homes: &[u8], blank: u8) {
     let shape = shape.parse().unwrap();
     let pattern = Pattern::new(shape, homes.iter().copied().map(Cell).collect(), Cell(blank));
-    let mut expected = vec![0; pattern.entries()];
-    for (cells, distance) in plain_distances(shape, homes, blank) {
-        expected[pattern.numbering().number(&cells)] = distance;
+    let (mut least, mut by_region) = (HashMap::new(), vec![0; 2 * pattern.entries()]);
+    for ((cells, is_shut_in), distance) in plain_distances(shape, homes, blank) {
+        let index = pattern.numbering().number(&cells);
+        least.entry(index).and_modify(|it| *it = distance.min(*it)).or_insert(distance);
+        by_region[index + usize::from(is_shut_in) * pattern.entries()] = distance;
     }
-    assert!(build(pattern, |_| {}).unwrap().entries() == expected, "{pattern}");
+    let least =
+        Vec::from_iter((0..pattern.entries()).map(|it| least.get(&it).copied().unwrap_or(0)));
+    for (pattern, expected) in
+        [(pattern, least), (Pattern { knows_regions: true, ..pattern }, by_region)]
+    {
+        assert!(build(pattern, |_| {}).unwrap().entries() == expected, "{pattern}");
+        assert_eq!(Pattern::from_name(&pattern.to_string()), Some(pattern));
+    }
 }
 
 #[test]

@@ -1,20 +1,20 @@
 //! Partitions as users write them, and those that are refused.
 
 use npuz_core::{NamedGoal, Stop};
-use npuz_pdb::{Cache, Partition, PatternDatabase, Reflect};
+use npuz_pdb::{Cache, Catalogue, PatternDatabase, Reflect};
 
 #[test]
 fn groups_are_read_loosely_and_written_in_one_way() {
-    let partition: Partition = " 4, 2 1,3 / 8,5-5 / 6-7,".parse().unwrap();
+    let partition: Catalogue = " 4, 2 1,3 / 8,5-5 / 6-7,".parse().unwrap();
     assert_eq!(partition.to_string(), "1-4/5,8/6-7");
-    assert_eq!("PDB-7-8".parse::<Partition>().unwrap().to_string(), "pdb-7-8");
+    assert_eq!("PDB-7-8".parse::<Catalogue>().unwrap().to_string(), "pdb-7-8");
 }
 
 #[test]
 fn each_named_partition_fills_its_square() {
-    let shapes = Partition::NAMES.iter().map(|name| name.parse::<Partition>().unwrap().square());
+    let shapes = Catalogue::NAMES.iter().map(|name| name.parse::<Catalogue>().unwrap().square());
     let shapes: Vec<String> = shapes.map(|shape| shape.unwrap().to_string()).collect();
-    assert_eq!(shapes, ["4x4", "4x4", "4x4", "5x5"]);
+    assert_eq!(shapes, ["4x4", "4x4", "4x4", "5x5", "5x5"]);
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn a_malformed_partition_is_refused_with_its_cause() {
         ("pdb-8-7", "did you mean `pdb-7-8`?"),
     ];
     for (text, cause) in cases {
-        let error = text.parse::<Partition>().unwrap_err().to_string();
+        let error = text.parse::<Catalogue>().unwrap_err().to_string();
         assert!(error.contains(cause), "{text:?} gave: {error}");
     }
 }
@@ -57,4 +57,13 @@ fn what_cannot_be_built_is_refused_before_any_work() {
         });
         assert!(matches!(&built, Err(Stop::Unsupported(why)) if why.contains(cause)), "{built:?}");
     }
+}
+
+#[test]
+fn several_partitions_are_written_with_plus_and_must_all_be_whole() {
+    let parsed = |text: &str| text.parse::<Catalogue>().map_err(|error| error.to_string());
+    assert_eq!(parsed("2,1/3 + 3,2/1").unwrap().to_string(), "1-2/3+2-3/1");
+    assert!(parsed("1,2/3+1/2").unwrap_err().contains("hold 3 tiles, and 1/2 hold 2"));
+    assert!(parsed("1,2/3+").unwrap_err().contains("a group is empty"));
+    assert!(parsed(&["1-3"; 17].join("+")).unwrap_err().contains("past the limit of 16"));
 }

@@ -6,7 +6,7 @@ use npuz_core::{
     Board, Cell, Child, Cost, Heuristic, Move, NamedGoal, Node, Packed25, Shape, State, Step, Stop,
     Tile,
 };
-use npuz_pdb::{Cache, PatternDatabase, Reflect};
+use npuz_pdb::{Cache, Catalogue, PatternDatabase, Reflect};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
@@ -128,6 +128,32 @@ fn values_follow_the_definition_wherever_the_goal_has_its_blank() {
             let insisting = database(&text, &goal, Reflect::On);
             assert_eq!(insisting.is_ok(), reflected(Tile(1), &goal).is_some(), "{goal}");
         }
+    }
+}
+
+#[test]
+fn several_partitions_give_their_largest_sum_and_regions_raise_it_but_not_past_the_distance() {
+    let partitions = ["1-3/4-6/7,8", "1,4,7/2,5/3,6,8", "1-3/4,7/5,6,8"];
+    for blank in [1, 8] {
+        let goal = goal_with_blank("3x3".parse().unwrap(), Cell(blank));
+        let each = partitions.map(|groups| database(groups, &goal, Reflect::IfPossible).unwrap());
+        let catalogue: Catalogue = partitions.join("+").parse().unwrap();
+        let [all, knowing] = [false, true].map(|regions| {
+            let catalogue = catalogue.clone().knowing_regions(regions);
+            PatternDatabase::new(&goal, &catalogue, Reflect::IfPossible, &Cache::none(), &|_| {})
+                .unwrap()
+        });
+        let mut raised = 0;
+        for (board, distance) in npuz_testing::distances(&goal) {
+            let largest = each.iter().map(|it| value(it, &board)).max().unwrap();
+            assert_eq!(value(&all, &board), largest, "{board} towards {goal}");
+            assert!(
+                (largest..=distance).contains(&value(&knowing, &board)),
+                "{board} towards {goal}"
+            );
+            raised += u32::from(value(&knowing, &board) > largest);
+        }
+        assert!(raised > 1000);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod built_ins;
 mod guarantees;
+mod maximum;
 mod means;
 mod newcomers;
 mod published;

@@ -38,7 +38,7 @@ fn a_bad_spec_is_told_its_remedy() {
         ("astar:tie=fiffo", "did you mean `fifo`?"),
         ("astar:fifo", "write tie=fifo"),
         ("astar:weight", "write weight=W"),
-        ("astar:threads=2", "that is for ida-star"),
+        ("astar:prune=6", "that is for ida-star"),
         ("astar:weight=2:weight=3", "given twice"),
         ("astar:weight=heavy", "must be a number"),
         ("astar:zero:manhattan", "drop `manhattan`"),

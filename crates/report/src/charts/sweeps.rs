@@ -30,7 +30,7 @@ pub(super) fn gallery<'a>(cohort: &'a Cohort<'a>, schema: &Schema) -> Gallery {
     let mut measures = vec![Measure::Expanded, Measure::Time];
     measures.extend(cohort.has_suboptimal().then_some(Measure::CostRatio));
     let names: Vec<&str> =
-        sweeps.iter().map(|&(field, _)| schema.name(Field::OfSolver(field))).collect();
+        sweeps.iter().map(|&(field, _)| schema.name(Field::Solver(field))).collect();
     let mut charts = Vec::new();
     for ((&x, slug), (_, solvers)) in names.iter().zip(slugs(names.iter().copied())).zip(&sweeps) {
         for &measure in &measures {

@@ -211,7 +211,7 @@ fn is_baseline(cell: &Cell, exhibit: &Exhibit) -> bool {
     let options = cell.solver.parts.options.iter().map(|&(key, _)| Option(key));
     let fields = [Spec, Name, Algorithm, Heuristic].into_iter().chain(options);
     let has = |word: &String| {
-        fields.clone().any(|it| is_same_value(Field::OfSolver(it), it.text(cell.solver), word))
+        fields.clone().any(|it| is_same_value(Field::Solver(it), it.text(cell.solver), word))
     };
     !exhibit.baseline.0.is_empty() && exhibit.baseline.0.iter().all(has)
 }

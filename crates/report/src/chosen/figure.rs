@@ -35,11 +35,11 @@ pub(crate) fn figure<'a>(
         .into_iter()
         .flatten()
         .chain(request.filter.iter().map(|it| &it.0));
-    let has_unsolvable = named.any(|&field| field == Field::OfInstance(InstanceField::Boards));
+    let has_unsolvable = named.any(|&field| field == Field::Instance(InstanceField::Boards));
     let is_placed = |run: Run| match request.across[..] {
         [
-            field @ (Field::OfSolver(SolverField::Option(_))
-            | Field::OfInstance(InstanceField::Distance)),
+            field @ (Field::Solver(SolverField::Option(_))
+            | Field::Instance(InstanceField::Distance)),
         ] => {
             let text = run.text(scope.study, field);
             !text.is_empty()
@@ -96,13 +96,13 @@ impl Roles {
     fn assign<'a>(pivot: &mut Pivot<'a>, request: &Request<'a>) -> (Self, Vec<usize>) {
         let [mut panels, mut series, mut along] =
             [&request.panels, &request.down, &request.across].map(|fields| pivot.add(fields));
-        let is_by_domain = request.across.contains(&Field::OfInstance(InstanceField::Domain));
+        let is_by_domain = request.across.contains(&Field::Instance(InstanceField::Domain));
         if is_by_domain { &mut along } else { &mut panels }.extend(pivot.keep_spaces_apart());
         // Along an option or the heuristics, a curve keeps to one algorithm and to the other options.
         let is_setting = |&key: &usize| {
             matches!(
                 pivot.keys[key].field,
-                Field::OfSolver(SolverField::Option(_) | SolverField::Heuristic)
+                Field::Solver(SolverField::Option(_) | SolverField::Heuristic)
             )
         };
         let settings: Vec<usize> = along.iter().copied().filter(is_setting).collect();
@@ -124,7 +124,7 @@ impl Roles {
 fn swept(pivot: &Pivot, keys: &[usize]) -> Vec<usize> {
     let is_swept = |&key: &usize| {
         pivot.keys[key].is_numeric
-            && matches!(pivot.keys[key].field, Field::OfSolver(SolverField::Option(_)))
+            && matches!(pivot.keys[key].field, Field::Solver(SolverField::Option(_)))
     };
     let mut candidates: Vec<usize> = keys.iter().copied().filter(is_swept).collect();
     candidates.sort_by_key(|&key| Reverse(pivot.keys[key].levels.len()));
@@ -231,7 +231,7 @@ impl Layout<'_> {
         let keys = &self.roles.series;
         let place_of = |wanted: &[SolverField]| {
             keys.iter().position(|&key| {
-                wanted.iter().any(|&it| self.pivot.keys[key].field == Field::OfSolver(it))
+                wanted.iter().any(|&it| self.pivot.keys[key].field == Field::Solver(it))
             })
         };
         let (algorithm, whole) = (
@@ -298,7 +298,7 @@ impl Layout<'_> {
             Label::joined([self.scope.about.as_str().into(), self.pivot.label(panels, levels)]);
         // Panels of one space share their scales.
         let is_one_space =
-            panels.iter().all(|&key| !matches!(self.pivot.keys[key].field, Field::OfInstance(_)));
+            panels.iter().all(|&key| !matches!(self.pivot.keys[key].field, Field::Instance(_)));
         let scaled = if is_one_space { dots } else { &own };
         Panel {
             heading: if about.is_empty() { n } else { format!("{about} ({n})") },

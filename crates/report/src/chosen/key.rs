@@ -19,9 +19,9 @@ impl<'a> Run<'a> {
     pub fn text(self, study: &Study<'a>, field: Field) -> Cow<'a, str> {
         let Self { solver, instance, attempt } = self;
         match field {
-            Field::OfSolver(field) => field.text(solver).into(),
-            Field::OfInstance(field) => field.text(study, instance),
-            Field::OfRun(field) => {
+            Field::Solver(field) => field.text(solver).into(),
+            Field::Instance(field) => field.text(study, instance),
+            Field::Run(field) => {
                 field.text(Judged { row: attempt.row, judgement: attempt.judgement, instance })
             }
         }
@@ -31,7 +31,7 @@ impl<'a> Run<'a> {
 /// Whether `text` is the value that a user wrote as `wanted`. Ids such as 7 and 007 differ.
 pub(super) fn is_same_value(field: Field, text: &str, wanted: &str) -> bool {
     text == wanted
-        || field != Field::OfInstance(InstanceField::Id)
+        || field != Field::Instance(InstanceField::Id)
             && number(text).is_some_and(|it| Some(it) == number(wanted))
 }
 
@@ -66,7 +66,7 @@ impl<'a> Key<'a> {
                 firsts.len() as u32 - 1
             });
             let first = &mut firsts[level as usize].2;
-            if matches!(field, Field::OfInstance(_)) && run.instance < first.instance {
+            if matches!(field, Field::Instance(_)) && run.instance < first.instance {
                 *first = run;
             }
             level
@@ -78,7 +78,7 @@ impl<'a> Key<'a> {
         if is_numeric {
             let size = |text: &str| number(text).unwrap_or(f64::NEG_INFINITY);
             firsts.sort_by(|a, b| size(&a.1).total_cmp(&size(&b.1)));
-        } else if let Field::OfInstance(_) = field {
+        } else if let Field::Instance(_) = field {
             firsts.sort_by_key(|(.., run)| run.instance);
         }
         firsts
@@ -86,7 +86,7 @@ impl<'a> Key<'a> {
         let mut places = vec![0; firsts.len()];
         firsts.iter().zip(0..).for_each(|(&(level, ..), place)| places[level as usize] = place);
         let label = |(_, text, run): &(u32, String, Run)| match field {
-            Field::OfSolver(SolverField::Spec | SolverField::Name) => {
+            Field::Solver(SolverField::Spec | SolverField::Name) => {
                 study.own_label(text).or(Some(run.solver.own_name.clone()))
             }
             _ => study.own_label(&format!("{name}={text}")).or_else(|| study.own_label(text)),
@@ -105,7 +105,7 @@ impl<'a> Key<'a> {
     }
 
     pub fn is_of_solver(&self) -> bool {
-        matches!(self.field, Field::OfSolver(_))
+        matches!(self.field, Field::Solver(_))
     }
 
     pub fn level(&self, place: u32) -> &str {
@@ -124,8 +124,8 @@ impl<'a> Key<'a> {
     /// A value where nothing else does: `weight = 2`, but `astar`.
     pub fn full_label(&self, study: &Study, place: u32) -> Label {
         let is_plain =
-            !self.is_numeric && !matches!(self.field, Field::OfSolver(SolverField::Option(_)));
-        let is_shape = self.field == Field::OfInstance(InstanceField::Shape);
+            !self.is_numeric && !matches!(self.field, Field::Solver(SolverField::Option(_)));
+        let is_shape = self.field == Field::Instance(InstanceField::Shape);
         match self.level(place) {
             text if is_plain
                 || is_shape

@@ -87,12 +87,12 @@ impl<'a> Pivot<'a> {
 
     /// Adds the domain and the shape, where a cell or a comparison would otherwise mix them.
     pub fn keep_spaces_apart(&mut self) -> Vec<usize> {
-        let mut fields = vec![Field::OfInstance(InstanceField::Domain)];
+        let mut fields = vec![Field::Instance(InstanceField::Domain)];
         fields.extend(
-            (!self.request.exhibit.pool_shapes).then_some(Field::OfInstance(InstanceField::Shape)),
+            (!self.request.exhibit.pool_shapes).then_some(Field::Instance(InstanceField::Shape)),
         );
         let tells =
-            |key: &Key| matches!(key.field, Field::OfInstance(it) if it != InstanceField::Distance);
+            |key: &Key| matches!(key.field, Field::Instance(it) if it != InstanceField::Distance);
         self.separate(fields, self.those(tells))
     }
 
@@ -102,12 +102,12 @@ impl<'a> Pivot<'a> {
         let parts = self
             .schema
             .fields()
-            .filter(|it| matches!(it, Field::OfSolver(Algorithm | Heuristic | Option(_))));
+            .filter(|it| matches!(it, Field::Solver(Algorithm | Heuristic | Option(_))));
         let is_new = |field: &Field| self.keys.iter().all(|key| key.field != *field);
         let within = (0..self.keys.len()).filter(|key| !ignored.contains(key)).collect();
         let mut added = self.separate(parts.filter(is_new).collect(), within);
         // Two specs may differ in nothing but the order of their options.
-        added.extend(self.separate(vec![Field::OfSolver(Spec)], (0..self.keys.len()).collect()));
+        added.extend(self.separate(vec![Field::Solver(Spec)], (0..self.keys.len()).collect()));
         added
     }
 

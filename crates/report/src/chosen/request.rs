@@ -106,8 +106,7 @@ impl<'a> Request<'a> {
                 schema.name(fields[place])
             ));
         }
-        let is_rival =
-            |field: &&Field| matches!(field, Field::OfSolver(_)) && fields.contains(field);
+        let is_rival = |field: &&Field| matches!(field, Field::Solver(_)) && fields.contains(field);
         if let Some(&field) = self.compare.iter().find(|field| !is_rival(field)) {
             let name = schema.name(field);
             return Err(format!(
@@ -118,7 +117,7 @@ impl<'a> Request<'a> {
             return Err("`penalty` is a number from 1 to 1000000, such as 2 or 10".to_owned());
         }
         let of_solvers: Vec<Field> =
-            schema.fields().filter(|it| matches!(it, Field::OfSolver(_))).collect();
+            schema.fields().filter(|it| matches!(it, Field::Solver(_))).collect();
         check_values(study, &of_solvers, &self.exhibit.baseline, "baseline")
             .map_err(|it| it.to_string())
     }
@@ -162,16 +161,17 @@ fn check_values(
     let mut known = Vec::new();
     for &field in fields.iter().filter(|_| !wanted.0.is_empty()) {
         match field {
-            Field::OfRun(_)
-            | Field::OfInstance(InstanceField::Distance | InstanceField::Boards) => return Ok(()),
-            // The table may name a solver that is hidden just now.
-            Field::OfSolver(_) if study.solvers.len() < study.run.manifest.solvers.len() => {
+            Field::Run(_) | Field::Instance(InstanceField::Distance | InstanceField::Boards) => {
                 return Ok(());
             }
-            Field::OfSolver(field) => {
+            // The table may name a solver that is hidden just now.
+            Field::Solver(_) if study.solvers.len() < study.run.manifest.solvers.len() => {
+                return Ok(());
+            }
+            Field::Solver(field) => {
                 known.extend(study.solvers.iter().map(|it| field.text(it).into()))
             }
-            Field::OfInstance(field) => {
+            Field::Instance(field) => {
                 known.extend((0..study.run.instances.len()).map(|i| field.text(study, i)))
             }
         }

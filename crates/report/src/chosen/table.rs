@@ -26,14 +26,14 @@ pub(crate) fn table<'a>(
 ) -> Result<Table, String> {
     let request = Request::new(scope.study, schema, Kind::Table, exhibit)?;
     let mut pivot = Pivot::new(scope, schema, &request, |_| true)?;
-    let is_bare = request.down.is_empty()
-        && request.across.iter().all(|it| !matches!(it, Field::OfSolver(_)));
+    let is_bare =
+        request.down.is_empty() && request.across.iter().all(|it| !matches!(it, Field::Solver(_)));
     let mut rows =
-        pivot.add(if is_bare { &[Field::OfSolver(SolverField::Spec)] } else { &request.down });
+        pivot.add(if is_bare { &[Field::Solver(SolverField::Spec)] } else { &request.down });
     let mut columns = pivot.add(&request.across);
     let spaces = pivot.keep_spaces_apart();
     // A shape goes where its domain is.
-    match request.across.contains(&Field::OfInstance(InstanceField::Domain)) {
+    match request.across.contains(&Field::Instance(InstanceField::Domain)) {
         true => columns.extend(spaces),
         false => drop(rows.splice(..0, spaces)),
     }

@@ -129,7 +129,8 @@ impl<'a> Map<'a> {
         let _ =
             write!(text, "S start, G goal; X {} to {right}, Y {} to {bottom}", corner.0, corner.1);
         if down > 1.0 {
-            let _ = write!(text, "\nA character is {across} by {down} cells, and # if most are walls");
+            let _ =
+                write!(text, "\nA character is {across} by {down} cells, and # if most are walls");
         }
         text + "\n"
     }

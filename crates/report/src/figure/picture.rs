@@ -7,7 +7,7 @@ use super::Map;
 use crate::draw::{Align, Canvas, GREY, LINE_HEIGHT, Point, text_width};
 
 /// The most pieces in one figure, which keeps its file under a megabyte.
-const MOST_PIECES: usize = 4000;
+const MOST_PIECES: usize = 3000;
 /// The longest side, in points, of a picture whose labels only repeat what the pieces' sizes say.
 const MOST_SIDE: f64 = 115.0;
 /// The longest side of a picture without labels.
@@ -71,7 +71,12 @@ impl<'a> Painter<'a> {
             let [corner, opposite] = corners(wall, at, self.scale);
             canvas.rectangle(corner, opposite, WALL);
         }
-        for piece in self.problem.pieces(state) {
+        // In reading order, for whoever selects the text or hears it.
+        let mut pieces = self.problem.pieces(state);
+        pieces.sort_by(|a, b| {
+            a.corner.1.total_cmp(&b.corner.1).then(a.corner.0.total_cmp(&b.corner.0))
+        });
+        for piece in pieces {
             let is_marked = marked(&piece);
             let piece = if self.has_labels { piece } else { piece.labelled("") };
             draw_piece(canvas, &piece, at, self.scale, is_marked);

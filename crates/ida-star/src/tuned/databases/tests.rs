@@ -1,8 +1,7 @@
 //! The kernel alone. A search would hide one that gives up on every chunk, by walking them all.
 
-use npuz_core::structure::Structure;
-use npuz_core::{Board, Heuristic, Packed25, Pulse, State};
-use npuz_pdb::{Cache, PatternDatabase, Reflect};
+use npuz_core::{Board, Counts, Heuristic, Packed25, Pulse, State};
+use npuz_pdb::{Cache, Catalogue, PatternDatabase, Reflect};
 use npuz_testing::{for_all, puzzles};
 
 use super::*;
@@ -29,24 +28,36 @@ fn recurse(
 }
 
 #[test]
-fn a_chunk_is_settled_unless_it_has_the_goal_and_its_shortfall_is_that_of_both_views() {
-    for (shapes, groups) in
-        [("3x3", "1-3/4-6/7,8"), ("3x4 6x2", "1-4/5-8/9-11"), ("4x4", "1-4/5-8/9-12/13-15")]
-    {
-        for_all(8, puzzles(shapes, 200), |puzzle| {
-            let (start, goal, groups) = (puzzle.start(), puzzle.goal(), groups.parse().unwrap());
-            let database =
-                PatternDatabase::new(goal, &groups, Reflect::IfPossible, &Cache::none(), &|_| {})
-                    .unwrap();
-            let Some(Structure::Databases(views)) = database.structure() else { unreachable!() };
-            let databases = Databases::new(goal, &views).unwrap();
+fn a_chunk_is_settled_unless_it_has_the_goal_and_its_shortfall_is_that_of_all_sums() {
+    let three = "1-4/5-8/9-12/13-15+1,5,9/2,6,10,14/3,7,11,15/4,8,12,13+1,2,5,6/3,4,7,8/9,10,13,14/11,12,15";
+    for (shapes, groups, regions) in [
+        ("3x3", "1-3/4-6/7,8", false),
+        ("3x3", "1-3/4-6/7,8+1,4,7/2,5/3,6,8", true),
+        ("3x4 6x2", "1-4/5-8/9-11", true),
+        ("4x4", "1-4/5-8/9-12/13-15", false),
+        ("4x4", three, false),
+    ] {
+        for_all(6, puzzles(shapes, 200), |puzzle| {
+            let (start, goal) = (puzzle.start(), puzzle.goal());
+            let catalogue = groups.parse::<Catalogue>().unwrap().knowing_regions(regions);
+            let database = PatternDatabase::new(
+                goal,
+                &catalogue,
+                Reflect::IfPossible,
+                &Cache::none(),
+                &|_| {},
+            )
+            .unwrap();
+            let sums = database.structure().unwrap().into_sums().unwrap();
+            let databases = Databases::new(goal, sums, None).unwrap();
             let h = |board: &Board| database.start(&Packed25::pack(board)).value as i32;
             let last =
                 Move::ALL.into_iter().find(|step| start.after(step.opposite()).is_some()).unwrap();
             for room in (0..=8).map(|slack| h(start) + slack) {
-                let mut counter = DatabaseCounter::new(&databases);
+                let mut counter = databases.counter();
                 let count: Counter = Box::new(|_, meter| {
-                    counter.push(|cell| start.tile(cell), start.blank(), last, room as u16);
+                    let root = Root { blank: start.blank(), last_move: last, history: 0 };
+                    counter.push(&|cell| start.tile(cell), root, room as u16);
                     counter.count(meter).map(|shortfall| shortfall.unwrap().into())
                 });
                 let tally = chunks::count(1, vec![count], u64::MAX, &Pulse::default())[0];

@@ -1,0 +1,85 @@
+//! Sliding tiles without the moves that complete a duplicate, as a graph for the textbook search.
+
+use npuz_core::graph::{self, Graph};
+use npuz_core::{Board, Estimate, Heuristic, Move, Problem, Properties, State};
+
+use super::{Automaton, FORBIDDEN, History};
+
+/// A state is a board with its history. The goal has none, so that every path to it ends in one state.
+pub struct Pruned<'a, S> {
+    pub problem: &'a Problem<'a, S>,
+    pub automaton: &'a Automaton,
+}
+
+impl<S: State> Pruned<'_, S> {
+    fn state(&self, board: S, history: History) -> (S, History) {
+        (board, if self.problem.is_goal(&board) { FORBIDDEN } else { history })
+    }
+}
+
+impl<S: State> Graph for Pruned<'_, S> {
+    type State = (S, History);
+    type Move = Move;
+
+    const UNIT_COSTS: bool = true;
+    const MOVE_SEPARATOR: &'static str = Problem::<S>::MOVE_SEPARATOR;
+
+    fn start(&self) -> Self::State {
+        let start = self.problem.start();
+        self.state(start.state, Automaton::start(start.blank))
+    }
+
+    fn goal(&self) -> Self::State {
+        (self.problem.goal().state, FORBIDDEN)
+    }
+
+    fn moves(&self, &(_, history): &Self::State) -> impl Iterator<Item = Move> {
+        let onward = self.automaton.onward(history);
+        Move::ALL.into_iter().filter(|&step| onward[step as usize] != FORBIDDEN)
+    }
+
+    fn after(&self, (board, history): &Self::State, step: Move) -> Self::State {
+        self.state(self.problem.after(board, step), self.automaton.onward(*history)[step as usize])
+    }
+
+    fn reverse(&self, step: Move) -> Move {
+        step.opposite()
+    }
+
+    fn write_state(&self, (board, _): &Self::State) -> String {
+        self.problem.write_state(board)
+    }
+
+    fn write_move(&self, step: Move) -> String {
+        self.problem.write_move(step)
+    }
+
+    fn as_board(&self, state: &Self::State, last: Option<Move>) -> Option<(Board, Option<Move>)> {
+        self.problem.as_board(&state.0, last)
+    }
+}
+
+/// A heuristic of tiles as one of that graph.
+pub struct PrunedHeuristic<'a, H>(pub &'a H);
+
+impl<S: State, H: Heuristic> graph::Heuristic<Pruned<'_, S>> for PrunedHeuristic<'_, H> {
+    type Estimate = Estimate<H::Memo>;
+
+    fn properties(&self) -> Properties {
+        H::PROPERTIES
+    }
+
+    fn estimate(&self, _: &Pruned<S>, (board, _): &(S, History)) -> Self::Estimate {
+        self.0.start(board)
+    }
+
+    fn estimate_child(
+        &self,
+        pruned: &Pruned<S>,
+        (parent, _): &(S, History),
+        estimate: &Self::Estimate,
+        step: Move,
+    ) -> Self::Estimate {
+        self.0.estimate_child(pruned.problem, parent, estimate, step)
+    }
+}
