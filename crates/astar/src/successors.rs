@@ -1,11 +1,13 @@
 //! Which children of a state are worth a place in the open list.
 
 use npuz_core::graph::{Cost, Graph};
-use npuz_core::{Meter, Stop};
+use npuz_core::{Counts, Meter, Stop};
 use npuz_store::Buffer;
 
 /// The most states that get an array, which every search has to clear.
 const MOST_STATES: usize = 1 << 20;
+/// The most children of one state that are looked up in it. Any others are all kept.
+const SIFTED: usize = 32;
 
 /// On a map most children were reached as cheaply before. Where one look into an array tells, they
 /// are kept out of the open list. Elsewhere a look costs more than dropping them as they leave it.
@@ -14,7 +16,6 @@ pub struct Successors<'a, G: Graph> {
     /// By index, if the graph [has them](Graph::index): the least g so far with its bits inverted,
     /// so that 0 stands for a state that was never reached.
     least_g: Buffer<Cost>,
-    moves: Vec<G::Move>,
 }
 
 impl<'a, G: Graph> Successors<'a, G> {
@@ -24,35 +25,53 @@ impl<'a, G: Graph> Successors<'a, G> {
         if count > 0 {
             least_g[graph.index(root)] = !0;
         }
-        Ok(Self { graph, least_g, moves: Vec::new() })
+        Ok(Self { graph, least_g })
     }
 
-    /// Counts all children of `state` as generated, and gives the moves to those that are worth it.
+    /// Hands `open` the moves to those children of `state` that are worth it, and counts them all.
     #[inline(always)]
     pub fn generate(
         &mut self,
-        state: &G::State,
-        last_move: Option<G::Move>,
-        g: Cost,
-        meter: &mut Meter,
-    ) -> &[G::Move] {
-        let (graph, least_g, mut kept) = (self.graph, &mut self.least_g[..], 0);
-        let has_array = graph.index_count().is_some() && !least_g.is_empty();
-        for step in graph.moves_after(state, last_move) {
-            meter.generate();
-            // Every move is written and only some are counted, which leaves no branch to mispredict.
-            match self.moves.get_mut(kept) {
-                Some(place) => *place = step,
-                None => self.moves.push(step),
-            }
-            let is_kept = !has_array || {
-                let least = &mut least_g[graph.index(&graph.after(state, step))];
-                let (old, new) = (*least, !(g + graph.cost(state, step)));
-                *least = old.max(new);
-                new > old
-            };
-            kept += usize::from(is_kept);
+        (state, last_move, g): (&G::State, Option<G::Move>, Cost),
+        mut open: impl FnMut(G::Move) -> Result<(), Stop>,
+    ) -> Result<Counts, Stop> {
+        let (graph, mut first) = (self.graph, [G::Move::default(); SIFTED]);
+        let (mut moves, mut kept, mut count) = (graph.moves_after(state, last_move).fuse(), 0, 0);
+        if graph.index_count().is_some() && !self.least_g.is_empty() {
+            (kept, count) = sift(graph, (state, g), &mut moves, &mut self.least_g, &mut first);
         }
-        &self.moves[..kept]
+        loop {
+            let step = if kept != 0 {
+                first[kept.trailing_zeros() as usize % SIFTED]
+            } else if let Some(step) = moves.next() {
+                count += 1;
+                step
+            } else {
+                return Ok(Counts { expanded: 0, generated: count });
+            };
+            kept &= kept.wrapping_sub(1);
+            open(step)?;
+        }
     }
+}
+
+/// Moves up to [`SIFTED`] of `moves` to `first`. Returns a bit for each that leads to a state more
+/// cheaply than any before, which leaves no branch to mispredict, and how many they are in all.
+#[inline(always)]
+fn sift<G: Graph>(
+    graph: &G,
+    (state, g): (&G::State, Cost),
+    moves: &mut impl Iterator<Item = G::Move>,
+    least_g: &mut [Cost],
+    first: &mut [G::Move; SIFTED],
+) -> (u32, u64) {
+    let (mut kept, mut count) = (0, 0);
+    for (place, step) in first.iter_mut().zip(moves) {
+        let least = &mut least_g[graph.index(&graph.after(state, step))];
+        let (old, new) = (*least, !(g + graph.cost(state, step)));
+        (*place, *least) = (step, old.max(new));
+        kept |= u32::from(new > old) << count;
+        count += 1;
+    }
+    (kept, count)
 }

@@ -62,6 +62,7 @@ fn best_first<G: Graph, H: Heuristic<G>, V: StoredG<Cost>>(
     let node = Node { state: root, last_move: None, g: 0, estimate };
     open.push(order.rank(graph, 0, estimate.value())?, node)?;
 
+    let mut highest = None;
     while let Some((rank, Node { state, last_move, g, estimate })) = open.pop() {
         if let Some(next) = open.peek() {
             closed.prefetch(&next.state);
@@ -74,7 +75,10 @@ fn best_first<G: Graph, H: Heuristic<G>, V: StoredG<Cost>>(
         if !closed.insert_or_replace(state, last_move.unwrap_or_default(), V::new(g), is_nearer)? {
             continue;
         }
-        meter.reach_layer_in(graph, order.layer(graph, rank));
+        if highest.is_none_or(|highest| rank.cost > highest) {
+            highest = Some(rank.cost);
+            meter.reach_layer_in(graph, order.layer(graph, rank));
+        }
         if state == target {
             return Ok(Some(closed.path(&root, &target)));
         }
@@ -86,13 +90,14 @@ fn best_first<G: Graph, H: Heuristic<G>, V: StoredG<Cost>>(
             let visit = Visit::new(state, last_move, g, is_informed.then(|| estimate.value()));
             visit.going(direction).with_lists(open.len(), closed.len())
         });
-        for &step in successors.generate(&state, last_move, g, meter) {
+        let open_child = |step| {
             let (child, g) = (graph.after(&state, step), g + graph.cost(&state, step));
             let estimate = heuristic.estimate_child(graph, &state, &estimate, step);
             let node = Node { state: child, last_move: Some(step), g, estimate };
             closed.prefetch(&child);
-            open.push(order.rank(graph, g, estimate.value())?, node)?;
-        }
+            open.push(order.rank(graph, g, estimate.value())?, node)
+        };
+        meter.add(successors.generate((&state, last_move, g), open_child)?)?;
     }
     Ok(None)
 }

@@ -193,7 +193,7 @@ impl<'a, G: Graph, L: OpenList<G>, const LABEL: usize> Frontier<'a, G, L, LABEL>
     pub fn meet(&self, other: &Self, best: &mut Option<Meeting<G::State>>) {
         for (index, &Child { node: Node { state, .. }, g, .. }) in self.children.iter().enumerate()
         {
-            other.reached.prefetch_ahead(&self.children, index, |child| child.node.state);
+            other.reached.prefetch_absent(&self.children, index, |child| child.node.state);
             let Some((_, label)) = other.reached.get(&state) else { continue };
             let cost = g + label.g();
             if best.is_none_or(|best| cost < best.cost) {

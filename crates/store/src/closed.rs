@@ -83,6 +83,14 @@ impl<'a, G: Graph, V: Copy + Default> Closed<'a, G, V> {
         }
     }
 
+    /// The same for a loop that will find few of them, and store none. It fetches less.
+    #[inline]
+    pub fn prefetch_absent<T>(&self, items: &[T], index: usize, state: impl Fn(&T) -> G::State) {
+        if !self.is_array() {
+            self.hashed.prefetch_absent(items, index, |item| Plain(state(item)));
+        }
+    }
+
     /// The move that is stored with `state`, and its value.
     #[inline(always)]
     pub fn get(&self, state: &G::State) -> Option<(G::Move, V)> {

@@ -8,8 +8,6 @@ use crate::prefetch::prefetch_address;
 
 const CACHE_LINE: usize = 64;
 const SLOTS: usize = 7;
-/// Look-ups whose lines are asked for together.
-const GROUP: usize = 16;
 /// Entries per line on average, at most, in tenths. Past this too many lines overflow.
 const MOST_TENTHS: usize = 52;
 /// Lines between two looks at the clock, while a table grows.
@@ -82,6 +80,9 @@ pub struct HashTable<K, V> {
 }
 
 impl<K: Key, V: Copy + Default> HashTable<K, V> {
+    /// Look-ups whose lines are asked for together. The processor takes only so many requests.
+    const GROUP: usize = if size_of::<Line<K, V>>() > CACHE_LINE { 8 } else { 16 };
+
     /// An empty table, held to the limits of `meter`.
     pub fn new(meter: &Meter) -> Self {
         Self::one_of(1, meter)
@@ -107,14 +108,15 @@ impl<K: Key, V: Copy + Default> HashTable<K, V> {
     /// Starts to fetch the line where a look-up of `key` begins.
     #[inline]
     pub fn prefetch(&self, key: K) {
-        self.prefetch_line(self.home(key.hash_code()));
+        self.prefetch_line::<true>(self.home(key.hash_code()));
     }
 
+    /// A look-up that finds nothing reads only the marks, and so not the `WHOLE` of a long line.
     #[inline]
-    fn prefetch_line(&self, index: usize) {
+    fn prefetch_line<const WHOLE: bool>(&self, index: usize) {
         let line = self.lines.as_ptr().wrapping_add(index).cast::<u8>();
         prefetch_address(line);
-        if size_of::<Line<K, V>>() > CACHE_LINE {
+        if WHOLE && size_of::<Line<K, V>>() > CACHE_LINE {
             prefetch_address(line.wrapping_add(CACHE_LINE));
         }
     }
@@ -122,24 +124,39 @@ impl<K: Key, V: Copy + Default> HashTable<K, V> {
     /// Prefetches for a loop that is about to look up `items[index]`, and the later items in turn.
     #[inline]
     pub fn prefetch_ahead<T>(&self, items: &[T], index: usize, key: impl Fn(&T) -> K) {
-        if index.is_multiple_of(GROUP) {
-            self.prefetch_groups(&items[index..], index == 0, key);
+        if index.is_multiple_of(Self::GROUP) {
+            self.prefetch_groups::<T, true>(&items[index..], index == 0, key);
+        }
+    }
+
+    /// The same for a loop that will find few of them.
+    #[inline]
+    pub fn prefetch_absent<T>(&self, items: &[T], index: usize, key: impl Fn(&T) -> K) {
+        if index.is_multiple_of(Self::GROUP) {
+            self.prefetch_groups::<T, false>(&items[index..], index == 0, key);
         }
     }
 
     /// Even a prefetch waits for its address to be translated, and only in a tight loop do those
     /// waits overlap. So a group at a time: the homes of one, and the overflow of the one before.
     #[inline(never)]
-    fn prefetch_groups<T>(&self, items: &[T], is_start: bool, key: impl Fn(&T) -> K) {
-        let group = |number: usize| {
-            let first = if is_start { 0 } else { number * GROUP };
-            items[first.min(items.len())..((number + 1) * GROUP).min(items.len())].iter().map(&key)
+    fn prefetch_groups<T, const WHOLE: bool>(
+        &self,
+        items: &[T],
+        is_start: bool,
+        key: impl Fn(&T) -> K,
+    ) {
+        let homes = |number: usize| {
+            let first = if is_start { 0 } else { number * Self::GROUP };
+            let group =
+                &items[first.min(items.len())..((number + 1) * Self::GROUP).min(items.len())];
+            group.iter().map(|item| self.home(key(item).hash_code()))
         };
-        group(2).for_each(|key| self.prefetch(key));
-        for home in group(1).map(|key| self.home(key.hash_code())) {
+        homes(2).for_each(|home| self.prefetch_line::<WHOLE>(home));
+        for home in homes(1) {
             let is_full = usize::from(self.lines.get(home).is_some_and(|line| line.len() == SLOTS));
-            self.prefetch_line(home + is_full);
-            self.prefetch_line(home + 2 * is_full);
+            self.prefetch_line::<WHOLE>(home + is_full);
+            self.prefetch_line::<WHOLE>(home + 2 * is_full);
         }
     }
 

@@ -63,6 +63,8 @@ pub struct RadixHeap<T> {
     floor: u64,
     /// By the place of the digit, the last first, and then by its value.
     bins: [[Link; BASE]; DIGITS],
+    /// The least cost in each bin.
+    least: [[u64; BASE]; DIGITS],
     occupied: [u64; DIGITS],
     /// A bit for each of those words that is not zero.
     occupied_digits: u16,
@@ -79,6 +81,7 @@ impl<T: Copy> RadixHeap<T> {
             root: NONE,
             floor: 0,
             bins: [[NONE; BASE]; DIGITS],
+            least: [[u64::MAX; BASE]; DIGITS],
             occupied: [0; DIGITS],
             occupied_digits: 0,
             pushes: 0,
@@ -143,6 +146,7 @@ impl<T: Copy> RadixHeap<T> {
         let digit = ((cost ^ self.floor).ilog2() / DIGIT_BITS) as usize;
         let value = (cost >> (digit as u32 * DIGIT_BITS)) as usize % BASE;
         self.nodes[link as usize].next = mem::replace(&mut self.bins[digit][value], link);
+        self.least[digit][value] = cost.min(self.least[digit][value]);
         self.occupied[digit] |= 1 << value;
         self.occupied_digits |= 1 << digit;
     }
@@ -166,14 +170,8 @@ impl<T: Copy> RadixHeap<T> {
         let value = self.occupied[digit].trailing_zeros() as usize;
         self.occupied[digit] &= !(1 << value);
         self.occupied_digits &= !(u16::from(self.occupied[digit] == 0) << digit);
-        let first = mem::replace(&mut self.bins[digit][value], NONE);
-
-        let mut link = first;
-        self.floor = u64::MAX;
-        while let Some(node) = self.nodes.get(link as usize) {
-            (self.floor, link) = (self.floor.min(node.rank.cost), node.next);
-        }
-        link = first;
+        let mut link = mem::replace(&mut self.bins[digit][value], NONE);
+        self.floor = mem::replace(&mut self.least[digit][value], u64::MAX);
         while let Some(&Node { rank, next, .. }) = self.nodes.get(link as usize) {
             self.place(link, rank.cost);
             link = next;

@@ -4,7 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use npuz_core::graph::{Cost, Graph, ONE};
 
-use super::map::{Heading, Map, Point};
+use super::map::{Heading, Indexer, Map, Point};
 use super::problem::GridProblem;
 
 /// The cost of a diagonal move.
@@ -14,6 +14,7 @@ pub const DIAGONAL: Cost = (SQRT_2 * ONE as f64 + 0.5) as Cost;
 #[derive(Clone, Copy)]
 pub struct GridGraph<'a> {
     map: &'a Map,
+    indexer: Indexer<'a>,
     start: Point,
     goal: Point,
 }
@@ -21,7 +22,8 @@ pub struct GridGraph<'a> {
 impl<'a> GridGraph<'a> {
     /// The graph of `problem`.
     pub fn new(problem: &'a GridProblem) -> Self {
-        Self { map: &problem.shared.map, start: problem.start, goal: problem.goal }
+        let map = &problem.shared.map;
+        Self { map, indexer: map.indexer(), start: problem.start, goal: problem.goal }
     }
 }
 
@@ -78,7 +80,7 @@ impl Graph for GridGraph<'_> {
 
     #[inline]
     fn index(&self, point: &Point) -> usize {
-        self.map.index(*point)
+        self.indexer.index(*point)
     }
 
     fn write_state(&self, point: &Point) -> String {

@@ -97,6 +97,20 @@ pub struct Map {
     regions: Vec<u32>,
 }
 
+/// What [`Map::index`] needs.
+#[derive(Clone, Copy)]
+pub struct Indexer<'a> {
+    width: usize,
+    indexes: &'a [u32],
+}
+
+impl Indexer<'_> {
+    #[inline]
+    pub fn index(self, point: Point) -> usize {
+        self.indexes[usize::from(point.y) * self.width + usize::from(point.x)] as usize
+    }
+}
+
 impl Map {
     pub fn new(width: usize, terrain: Vec<Terrain>) -> Self {
         let cells = terrain.len();
@@ -165,9 +179,13 @@ impl Map {
     }
 
     /// The place of an open cell in [`Map::open_cells`].
-    #[inline]
     pub fn index(&self, point: Point) -> usize {
-        self.indexes[self.cell(point)] as usize
+        self.indexer().index(point)
+    }
+
+    /// The same with one look-up less, for the loop of a search.
+    pub fn indexer(&self) -> Indexer<'_> {
+        Indexer { width: self.width, indexes: &self.indexes }
     }
 
     /// The moves that can be made from an open cell.
