@@ -25,6 +25,26 @@ fn a_corpus_that_cannot_fit_is_refused_with_its_size() {
 }
 
 #[test]
+fn a_map_that_cannot_fit_is_refused_with_its_size() {
+    let solve = "solve --domain grid --shape random-4096x4096-0-1 '0 0' '5 5'";
+    within(300, solve).exits(2).says("a map of 4096x4096 would need 384.0 MiB");
+}
+
+#[test]
+#[ignore = "fills the memory many times"]
+fn slow_no_survey_of_a_domain_aborts() {
+    for arguments in [
+        "corpus --domain pancake --shape 12 --kind distance --count 1",
+        "corpus --domain grid --shape 1000x1000 --kind all",
+        "check-heuristic gap --domain pancake --shape 10 --all",
+        "check-heuristic manhattan --domain tiles:heavy --shape 2x5 --all",
+        "explore --domain grid --shape 2000x2000",
+    ] {
+        within(100, arguments).exits(2).says("would need");
+    }
+}
+
+#[test]
 fn tables_that_cannot_fit_are_a_memory_limit_with_their_size() {
     let solve = "solve '1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15' -s ida-star:pdb-7-8";
     within(400, solve).exits(3).says("the tables of pdb-7-8 would need");

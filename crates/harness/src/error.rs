@@ -46,10 +46,17 @@ pub enum Error {
     },
     /// A folder's rows would not fit in memory.
     #[error("{0}; ask for fewer runs, or keep them in shards")]
-    TooLarge(#[from] npuz_store::Shortage),
+    TooLarge(npuz_store::Shortage),
     /// The system would not start a thread.
     #[error("cannot start a thread ({0}); ask for fewer --jobs")]
     Threads(String),
+}
+
+/// Not derived: as a source, the shortage would be printed twice.
+impl From<npuz_store::Shortage> for Error {
+    fn from(shortage: npuz_store::Shortage) -> Self {
+        Self::TooLarge(shortage)
+    }
 }
 
 impl Error {

@@ -8,6 +8,10 @@ use std::collections::{BinaryHeap, HashMap};
 use std::sync::Arc;
 
 use npuz_core::domain::{Domain, Fields, Problem, is_same_cost};
+use npuz_store::check_room;
+
+/// A survey asks the system for room once it has met so many states, and whenever they have doubled.
+const FIRST_CHECKPOINT: usize = 1 << 14;
 
 /// The states at one distance from the goal.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +43,8 @@ pub struct Survey {
 
 impl Survey {
     /// Whole layers around the goal of `problem`, until it has met more than `most_states` states or
-    /// the next layer lies beyond `radius`. It fails if the domain refuses a state of its own referee.
+    /// the next layer lies beyond `radius`. It fails if the memory runs short, or the domain refuses a
+    /// state of its own referee.
     pub fn new(
         domain: &dyn Domain,
         problem: &dyn Problem,
@@ -51,6 +56,7 @@ impl Survey {
         // The bits of numbers that are not negative sort as the numbers do.
         let mut open = BinaryHeap::from([Reverse((0_f64.to_bits(), goal))]);
         let mut survey = Self { layers: Vec::new(), is_complete: true, is_cut_short: false };
+        let mut checkpoint = FIRST_CHECKPOINT;
         while let Some(Reverse((bits, state))) = open.pop() {
             let distance = f64::from_bits(bits);
             if distance > cheapest[&state] {
@@ -73,6 +79,13 @@ impl Survey {
                 survey.is_cut_short = radius.is_none_or(|it| exceeds(it, distance));
                 continue;
             }
+            if cheapest.len() >= checkpoint {
+                let more = checkpoint.min(most_states - cheapest.len());
+                let what = format!("after {checkpoint} states, the distances of {more} more");
+                check_room(&what, more as u64 * bytes_for_a_state(problem))
+                    .map_err(|shortage| shortage.to_string())?;
+                checkpoint *= 2;
+            }
             for Edge { end, cost, .. } in edges(&*starting_at(domain, problem, &state)?)? {
                 let through = distance + cost;
                 if cheapest.get(&*end).is_none_or(|&known| exceeds(known, through)) {
@@ -90,9 +103,7 @@ impl Survey {
     /// within a minute or so.
     pub fn most_states(problem: &dyn Problem, memory: Option<u64>) -> usize {
         const WITHIN_A_MINUTE: u64 = 4_000_000;
-        /// A state's places in the map, the heap and its layer, each of which may just have doubled.
-        const BYTES_BESIDE_TEXT: u64 = 200;
-        let each = problem.goal().len() as u64 + BYTES_BESIDE_TEXT;
+        let each = bytes_for_a_state(problem);
         memory.map_or(u64::MAX, |bytes| bytes / each).min(WITHIN_A_MINUTE) as usize
     }
 
@@ -115,6 +126,12 @@ impl Survey {
     pub fn is_cut_short(&self) -> bool {
         self.is_cut_short
     }
+}
+
+fn bytes_for_a_state(like: &dyn Problem) -> u64 {
+    /// A state's places in the map, the heap and its layer, each of which may just have doubled.
+    const BYTES_BESIDE_TEXT: u64 = 200;
+    like.goal().len() as u64 + BYTES_BESIDE_TEXT
 }
 
 /// Whether `cost` is above `other` by more than rounding explains.

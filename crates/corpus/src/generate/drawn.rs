@@ -37,6 +37,12 @@ pub(super) fn generate(
     Ok(generator.instances)
 }
 
+fn check_room(instances: u64, like: &dyn Problem) -> Result<(), String> {
+    let each = 400 + 2 * like.start().len() as u64;
+    let room = npuz_store::check_room(&format!("{instances} instances"), instances * each);
+    room.map_err(|shortage| shortage.to_string())
+}
+
 struct Generator<'a> {
     recipe: &'a Recipe<&'a str, Option<&'a str>>,
     domain: &'a dyn Domain,
@@ -76,9 +82,7 @@ impl Generator<'_> {
         for done in 1..=total {
             let mut problem = self.draw(&mut draws)?;
             if done == 1 {
-                let each = 400 + 2 * problem.start().len() as u64;
-                let room = npuz_store::check_room(&format!("{total} instances"), total * each);
-                room.map_err(|shortage| shortage.to_string())?;
+                check_room(total, &*problem)?;
             }
             if self.recipe.kind == Kind::Walk {
                 problem = self.walk(&*problem, &mut draws)?;
@@ -122,6 +126,9 @@ impl Generator<'_> {
             ));
         }
         let states: Vec<(&str, f64)> = survey.states().collect();
+        if kind == Kind::All {
+            check_room(states.len() as u64, &*like)?;
+        }
         for band in states.chunk_by(|a, b| a.1.floor() == b.1.floor()) {
             let (whole, size) = (band[0].1 as u32, band.len() as u64);
             let places = match kind {

@@ -20,7 +20,10 @@ type Fault = (usize, String);
 pub fn parse(text: &str) -> Result<Map, Fault> {
     let mut lines = (1..).zip(text.trim_end().lines().map(str::trim));
     let (width, height, mut last) = header(&mut lines)?;
-    let mut cells = Vec::new();
+    let bytes = (width * height * Map::MOST_BYTES_FOR_A_CELL) as u64;
+    npuz_store::check_room(&format!("a map of {height}x{width}"), bytes)
+        .map_err(|shortage| (last, shortage.to_string()))?;
+    let mut cells = Vec::with_capacity(width * height);
     let mut lines = lines.skip_while(|(_, line)| line.is_empty());
     for (number, row) in lines.by_ref().take(height) {
         for (x, letter) in row.chars().enumerate() {

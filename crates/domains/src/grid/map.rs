@@ -112,10 +112,15 @@ impl Indexer<'_> {
 }
 
 impl Map {
+    /// The tables take 14, and finding the regions up to 8 more. The rest is for copies of the text.
+    pub const MOST_BYTES_FOR_A_CELL: usize = 24;
+
     pub fn new(width: usize, terrain: Vec<Terrain>) -> Self {
         let cells = terrain.len();
         let (exits, indexes) = (vec![Headings(0); cells], vec![0; cells]);
-        let mut map = Self { width, terrain, exits, open: vec![], indexes, regions: vec![] };
+        let open =
+            Vec::with_capacity(terrain.iter().filter(|&&it| it != Terrain::Obstacle).count());
+        let mut map = Self { width, terrain, exits, open, indexes, regions: vec![] };
         for cell in (0..cells).filter(|&cell| map.terrain[cell] != Terrain::Obstacle) {
             let point = Point { x: (cell % width) as u16, y: (cell / width) as u16 };
             let legal = Headings(u8::MAX).filter(|&heading| map.allows(point, heading));
@@ -139,13 +144,18 @@ impl Map {
         let mut regions = vec![UNSEEN; self.open.len()];
         let mut waiting = Vec::new();
         for (region, &first) in (0..).zip(&self.open) {
-            waiting.push(first);
-            while let Some(point) = waiting.pop() {
-                if regions[self.index(point)] == UNSEEN {
-                    regions[self.index(point)] = region;
-                    let next = self.exits(point).map(|heading| point.step(heading));
-                    waiting.extend(next.filter(|&next| regions[self.index(next)] == UNSEEN));
+            let mut claim = |point: &Point| {
+                let own = &mut regions[self.index(*point)];
+                let is_new = *own == UNSEEN;
+                if is_new {
+                    *own = region;
                 }
+                is_new
+            };
+            waiting.extend(Some(first).filter(&mut claim));
+            while let Some(point) = waiting.pop() {
+                let next = self.exits(point).map(|heading| point.step(heading));
+                waiting.extend(next.filter(&mut claim));
             }
         }
         regions
