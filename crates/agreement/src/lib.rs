@@ -13,7 +13,7 @@ mod verdict;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use npuz_core::domain::Instance;
-use npuz_record::{Manifest, Results, Row, SolverRecord};
+use npuz_record::{Manifest, Provenance, Results, Row, SolverRecord};
 
 pub use conclusion::Conclusion;
 pub use reproduce::solve_line;
@@ -55,8 +55,9 @@ pub fn check(results: &Results) -> Verdict {
 
 fn mixed_programs(rows: &[Row]) -> BTreeMap<String, usize> {
     let mut programs: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    let is_known = |program: &&str| *program != Provenance::UNKNOWN_PROGRAM;
     for row in rows {
-        programs.entry(&row.solver).or_default().extend(row.program());
+        programs.entry(&row.solver).or_default().extend(row.program().filter(is_known));
     }
     let mixed = programs.into_iter().filter(|(_, programs)| programs.len() > 1);
     mixed.map(|(solver, programs)| (solver.to_owned(), programs.len())).collect()

@@ -99,8 +99,13 @@ pub fn solvers_named(
         }
         for spec in sweep(spec, resolve).map_err(Error::by_flag)? {
             let solvers = domains.iter().filter_map(|domain| resolve(domain, &spec).ok());
-            let identities: Vec<String> = solvers.map(|it| solver_identity(it.name())).collect();
-            let meant = known.iter().filter(|name| identities.contains(&solver_identity(name)));
+            let wanted: Vec<String> = solvers.map(|it| it.name().to_owned()).collect();
+            // A folder of the first release may hold two spellings of one solver, each with its rows.
+            let stands_for = |wanted: &String, name: &str| match known.contains(&wanted.as_str()) {
+                true => wanted == name,
+                false => solver_identity(wanted) == solver_identity(name),
+            };
+            let meant = known.iter().filter(|name| wanted.iter().any(|it| stands_for(it, name)));
             let before = names.len();
             names.extend(meant.map(|&name| name.to_owned()));
             if names.len() == before {

@@ -158,9 +158,12 @@ pub struct Provenance {
 }
 
 impl Provenance {
+    /// What stands for a program whose hash was not kept.
+    pub const UNKNOWN_PROGRAM: &str = "unknown";
+
     /// For a run of the program with this hash, if its file could be read.
     pub fn new(limits: Limits, program_hash: Option<&str>) -> Self {
-        Self { limits, program: format!("{:.10}", program_hash.unwrap_or("unknown")) }
+        Self { limits, program: format!("{:.10}", program_hash.unwrap_or(Self::UNKNOWN_PROGRAM)) }
     }
 }
 

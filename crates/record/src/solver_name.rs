@@ -9,7 +9,16 @@ pub fn solver_identity(name: &str) -> String {
     let options = options.iter().filter_map(|option| option.split_once('='));
     let mut options: Vec<_> = options.map(|(key, it)| format!("{key}={}", plain(it))).collect();
     options.sort();
-    names.into_iter().chain(options.iter().map(String::as_str)).collect::<Vec<_>>().join(":")
+    let (algorithm, heuristics) = names.split_at(names.len().min(1));
+    let names = algorithm.iter().map(|&it| it.to_owned()).chain(heuristics.iter().map(in_order));
+    names.chain(options).collect::<Vec<_>>().join(":")
+}
+
+/// The maximum of heuristics, `A+B`, is the same in any order.
+fn in_order(heuristic: &&str) -> String {
+    let mut parts: Vec<&str> = heuristic.split('+').collect();
+    parts.sort_unstable();
+    parts.join("+")
 }
 
 /// Whole numbers are read first, since two long seeds may be one `f64`.
@@ -27,7 +36,8 @@ mod tests {
 
     #[test]
     fn only_the_order_of_options_and_the_spelling_of_numbers_make_no_difference() {
-        let solvers: [&[&str]; 9] = [
+        let solvers: [&[&str]; 10] = [
+            &["astar:misplaced+manhattan", "astar:manhattan+misplaced"],
             &["astar:manhattan"],
             &[
                 "astar:manhattan:weight=2",

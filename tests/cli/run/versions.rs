@@ -81,3 +81,22 @@ fn a_map_is_part_of_its_folder() {
     sandbox.tamper("merged/maps/room.map", "@", ".");
     sandbox.npuz("verify merged").exits(2).says("not the corpus that the run was made on");
 }
+
+/// The first release took `weight=2` and `weight=2.0` for two solvers.
+#[test]
+fn two_spellings_in_one_folder_keep_their_own_rows() {
+    let sandbox = Sandbox::new();
+    sandbox.write("one.txt", "8 6 7 2 5 4 3 0 1");
+    let run = "run --corpus one.txt -s astar:weight=3 -s astar:weight=2 --node-limit 5 --out run";
+    sandbox.npuz(run).exits(0);
+    for file in ["run/manifest.json", "run/results.csv"] {
+        sandbox.write(file, sandbox.read(file).replace("weight=3", "weight=2.0"));
+    }
+    let column = |name: &str| -> Vec<String> {
+        sandbox.stored_rows("run").iter().map(|row| row[name].clone()).collect()
+    };
+    sandbox.npuz("run --out run --node-limit 1e6").exits(0);
+    assert_eq!(column("status"), ["solved", "solved"]);
+    sandbox.npuz("drop run -s astar:weight=2.0").exits(0);
+    assert_eq!(column("solver"), ["astar:manhattan:weight=2"]);
+}

@@ -69,6 +69,8 @@ pub struct Overrides {
     pub limits: Limits,
     /// The instances to keep, of all the corpora.
     pub only: Selection,
+    /// The names of the solvers that the folder has, when it is the experiment.
+    stored_solvers: Vec<String>,
 }
 
 impl Experiment {
@@ -94,7 +96,8 @@ impl Experiment {
         }
 
         // Solvers come first: a mistake in them should not wait for a large corpus.
-        let mut roster = Roster::new(resolve);
+        let stored_solvers = std::mem::take(&mut overrides.stored_solvers);
+        let mut roster = Roster::new(resolve, &stored_solvers);
         let externals = overrides.externals.iter().map(|external| &external.record.name);
         let flagged: Vec<String> = overrides.solvers.iter().chain(externals).cloned().collect();
         let lineups = design.lineups(&runs, &mut overrides, &mut roster, resolve)?;

@@ -15,11 +15,13 @@ pub struct Roster<'a> {
     reserve: Vec<ListedSolver>,
     /// The domains that solvers were taken for.
     domains: Vec<String>,
+    /// The names that a folder has. Two spellings of one solver among them stay two solvers.
+    stored: &'a [String],
 }
 
 impl<'a> Roster<'a> {
-    pub fn new(resolve: Resolver<'a>) -> Self {
-        Self { resolve, solvers: Vec::new(), reserve: Vec::new(), domains: Vec::new() }
+    pub fn new(resolve: Resolver<'a>, stored: &'a [String]) -> Self {
+        Self { resolve, solvers: Vec::new(), reserve: Vec::new(), domains: Vec::new(), stored }
     }
 
     /// Makes an outside program known by its name, in place of any earlier one of that name.
@@ -90,6 +92,9 @@ impl<'a> Roster<'a> {
 
     /// `name`, unless the same solver is here already with its options written in another way.
     fn as_first_spelt(&self, name: String) -> String {
+        if self.stored.contains(&name) {
+            return name;
+        }
         let identity = solver_identity(&name);
         let mut names = self.solvers.iter().map(|solver| &solver.record.name);
         names.find(|known| solver_identity(known) == identity).cloned().unwrap_or(name)

@@ -42,6 +42,7 @@ impl Experiment {
         }
         let (repeats, limits) = (overrides.repeats, overrides.limits);
         overrides.instances = Some(instances);
+        overrides.stored_solvers = stored.solvers.iter().map(|it| it.name.clone()).collect();
         let mut experiment = Self::new(&Design::default(), overrides, resolve, catalogue)?;
         experiment.plan = inherit(&experiment.plan, &stored, &chosen, are_named);
         for batch in &mut experiment.plan {
