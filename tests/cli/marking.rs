@@ -153,14 +153,14 @@ fn the_marks_count_each_kind_of_answer_and_each_failure_has_a_command_that_shows
     assert!(sandbox.npuz(&run).exits(1).stdout.contains("Too long"));
     let slow = "--external '<slow>=sleep 600' --time-limit 20ms";
     sandbox.npuz(&format!("run --corpus boards.csv -s bfs {slow} --out slow")).exits(0);
-    let header = "solver,instances,right,too_long,invalid,crashed,timed_out,other_limit,unsupported,not_replayed";
+    let header = "solver,instances,right,too_long,invalid,crashed,timed_out,other_limit,unsupported,not_replayed,unconfirmed";
     assert_eq!(
         sandbox.read("out/tables/marks.csv"),
-        format!("{header}\nmixed,4,1,1,1,1,0,0,0,0\njudge,4,3,0,1,0,0,0,0,2\n")
+        format!("{header}\nmixed,4,1,1,1,1,0,0,0,0,0\njudge,4,3,0,1,0,0,0,0,2,0\n")
     );
     assert_eq!(
         sandbox.read("slow/tables/marks.csv"),
-        format!("{header}\n<slow>,4,0,0,0,0,4,0,0,0\n")
+        format!("{header}\n<slow>,4,0,0,0,0,4,0,0,0,0\n")
     );
     assert!(sandbox.read("out/report.html").contains("no path was replayed"));
     assert!(sandbox.read("slow/report.html").contains("<summary>&lt;slow&gt;: 4 failures"));
@@ -170,5 +170,26 @@ fn the_marks_count_each_kind_of_answer_and_each_failure_has_a_command_that_shows
             sheet.lines().filter_map(|it| it.strip_prefix("    npuz ")).collect();
         assert!(commands.len() == failures && !sheet.contains(other), "{sheet}");
         commands.iter().for_each(|command| drop(sandbox.npuz(command).exits(1)));
+    }
+}
+
+#[test]
+fn a_mark_says_when_nothing_shows_the_optimum() {
+    let sandbox = Sandbox::new();
+    sandbox.write("one.txt", "1 2 0 3");
+    let run = "run --corpus one.txt --external 'long=echo RLR' --protocol long=numbers";
+    let alone = sandbox.npuz(&format!("{run} -s greedy --out alone")).exits(0);
+    assert!(alone.stdout.contains("Unconfirmed"));
+    assert!(sandbox.read("alone/tables/marks.csv").ends_with("long,1,1,0,0,0,0,0,0,0,1\n"));
+    sandbox.npuz(&format!("{run} -s bfs --out checked")).exits(1);
+    assert!(sandbox.read("checked/tables/marks.csv").ends_with("long,1,0,1,0,0,0,0,0,0,0\n"));
+}
+
+#[test]
+fn a_number_of_moves_does_not_pass_for_a_real_cost() {
+    let solve =
+        "solve --domain grid --shape random-8x8-0-1 '2 0' '5 1' -s astar --protocol e=numbers";
+    for (answer, status) in [("3", 1), ("3.4", 0), ("3.41421", 0), ("3.5", 1)] {
+        Sandbox::new().npuz(&format!("{solve} --external 'e=echo {answer}'")).exits(status);
     }
 }

@@ -62,7 +62,8 @@ fn cost_alone(row: &Row, problem: &dyn Problem) -> Result<Claim, String> {
     if problem.has_unit_costs() && row.length.map(f64::from) != Some(cost) {
         return Err(format!("has cost {cost}, which is not its number of moves"));
     }
-    let range = cost.to_string().parse::<Distance>().ok().and_then(|it| it.range(problem));
+    // A whole number is given one decimal, or the 3 moves of a path would pass for its cost of 3.41.
+    let range = format!("{cost:?}").parse::<Distance>().ok().and_then(|it| it.range(problem));
     let (least, most) = range.unwrap_or((cost, cost));
     Ok(Claim::Cost { least, most })
 }

@@ -1,8 +1,9 @@
 //! The marks of outside programs: how their answers were judged, and what to hand back to each author.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use npuz_agreement::{Judgement, Verdict, solve_line};
+use npuz_core::Guarantee;
 use npuz_record::{Results, Row, SolverRecord, Status};
 
 use crate::table::{Column, Table, Value};
@@ -63,6 +64,8 @@ struct Sheet<'a> {
     worst: BTreeMap<usize, (Mark, &'a Row)>,
     /// Each in words, with the command that shows it.
     failures: Vec<(String, String)>,
+    /// The right answers whose guarantee nothing confirms.
+    unconfirmed: usize,
 }
 
 impl<'a> Marks<'a> {
@@ -146,7 +149,8 @@ impl<'a> Sheet<'a> {
         });
         let failure = |(id, words, command)| (format!("Instance {id}: {words}"), command);
         let failures = wrong.chain(stopped).map(failure).collect();
-        Self { name, file, worst, failures }
+        let unconfirmed = unconfirmed(name, &worst, run, verdict);
+        Self { name, file, worst, failures, unconfirmed }
     }
 
     fn count(&self, mark: Mark) -> usize {
@@ -172,11 +176,40 @@ impl<'a> Sheet<'a> {
                 "\nNo path was replayed for {bare} of the right answers: they had none.\n"
             );
         }
+        if self.unconfirmed > 0 {
+            text += &format!(
+                "\nFor {} of the right answers, no known distance and no other optimal solver \
+                 shows that they are short enough.\n",
+                self.unconfirmed
+            );
+        }
         for (words, command) in &self.failures {
             text += &format!("\n{}\n\n    {}\n", markdown(words), printable(command));
         }
         text
     }
+}
+
+/// How many of the program's right solutions are held to an optimum that only it vouches for.
+fn unconfirmed(
+    name: &str,
+    worst: &BTreeMap<usize, (Mark, &Row)>,
+    run: &Results,
+    verdict: &Verdict,
+) -> usize {
+    let guarantee = |name| run.manifest.solver(name).map(|solver| solver.guarantee);
+    if guarantee(name) == Some(Guarantee::Valid) {
+        return 0;
+    }
+    let standing = run.rows.iter().zip(&verdict.judgements).filter(|it| *it.1 == Judgement::Ok);
+    let confirmed: HashSet<&str> = standing
+        .filter(|(row, _)| row.solver != name && guarantee(&row.solver) == Some(Guarantee::Optimal))
+        .map(|(row, _)| &*row.instance)
+        .collect();
+    let solved =
+        worst.iter().filter(|(_, it)| it.0 == Mark::Right && it.1.status == Status::Solved);
+    let instances = solved.map(|(&place, _)| &run.instances[place]);
+    instances.filter(|it| it.distance.is_none() && !confirmed.contains(&*it.id)).count()
 }
 
 fn table(sheets: &[Sheet]) -> Table {
@@ -188,15 +221,20 @@ fn table(sheets: &[Sheet]) -> Table {
     }
     let has_bare = sheets.iter().any(|sheet| sheet.not_replayed() > 0);
     columns.push(number("not_replayed", if has_bare { "Not replayed" } else { "" }));
+    let has_unconfirmed = sheets.iter().any(|sheet| sheet.unconfirmed > 0);
+    columns.push(number("unconfirmed", if has_unconfirmed { "Unconfirmed" } else { "" }));
     let row = |sheet: &Sheet| {
         let counts = [sheet.worst.len()].into_iter().chain(COLUMNS.map(|it| sheet.count(it.0)));
-        let counts = counts.chain([sheet.not_replayed()]).map(Value::from);
+        let counts = counts.chain([sheet.not_replayed(), sheet.unconfirmed]).map(Value::from);
         [Value::from(sheet.name)].into_iter().chain(counts).collect()
     };
     let mut caption =
         "Instances by each program's answer, or by the worst of its repeats.".to_owned();
     if has_bare {
         caption += " Some right answers are a length alone: no path was replayed for those.";
+    }
+    if has_unconfirmed {
+        caption += " Some right answers are unconfirmed: nothing else shows their optimum.";
     }
     Table {
         name: "marks".to_owned(),

@@ -18,6 +18,22 @@ const MOST_TRIES: usize = 100;
 /// How programs and judges' statements say that there is no solution, besides -1.
 const DENIALS: [&str; 5] = ["unsolvable", "not solvable", "no solution", "no path", "impossible"];
 
+/// The words of lines that tell what a search took.
+const EFFORTS: [&str; 12] = [
+    "time",
+    "runtime",
+    "elapsed",
+    "seconds",
+    "ms",
+    "nodes",
+    "states",
+    "expanded",
+    "expansions",
+    "generated",
+    "visited",
+    "memory",
+];
+
 /// What a program's output ends in.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {
@@ -47,9 +63,13 @@ impl Ending {
             return read(&[]).map(Self::Moves);
         }
         lines.retain(|line| !line.is_empty());
-        let last = *lines.last().ok_or("printed nothing; expected a length or moves")?;
-        let (number, lower) = (number(last), last.to_lowercase());
-        if number == Some(-1.0) || DENIALS.iter().any(|denial| lower.contains(denial)) {
+        let very_last = *lines.last().ok_or("printed nothing; expected a length or moves")?;
+        while lines.pop_if(|line| tells_effort(line)).is_some() {}
+        let last = *lines.last().ok_or_else(|| {
+            format!("ended with {}, which is no length and no moves", quoted(very_last))
+        })?;
+        let number = number(last);
+        if number == Some(-1.0) || denies(last) {
             return Ok(Self::Unsolvable);
         }
         let firsts = passages(problem, &mut lines);
@@ -67,6 +87,18 @@ impl Ending {
             }),
         }
     }
+}
+
+fn denies(line: &str) -> bool {
+    DENIALS.iter().any(|denial| line.to_lowercase().contains(denial))
+}
+
+/// Whether `line` is a statistic such as `Time: 0.02 s`, and says nothing of the answer.
+fn tells_effort(line: &str) -> bool {
+    let is_effort = |word: &str| EFFORTS.iter().any(|effort| effort.eq_ignore_ascii_case(word));
+    line.split(|c: char| !c.is_alphabetic()).any(is_effort)
+        && line.contains(|c: char| c.is_ascii_digit())
+        && !(steps::has_caption(line) || denies(line))
 }
 
 /// The number on a line such as `31`, `Solved in 31 moves.` or `Enter the goal: 31`.

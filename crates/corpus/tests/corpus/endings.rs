@@ -57,6 +57,15 @@ fn no_chatter_before_an_answer_changes_it() {
 }
 
 #[test]
+fn no_statistics_after_an_answer_change_it() {
+    for after in ["Time: 1", "Nodes expanded: 181\nTime: 0.02 seconds", "took 3 ms", "8 states"] {
+        for (text, expected) in [("DR", "DR"), ("2", "cost 2"), ("Unsolvable", "unsolvable")] {
+            assert_eq!(answer(&*board(START), &format!("{text}\n{after}"), None), expected);
+        }
+    }
+}
+
+#[test]
 fn a_wrong_answer_is_passed_on_as_it_is() {
     for (output, expected) in [
         ("U\nD\nD\nR", "UDDR"),
@@ -70,7 +79,7 @@ fn a_wrong_answer_is_passed_on_as_it_is() {
     ] {
         assert_eq!(answer(&*board(START), output, None), expected, "{output}");
     }
-    for output in ["", "DR\ndone", "2\ntook 3 ms", "inf", "2 moves, 17 nodes"] {
+    for output in ["", "DR\ndone", "Nodes expanded: 2", "inf", "2 moves, 17 nodes"] {
         assert!(Ending::read(&*board(START), output, None).is_err(), "{output}");
     }
 }
