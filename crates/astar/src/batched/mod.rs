@@ -108,10 +108,7 @@ impl<S: State, H: Heuristic, G: StoredG<Cost>> Search<'_, S, H, G> {
             let Some(priority) = self.open.take(order.end(), most, &mut self.batch) else {
                 return Ok(Answer::Unsolvable);
             };
-            // A priority that implies g implies h, which is 0 at the goal.
-            let is_far = size_of::<G>() == 0 && order.h(priority, order.g(priority)) > 0;
-            let near = if is_far { &[] } else { &self.batch[..] };
-            let goal_place = near.iter().position(|entry| entry.state.same_state(goal));
+            let goal_place = self.batch.iter().position(|entry| entry.state.same_state(goal));
             self.batch.truncate(goal_place.map_or(usize::MAX, |place| place + 1));
             self.close_batch(meter)?;
             if !self.batch.is_empty() {

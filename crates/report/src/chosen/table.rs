@@ -292,6 +292,7 @@ impl<'a> Grid<'a> {
     ) -> (Label, Label) {
         let (key, level) = (&self.pivot.keys[last], levels[others.len()]);
         let name = self.pivot.study.own_label(&value.key()).unwrap_or_else(|| value.title().into());
+        let name = self.as_ratio(value, name);
         let (title, group) = match others {
             [] if key.is_numeric => {
                 (key.label(level), name.then(", by ").then(self.pivot.study.label(&key.name)))
@@ -304,13 +305,19 @@ impl<'a> Grid<'a> {
 
     /// The kind of average is named unless it is the mean.
     fn heading(&self, value: Statistic) -> Label {
-        self.pivot.study.own_label(&value.key()).unwrap_or_else(|| match value {
+        let name = self.pivot.study.own_label(&value.key()).unwrap_or_else(|| match value {
             Statistic::Of(_, average) | Statistic::Counter(_, average)
                 if average.name() != "mean" =>
             {
                 format!("{}: {}", value.heading(), average.name()).into()
             }
             _ => value.heading().into(),
-        })
+        });
+        self.as_ratio(value, name)
+    }
+
+    /// A table in a paper has the author's caption, so the heading must say that it is a ratio.
+    fn as_ratio(&self, value: Statistic, name: Label) -> Label {
+        name.then(if self.contests.is_relative(value) { " / baseline" } else { "" })
     }
 }

@@ -22,7 +22,7 @@ pub(crate) fn means(cohort: &Cohort) -> Table {
     let heuristics = distinct(cohort.solvers.iter().map(|solver| solver.parts.heuristic));
     let has_heuristics = heuristics.iter().filter(|name| !name.is_empty()).count() > 1;
     let has_setup = entries.iter().any(|entry| entry.setup_seconds() >= 1e-3);
-    let statistics = [
+    let mut statistics = vec![
         (Statistic::mean(StartValue), has_heuristics, 2),
         (Statistic::mean(Expanded), true, 0),
         (Statistic::mean(Generated), true, 3),
@@ -32,13 +32,22 @@ pub(crate) fn means(cohort: &Cohort) -> Table {
         (Statistic::mean(cohort.size_of_solutions()), cohort.has_suboptimal(), 0),
         (Statistic::Wrong, entries.iter().any(|entry| entry.wrong() > 0), 0),
     ];
+    // A run that a limit stopped is in no mean of effort, but it may have a solution to show.
+    let mut attempts = entries.iter().flat_map(|entry| entry.attempts());
+    let has_best_so_far = attempts.any(|it| it.row.status.is_limit() && it.best_cost().is_some());
+    statistics.extend(has_best_so_far.then_some((Statistic::Quality, true, 0)));
     let is_any_unfinished = entries.iter().map(finished).any(|(finished, given)| finished < given);
     let mut columns = vec![Column::number("", "Finished", Unit::Count).shown_if(is_any_unfinished)];
-    columns
-        .extend(statistics.map(|(it, is_shown, spare)| column(it).shown_if(is_shown).spare(spare)));
+    columns.extend(
+        statistics.iter().map(|&(it, is_shown, spare)| column(it).shown_if(is_shown).spare(spare)),
+    );
     let mut caption = format!("Arithmetic means {COMMON}.");
     if has_heuristics {
         caption += " h is the heuristic's value at the start.";
+    }
+    if has_best_so_far {
+        caption += " Quality is the best known cost over a run's own, or 0 without a solution, and \
+                    its mean includes the runs that a limit stopped.";
     }
     if has_setup {
         caption +=
@@ -51,7 +60,7 @@ pub(crate) fn means(cohort: &Cohort) -> Table {
         |entry| {
             let (finished, given) = finished(&entry);
             let mut row = row![format!("{}/{}", grouped(finished as u128), grouped(given as u128))];
-            row.extend(statistics.map(|(statistic, ..)| statistic.of(entry).into()));
+            row.extend(statistics.iter().map(|(statistic, ..)| statistic.of(entry).into()));
             row
         },
     )
