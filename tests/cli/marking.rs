@@ -178,7 +178,7 @@ fn a_mark_says_when_nothing_shows_the_optimum() {
     let sandbox = Sandbox::new();
     sandbox.write("one.txt", "1 2 0 3");
     let run = "run --corpus one.txt --external 'long=echo RLR' --protocol long=numbers";
-    let alone = sandbox.npuz(&format!("{run} -s greedy --out alone")).exits(0);
+    let alone = sandbox.npuz(&format!("{run} -s long --out alone")).exits(0);
     assert!(alone.stdout.contains("Unconfirmed"));
     assert!(sandbox.read("alone/tables/marks.csv").ends_with("long,1,1,0,0,0,0,0,0,0,1\n"));
     sandbox.npuz(&format!("{run} -s bfs --out checked")).exits(1);
