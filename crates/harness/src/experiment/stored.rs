@@ -96,7 +96,9 @@ fn inherit(asked: &[Batch], stored: &Manifest, chosen: &[bool], may_add: bool) -
             let known = stored.solver(name).or_else(|| stored.solvers.iter().find(is_same));
             let own =
                 || here().filter(|(_, it)| known.is_some_and(|s| it.solvers.contains(&s.name)));
-            let latest = own().next_back().or_else(|| here().next_back().filter(|_| may_add));
+            // An instance is in no batch once all of its solvers have been dropped.
+            let any = || here().next_back().or_else(|| stored.plan.iter().enumerate().next_back());
+            let latest = own().next_back().or_else(|| any().filter(|_| may_add));
             let Some((number, latest)) = latest else { continue };
             let repeats = own().map(|(_, it)| it.repeats).max().unwrap_or(latest.repeats);
             let like = || Batch { instances: start..end, solvers: Vec::new(), repeats, ..*latest };
