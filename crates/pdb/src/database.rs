@@ -35,6 +35,8 @@ pub struct PatternDatabase {
     shape: Shape,
     /// No two have the same tiles.
     groups: Vec<Group>,
+    /// How many of those are the partitions' own. The rest are reflections, which share their tables.
+    own_groups: usize,
     /// By sum: the places of its groups. The partitions come first, and then their reflections.
     terms: Vec<Vec<usize>>,
     /// Only for what a [`Memo`] holds: one partition of few groups, whose tables do not know the
@@ -83,9 +85,11 @@ impl PatternDatabase {
             let each = move |group: &Group| group.reflected(goal, reflection);
             partitions.iter().map(move |groups| groups.iter().map(each).collect())
         });
-        let sums: Vec<Vec<Group>> = partitions.iter().cloned().chain(reflected).collect();
-        let mut database = Self { shape, groups: Vec::new(), terms: Vec::new(), steps: None };
-        sums.into_iter().for_each(|groups| database.add_sum(groups));
+        let mut database =
+            Self { shape, groups: Vec::new(), own_groups: 0, terms: Vec::new(), steps: None };
+        partitions.iter().for_each(|groups| database.add_sum(groups.clone()));
+        database.own_groups = database.groups.len();
+        reflected.for_each(|groups| database.add_sum(groups));
         if partitions.len() == 1 && partitions[0].len() <= REMEMBERED && !catalogue.knows_regions {
             let views = [0, 1].map(|view| Vec::from_iter(database.view(view).cloned()));
             database.steps = Some(Steps::new(shape, [&views[0], &views[1]]));
@@ -113,7 +117,10 @@ impl PatternDatabase {
 
     /// The largest entry of each group's table, in the order in which the groups first come.
     pub fn largest_entries(&self) -> Vec<Cost> {
-        self.groups.iter().map(|group| group.table.largest_entry().into()).collect()
+        self.groups[..self.own_groups]
+            .iter()
+            .map(|group| group.table.largest_entry().into())
+            .collect()
     }
 
     fn largest_sum(&self, cells: &[Cell]) -> Cost {
