@@ -88,7 +88,7 @@ fn slow_every_heuristic_keeps_its_promises_for_each_named_goal() {
         let name = info.about.name;
         let targets: &[&str] = match name {
             "pdb" => &[":groups=1-5/6-8 --shape 3x3", ":groups=1-6/7-11 --shape 4x3"],
-            "pdb-6-6-6-6" => &[" --shape 5x5"],
+            "pdb-6-6-6-6" | "pdb-6-6-6-6-pair" => &[" --shape 5x5"],
             _ if name.starts_with("pdb-") => &[" --shape 4x4"],
             _ => &[" --shape 3x3", " --shape 2x5", " --shape 4x4"],
         };

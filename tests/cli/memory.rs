@@ -107,7 +107,10 @@ fn slow_nothing_aborts_at_any_limit() {
         ] {
             let output = within(mebibytes, arguments);
             if output.status != 0 {
-                output.exits(refusal).says("would need");
+                // Tables that only just fit leave no room for the search itself.
+                let said = output.exits(refusal).stderr;
+                let is_search_stopped = said.contains("the end of the machine's memory");
+                assert!(said.contains("would need") || is_search_stopped, "{said}");
             }
         }
     }
