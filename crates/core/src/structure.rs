@@ -89,17 +89,46 @@ impl Pockets {
         Self { cols: shape.cols() as u32, all: (1 << shape.area()) - 1, inner }
     }
 
-    /// Whether tiles in the `occupied` cells shut in a blank in the one cell of `blank`. Each step of the
-    /// flood gains a cell unless the region is full, and nothing branches, so a loop of these is
-    /// vectorised.
+    /// Whether tiles in the `occupied` cells shut in a blank in the one cell of `blank`.
     #[inline(always)]
     pub fn shut_in(self, occupied: u32, blank: u32) -> bool {
-        let (free, mut region) = (self.all & !occupied, blank);
-        for _ in 0..Self::LARGEST {
-            let across = (region & self.inner) >> 1 | region << 1 & self.inner;
-            region |= (across | region >> self.cols | region << self.cols) & free;
+        self.spare_cells([occupied], [self.near(blank)])[0] == 0
+    }
+
+    /// `cells` and those next to them, and perhaps bits past the last.
+    #[inline(always)]
+    pub fn near(self, cells: u32) -> u32 {
+        let across = (cells & self.inner) >> 1 | cells << 1 & self.inner;
+        cells | across | cells >> self.cols | cells << self.cols
+    }
+
+    /// The regions of several blanks, less as many cells as a pocket may have, which leaves none of one
+    /// that is shut in. `regions` come as the cells [near](Self::near) each blank.
+    ///
+    /// Each step of the flood gains a cell unless the region is full. It is taken for all at once and
+    /// without a branch, so that it is vectorised and no instruction waits for the one before.
+    #[inline(always)]
+    pub fn spare_cells<const N: usize>(
+        self,
+        occupied: [u32; N],
+        mut regions: [u32; N],
+    ) -> [u32; N] {
+        let mut free = [0; N];
+        for nth in 0..N {
+            free[nth] = self.all & !occupied[nth];
+            regions[nth] &= free[nth];
         }
-        (0..Self::LARGEST).fold(region, |cells, _| cells & cells.wrapping_sub(1)) == 0
+        for _ in 1..Self::LARGEST {
+            for nth in 0..N {
+                regions[nth] = self.near(regions[nth]) & free[nth];
+            }
+        }
+        for _ in 0..Self::LARGEST {
+            for cells in &mut regions {
+                *cells &= cells.wrapping_sub(1);
+            }
+        }
+        regions
     }
 }
 

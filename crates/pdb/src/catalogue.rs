@@ -25,14 +25,15 @@ pub struct Catalogue {
     pub(crate) knows_regions: bool,
 }
 
-/// In the order of [`Catalogue::NAMES`]. The last are two of Clausecker's seven partitions, which have no
-/// group in common.
+/// In the order of [`Catalogue::NAMES`]. The last are four of Clausecker's seven partitions: two that have
+/// no group in common, and the two that take half of their groups from each.
 const NAMED: [&str; 5] = [
     "1,2,4,5,8/3,6,7,10,11/9,12-15",
     "1,2,4,5,8,9/3,6,7,10,11,15/12-14",
     "1-7/8-15",
     "1,2,5-7,12/3,4,8,9,13,14/10,11,15,16,20,21/17-19,22-24",
-    "1,5,6,10-12/2-4,7-9/13,14,18,19,23,24/15-17,20-22 + 1,2,5,6,10,11/3,4,7-9,12/13-18/19-24",
+    "1,5,6,10-12/2-4,7-9/13,14,18,19,23,24/15-17,20-22 + 1,2,5,6,10,11/3,4,7-9,12/13-18/19-24 + \
+     1,5,6,10-12/2-4,7-9/13-18/19-24 + 1,2,5,6,10,11/3,4,7-9,12/13,14,18,19,23,24/15-17,20-22",
 ];
 
 impl Catalogue {

@@ -102,7 +102,7 @@ fn linear_conflict_and_walking_distance_give_the_textbook_counts_and_moves() {
 
 #[test]
 fn pattern_databases_give_the_textbook_counts_and_moves() {
-    // The last have a dense table or five groups, which their kernel leaves to the walk.
+    // Of the last, one has a dense table, and one has five groups, which the kernel leaves to the walk.
     for (cases, shapes, groups) in [
         (12, "3x3", "1-3/4-6/7,8"),
         (12, "3x4 6x2", "1-4/5-8/9-11"),
@@ -161,13 +161,13 @@ fn slow_a_board_with_more_slack_than_a_node_holds_gives_the_textbook_counts() {
 
 #[test]
 fn a_solution_may_be_several_times_longer_than_a_subtree_remembers() {
-    let numbers = || (1..100).map(|tile| format!("{tile} ")).collect::<String>();
-    let puzzle = puzzle("1x100", &format!("0 {}", numbers()), &format!("{}0", numbers()));
-    assert_eq!(
-        assert_textbook::<Bytes>(&puzzle, &PerTile::manhattan(puzzle.goal()), Limits::NONE)
-            .length(),
-        99
-    );
+    for length in [30, 31, 32, 62, 99] {
+        let numbers = String::from_iter((1..=length).map(|tile| format!("{tile} ")));
+        let shape = format!("1x{}", length + 1);
+        let puzzle = puzzle(&shape, &format!("0 {numbers}"), &format!("{numbers}0"));
+        let manhattan = PerTile::manhattan(puzzle.goal());
+        assert_eq!(assert_textbook::<Bytes>(&puzzle, &manhattan, Limits::NONE).length(), length);
+    }
 }
 
 #[test]

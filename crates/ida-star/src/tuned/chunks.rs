@@ -7,6 +7,8 @@ use std::thread;
 use npuz_core::graph::Cost;
 use npuz_core::{Counts, Pulse};
 
+use super::forest::Trail;
+
 /// Expansions between two looks at the clock and at the other threads.
 const CHECK_INTERVAL: u64 = 1 << 14;
 
@@ -21,6 +23,8 @@ pub struct Tally {
     pub counts: Counts,
     /// The least f that it pruned.
     pub next_bound: Result<Cost, Unsettled>,
+    /// Its first goal, if the kernel kept the order. The counts are then the textbook's up to there.
+    pub goal: Option<Trail>,
 }
 
 /// Counts the chunk with this number, and gives the least f that it pruned.
@@ -40,6 +44,7 @@ pub struct ChunkMeter<'a> {
     chunk: usize,
     counts: Counts,
     reported: u64,
+    goal: Option<Trail>,
     progress: &'a Progress<'a>,
 }
 
@@ -48,6 +53,12 @@ impl ChunkMeter<'_> {
     pub fn add(&mut self, counts: Counts) -> Result<(), Unsettled> {
         self.counts += counts;
         if self.counts.expanded - self.reported < CHECK_INTERVAL { Ok(()) } else { self.check() }
+    }
+
+    /// Ends the chunk at its first goal, and takes back what was counted `ahead` of that.
+    pub fn found(&mut self, goal: Trail, ahead: Counts) -> Unsettled {
+        (self.goal, self.counts) = (Some(goal), self.counts - ahead);
+        Unsettled
     }
 
     #[cold]
@@ -75,12 +86,17 @@ pub fn count(chunks: usize, counters: Vec<Counter>, node_limit: u64, pulse: &Pul
             if chunk >= progress.first_unsettled.load(Relaxed) {
                 break;
             }
-            let mut meter = ChunkMeter { chunk, counts: Counts::default(), reported: 0, progress };
+            let mut meter =
+                ChunkMeter { chunk, counts: Counts::default(), reported: 0, goal: None, progress };
             let next_bound = counter(chunk, &mut meter);
             if next_bound.is_err() || meter.check().is_err() {
                 progress.first_unsettled.fetch_min(chunk, Relaxed);
             }
-            tallies[chunk].get_or_init(|| Tally { counts: meter.counts, next_bound });
+            tallies[chunk].get_or_init(|| Tally {
+                counts: meter.counts,
+                next_bound,
+                goal: meter.goal,
+            });
         }
     };
     let mut counters = counters.into_iter();
@@ -92,6 +108,6 @@ pub fn count(chunks: usize, counters: Vec<Counter>, node_limit: u64, pulse: &Pul
         }
         own.map(work);
     });
-    let uncounted = Tally { counts: Counts::default(), next_bound: Err(Unsettled) };
+    let uncounted = Tally { counts: Counts::default(), next_bound: Err(Unsettled), goal: None };
     tallies.into_iter().map(|tally| tally.into_inner().unwrap_or(uncounted)).collect()
 }

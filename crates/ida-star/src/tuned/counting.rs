@@ -2,13 +2,14 @@
 
 use std::any::Any;
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use npuz_core::graph::Cost;
-use npuz_core::{Counts, Meter, State, Stop};
+use npuz_core::{Counts, Meter, Node, State, Stop};
 use npuz_gpu::{ChunkCount, Root};
 
 use super::chunks::{self, ChunkMeter, Counter, Tally, Unsettled};
-use super::databases::{self, DatabaseCounter, Databases};
+use super::databases::{self, DatabaseSearch, Databases};
 use super::evaluation::Evaluation;
 use super::forest::{Expander, Subtree, SubtreeOf};
 use super::slack::{self, Plan, SlackCounter};
@@ -29,16 +30,15 @@ pub struct Counting<'a> {
     /// One for each thread that has been needed so far.
     slack_counters: Vec<Box<dyn SlackCounter>>,
     /// The same for the kernel of pattern databases.
-    databases: OnceCell<Option<Box<Databases<'a>>>>,
-    /// What its counters held at the last count. They are cheap to make, and are not kept.
-    database_bytes: usize,
+    databases: OnceCell<Option<Arc<Databases<'a>>>>,
+    database_searches: Vec<Box<dyn DatabaseSearch + 'a>>,
 }
 
 impl<'a> Counting<'a> {
     pub fn new(tuning: Tuning, meter: &mut Meter) -> Self {
         // A walk is portable code. A faster kernel is noted only once it has run.
         meter.note_kernel(tuning.kernel.min(Kernel::Portable).name());
-        let (slack, slack_counters, databases) = Default::default();
+        let (slack, slack_counters, databases, database_searches) = Default::default();
         Self {
             tuning,
             gpu: None,
@@ -46,13 +46,13 @@ impl<'a> Counting<'a> {
             slack,
             slack_counters,
             databases,
-            database_bytes: 0,
+            database_searches,
         }
     }
 
     pub fn bytes(&self) -> usize {
         self.slack_counters.iter().map(|counter| counter.bytes()).sum::<usize>()
-            + self.database_bytes
+            + self.database_searches.iter().map(|search| search.bytes()).sum::<usize>()
     }
 
     fn slack<S: State, E: Evaluation>(&self, expander: &Expander<S, E>) -> Option<&Plan> {
@@ -69,8 +69,9 @@ impl<'a> Counting<'a> {
         &self,
         expander: &Expander<'a, S, E>,
     ) -> Option<&Databases<'a>> {
-        let goal = expander.problem.puzzle().goal();
-        let databases = || Databases::new(goal, expander.evaluation.sums()?, expander.automaton);
+        let Expander { problem, evaluation, automaton, .. } = *expander;
+        let databases =
+            || Databases::new(problem.shape(), evaluation.sums()?, automaton).map(Arc::new);
         (self.tuning.kernel > Kernel::Plain)
             .then(|| self.databases.get_or_init(databases).as_deref())?
     }
@@ -93,10 +94,13 @@ impl<'a> Counting<'a> {
     pub fn chunks_for<S: State, E: Evaluation>(
         &self,
         expander: &Expander<'a, S, E>,
-        expected: u64,
+        (expected, node_limit): (u64, u64),
     ) -> Option<usize> {
         if self.gpu_for(expander, expected).is_some() {
             return Some(Tuning::chunks_for_gpu(expected));
+        }
+        if self.tuning.is_whole(expected, node_limit) && self.databases(expander).is_some() {
+            return Some(1);
         }
         let is_worth_cutting = expected >= self.tuning.least_to_cut
             && (self.slack(expander).is_some()
@@ -125,7 +129,6 @@ impl<'a> Counting<'a> {
         }
         let bound = expander.bound;
         let threads = self.tuning.threads_for(expected);
-        let mut database_counters = Vec::new();
         let counters: Vec<Counter> = if let Some(Some(plan)) = self.slack.get() {
             if !self.has_used_gpu {
                 meter.note_kernel(plan.kernel.name());
@@ -139,10 +142,15 @@ impl<'a> Counting<'a> {
             });
             boxed.collect()
         } else if let Some(Some(databases)) = self.databases.get() {
-            database_counters.resize_with(threads, || databases.counter());
-            let boxed = database_counters.iter_mut().map(|counter| -> Counter {
+            if !self.has_used_gpu {
+                meter.note_kernel(Databases::kernel(self.tuning.kernel).name());
+            }
+            let (searches, kernel) = (&mut self.database_searches, self.tuning.kernel);
+            searches.resize_with(threads.max(searches.len()), || databases.clone().search(kernel));
+            searches[..threads].iter_mut().try_for_each(|search| search.prepare(expected))?;
+            let boxed = searches[..threads].iter_mut().map(|search| -> Counter {
                 Box::new(move |chunk, meter| {
-                    count_by_databases(&mut **counter, chunks[chunk], bound, meter)
+                    search_by_databases(&mut **search, chunks[chunk], bound, meter)
                 })
             });
             boxed.collect()
@@ -158,9 +166,7 @@ impl<'a> Counting<'a> {
             };
             (0..threads).map(walker).collect()
         };
-        let tallies = chunks::count(chunks.len(), counters, node_limit, meter.pulse());
-        self.database_bytes = database_counters.into_iter().map(|counter| counter.bytes()).sum();
-        Ok(tallies)
+        Ok(chunks::count(chunks.len(), counters, node_limit, meter.pulse()))
     }
 }
 
@@ -182,7 +188,8 @@ fn count_on_gpu<S: State, E: Evaluation>(
         let came_from =
             node.last_move.and_then(|last| shape.neighbour(node.blank, last.opposite()));
         let tiles = shape.cells().map(|cell| node.state.tile(cell));
-        Root::new(tiles, came_from, room(subtree, bound)).with_history(subtree.history)
+        Root::new(tiles, came_from, room(subtree, bound).unsigned_abs())
+            .with_history(subtree.history)
     };
     let roots: Vec<_> = chunks.iter().map(|chunk| chunk.iter().rev().map(root).collect()).collect();
     let counted = gpu.count(&roots, sizes, meter.pulse())?;
@@ -190,33 +197,38 @@ fn count_on_gpu<S: State, E: Evaluation>(
     let next_bound = counted.shortfall.map_or(Cost::MAX, |shortfall| bound + Cost::from(shortfall));
     let tally = |(ChunkCount { counts, is_settled }, chunk): (_, &Chunk<S, E>)| {
         if is_settled {
-            Tally { counts: counts + between(chunk), next_bound: Ok(next_bound) }
+            Tally { counts: counts + between(chunk), next_bound: Ok(next_bound), goal: None }
         } else {
-            Tally { counts, next_bound: Err(Unsettled) }
+            Tally { counts, next_bound: Err(Unsettled), goal: None }
         }
     };
     Ok(counted.chunks.into_iter().zip(chunks).map(tally).collect())
 }
 
 /// The bound less the g of a subtree of unit costs on up to 25 cells.
-fn room<S, M>(subtree: &Subtree<S, M>, bound: Cost) -> u16 {
+fn room<S, M>(subtree: &Subtree<S, M>, bound: Cost) -> i16 {
     let room = i16::try_from(bound - Cost::from(subtree.depth));
-    room.expect("neither h nor a distance is near that").unsigned_abs()
+    room.expect("neither h nor a distance is near that")
 }
 
-fn count_by_databases<S: State, M>(
-    counter: &mut dyn DatabaseCounter,
+fn search_by_databases<S: State, M>(
+    search: &mut dyn DatabaseSearch,
     chunk: &[Subtree<S, M>],
     bound: Cost,
     meter: &mut ChunkMeter,
 ) -> Result<Cost, Unsettled> {
-    for subtree @ Subtree { node, .. } in chunk {
-        let last_move = node.last_move.ok_or(Unsettled)?;
-        let root = databases::Root { blank: node.blank, last_move, history: subtree.history };
-        counter.push(&|cell| node.state.tile(cell), root, room(subtree, bound));
-    }
-    let shortfall = counter.count(meter)?;
+    let mut ahead = Counts::default();
     meter.add(between(chunk))?;
+    for subtree @ &Subtree {
+        node: Node { state, blank, last_move }, history, trail, after, ..
+    } in chunk
+    {
+        let room = room(subtree, bound);
+        ahead += after;
+        let root = databases::Root { blank, last_move, history, room, trail, ahead };
+        search.push(&|cell| state.tile(cell), root);
+    }
+    let shortfall = search.search(meter)?;
     Ok(shortfall.map_or(Cost::MAX, |shortfall| bound + Cost::from(shortfall)))
 }
 

@@ -9,8 +9,28 @@ use npuz_core::{Child, Counts, Estimate, Move, Node, Problem, State, Step};
 use super::evaluation::Evaluation;
 use crate::pruning::{Automaton, FORBIDDEN, History};
 
-/// The moves that a subtree remembers, at two bits each.
-pub const REMEMBERED: u32 = 32;
+/// The first 31 moves of the way to a node: a 1, and then two bits for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Trail(u64);
+
+impl Trail {
+    pub const EMPTY: Self = Self(1);
+
+    /// Whether it may have dropped later moves.
+    #[inline(always)]
+    pub fn is_full(self) -> bool {
+        self.0 >= 1 << 62
+    }
+
+    #[inline(always)]
+    pub fn then(self, step: Move) -> Self {
+        Self(select_unpredictable(self.is_full(), self.0, self.0 << 2 | step as u64))
+    }
+
+    pub fn moves(self) -> impl Iterator<Item = Move> {
+        (0..self.0.ilog2() / 2).rev().map(move |nth| Move::from_bits((self.0 >> (2 * nth)) as u8))
+    }
+}
 
 /// A node within the bound that has not been expanded yet, standing for all that lies below it.
 #[derive(Clone, Copy)]
@@ -21,8 +41,8 @@ pub struct Subtree<S, M> {
     pub depth: u32,
     /// Its state in [`Expander::automaton`], if there is one.
     pub history: History,
-    /// The first moves after [`Expander::origin`].
-    path: u64,
+    /// From the start, or from the last node that was [followed](Expander::follow) to.
+    pub trail: Trail,
     /// What the textbook counts between the end of this subtree and the beginning of the next.
     ///
     /// The last iteration stops at the goal, and nothing after the goal may be counted. So when a
@@ -46,27 +66,13 @@ pub struct Subtree<S, M> {
 pub type Forest<S, E> = Vec<SubtreeOf<S, E>>;
 pub type SubtreeOf<S, E> = Subtree<S, <E as Evaluation>::Memo>;
 
-impl<S, M> Subtree<S, M> {
-    /// The moves that it remembers, if the origin is at depth `origin`.
-    pub fn first_moves(&self, origin: u32) -> impl Iterator<Item = Move> {
-        let count = (self.depth - origin).min(REMEMBERED);
-        (0..count).map(|index| Move::from_bits((self.path >> (2 * index)) as u8))
-    }
-
-    /// Its `path` with one more move, unless that is full.
-    #[inline]
-    fn path_with(&self, direction: Move, origin: u32) -> u64 {
-        self.path + 1_u64.checked_shl(2 * (self.depth - origin)).unwrap_or(0) * direction as u64
-    }
-}
-
 /// What a child's subtree needs besides its [`Child`].
 #[derive(Clone, Copy)]
 struct Arrival {
     direction: Move,
     depth: u32,
     history: History,
-    path: u64,
+    trail: Trail,
     after: Counts,
 }
 
@@ -79,8 +85,6 @@ pub struct Expander<'a, S, E: Evaluation> {
     pub bound: Cost,
     /// The least f that has been pruned, or [`Cost::MAX`].
     pub next_bound: Cost,
-    /// The depth from which subtrees remember their moves.
-    pub origin: u32,
     /// How many subtrees [`Expander::walk`] expands at once.
     pub width: usize,
     children: Vec<Child<S, E::Memo>>,
@@ -90,18 +94,8 @@ pub struct Expander<'a, S, E: Evaluation> {
 impl<'a, S: State, E: Evaluation> Expander<'a, S, E> {
     pub fn new(problem: &'a Problem<'a, S>, evaluation: &'a E) -> Self {
         let (children, arrivals) = (Vec::new(), Vec::new());
-        let (automaton, bound, next_bound, origin, width) = (None, 0, Cost::MAX, 0, 1);
-        Self {
-            problem,
-            evaluation,
-            automaton,
-            bound,
-            next_bound,
-            origin,
-            width,
-            children,
-            arrivals,
-        }
+        let (automaton, bound, next_bound, width) = (None, 0, Cost::MAX, 1);
+        Self { problem, evaluation, automaton, bound, next_bound, width, children, arrivals }
     }
 
     /// One for another thread, in the same iteration.
@@ -136,26 +130,25 @@ impl<'a, S: State, E: Evaluation> Expander<'a, S, E> {
         let node = self.problem.start();
         let estimate = self.evaluation.start(&node.state);
         let history = Automaton::start(node.blank);
-        Subtree { node, estimate, depth: 0, history, path: 0, after: Counts::default() }
+        Subtree { node, estimate, depth: 0, history, trail: Trail::EMPTY, after: Counts::default() }
     }
 
-    /// The subtree that `moves` lead to from `root`, with the origin moved there.
-    pub fn follow(&mut self, root: SubtreeOf<S, E>, moves: &[Move]) -> SubtreeOf<S, E> {
+    /// The subtree that `moves` lead to from `root`, with a trail that begins there.
+    pub fn follow(&self, root: SubtreeOf<S, E>, moves: &[Move]) -> SubtreeOf<S, E> {
         let end = moves.iter().fold(root, |parent, &direction| {
             let to = self.problem.shape().neighbour(parent.node.blank, direction);
             self.child(&parent, Step { direction, to: to.expect("a legal move") })
         });
-        self.origin = end.depth;
-        Subtree { path: 0, ..end }
+        Subtree { trail: Trail::EMPTY, ..end }
     }
 
     fn child(&self, parent: &SubtreeOf<S, E>, step: Step) -> SubtreeOf<S, E> {
         let (node, slide) = (parent.node.after(step), parent.node.slide(step));
         let mut child = [Child { state: node.state, slide, estimate: parent.estimate }];
         self.evaluation.step_all(&mut child);
-        let (depth, path) = (parent.depth + 1, parent.path_with(step.direction, self.origin));
+        let (depth, trail) = (parent.depth + 1, parent.trail.then(step.direction));
         let (estimate, history) = (child[0].estimate, self.history_after(parent, step));
-        Subtree { node, estimate, depth, history, path, after: Counts::default() }
+        Subtree { node, estimate, depth, history, trail, after: Counts::default() }
     }
 
     /// What is left of the tree at `root` once the node at the end of `moves` has been generated:
@@ -199,11 +192,11 @@ impl<'a, S: State, E: Evaluation> Expander<'a, S, E> {
         &mut self,
         forest: &mut Forest<S, E>,
         mut count: impl FnMut(Counts) -> Result<(), Halt>,
-    ) -> Result<Option<SubtreeOf<S, E>>, Halt> {
+    ) -> Result<Option<Trail>, Halt> {
         loop {
             let first = forest.iter().rev().take(self.width);
             match first.take_while(|subtree| !self.is_goal(subtree)).count() {
-                0 => return Ok(forest.pop()),
+                0 => return Ok(forest.pop().map(|goal| goal.trail)),
                 parents => count(self.expand(forest, parents))?,
             }
         }
@@ -241,8 +234,8 @@ impl<'a, S: State, E: Evaluation> Expander<'a, S, E> {
                 let (slide, direction) = (parent.node.slide(step), step.direction);
                 let state = parent.node.state.after(slide);
                 self.children.push(Child { state, slide, estimate: parent.estimate });
-                let (depth, path) = (parent.depth + 1, parent.path_with(direction, self.origin));
-                self.arrivals.push(Arrival { direction, depth, history, path, after });
+                let (depth, trail) = (parent.depth + 1, parent.trail.then(direction));
+                self.arrivals.push(Arrival { direction, depth, history, trail, after });
                 after = Counts { expanded: 0, generated: 1 };
             }
             after.expanded += 1;
@@ -253,12 +246,12 @@ impl<'a, S: State, E: Evaluation> Expander<'a, S, E> {
         forest.resize(forest.len().max(kept + self.children.len()), forest[kept]);
         let (mut later, mut next_bound) = (Counts::default(), self.next_bound);
         for (child, arrival) in self.children.iter().zip(&self.arrivals) {
-            let Arrival { direction, depth, history, path, after } = *arrival;
+            let Arrival { direction, depth, history, trail, after } = *arrival;
             let node =
                 Node { state: child.state, blank: child.slide.from, last_move: Some(direction) };
             later += after;
             forest[kept] =
-                Subtree { node, estimate: child.estimate, depth, history, path, after: later };
+                Subtree { node, estimate: child.estimate, depth, history, trail, after: later };
             let f = E::f(&child.estimate, depth);
             let within = f <= self.bound;
             kept += usize::from(within);

@@ -12,6 +12,7 @@
 //! 3. The chunks' counts are added up in order, as far as the first that holds a goal. That one is
 //!    a smaller forest, which is cut and counted in the same way, until it is small enough to *walk*:
 //!    to search in order, a few subtrees at a time so that a heuristic's look-ups overlap.
+//!    The kernel of pattern databases keeps the order itself, and so its chunks are counted only once.
 //!
 //! A node limit or a budget that falls inside a chunk is found as a goal is.
 
@@ -20,6 +21,7 @@ mod counting;
 mod databases;
 mod evaluation;
 mod forest;
+mod lanes;
 mod slack;
 mod tuning;
 
@@ -30,7 +32,7 @@ use self::chunks::Tally;
 use self::counting::Counting;
 use self::evaluation::Evaluation;
 pub use self::evaluation::{UnitCosts, WeightedManhattan};
-use self::forest::{Expander, Forest, REMEMBERED, SubtreeOf};
+use self::forest::{Expander, Forest, SubtreeOf, Trail};
 pub use self::tuning::Tuning;
 use crate::iteration::{Ending, Iteration, Tree};
 use crate::pruning::Automaton;
@@ -75,8 +77,7 @@ impl<S: State, E: Evaluation> Tree<Move> for Tuned<'_, S, E> {
         Iteration { from, bound, budget, expected }: Iteration<Move>,
         meter: &mut Meter,
     ) -> Result<Ending<Move>, Stop> {
-        (self.expander.bound, self.expander.next_bound, self.expander.origin) =
-            (bound, Cost::MAX, 0);
+        (self.expander.bound, self.expander.next_bound) = (bound, Cost::MAX);
         self.budget_end = meter.counts().expanded.saturating_add(budget);
         self.landmark = (from.to_vec(), meter.counts());
         let (before, forest) = self.expander.forest_from(self.root, from);
@@ -121,28 +122,36 @@ impl<'a, S: State, E: Evaluation> Tuned<'a, S, E> {
         mut forest: Forest<S, E>,
         expected: u64,
         meter: &mut Meter,
-    ) -> Result<Option<SubtreeOf<S, E>>, Halt> {
+    ) -> Result<Option<Trail>, Halt> {
         let budget_end = self.budget_end;
-        if let Some(first) = forest.last().filter(|first| first.depth <= REMEMBERED) {
-            self.landmark = (first.first_moves(0).collect(), meter.counts());
+        if let Some(first) = forest.last().filter(|first| !first.trail.is_full()) {
+            self.landmark = (first.trail.moves().collect(), meter.counts());
         }
         let expected = expected.min(self.expansions_left(meter));
         self.expander.width = self.counting.tuning.width_for(expected);
-        let Some(chunk_count) = self.counting.chunks_for(&self.expander, expected) else {
+        let sizes = (expected, self.expansions_left(meter));
+        let Some(chunk_count) = self.counting.chunks_for(&self.expander, sizes) else {
             let goal = self.expander.walk(&mut forest, |counts| add(meter, counts, budget_end))?;
             self.account(&forest)?;
             return Ok(goal);
         };
-        self.cut(&mut forest, chunk_count, meter)?;
+        if chunk_count > 1 {
+            self.cut(&mut forest, chunk_count, meter)?;
+        }
         let chunks: Vec<_> = forest.rchunks(forest.len().div_ceil(chunk_count).max(1)).collect();
         let sizes = (expected, self.expansions_left(meter));
         let tallies = self.counting.count(&self.expander, &chunks, sizes, meter)?;
         self.account(&forest)?;
-        for (chunk, Tally { counts, next_bound }) in chunks.into_iter().zip(tallies) {
+        for (chunk, Tally { counts, next_bound, goal }) in chunks.into_iter().zip(tallies) {
+            let is_within_limits = counts.expanded <= self.expansions_left(meter);
             match next_bound {
-                Ok(next_bound) if counts.expanded <= self.expansions_left(meter) => {
+                Ok(next_bound) if is_within_limits => {
                     meter.add(counts)?;
                     self.expander.next_bound = self.expander.next_bound.min(next_bound);
+                }
+                _ if goal.is_some() && is_within_limits => {
+                    meter.add(counts)?;
+                    return Ok(goal);
                 }
                 _ => {
                     meter.pulse().check()?;
@@ -187,14 +196,14 @@ impl<'a, S: State, E: Evaluation> Tuned<'a, S, E> {
         self.claim.resize(self.counting.bytes() + self.expander.bytes(forest))
     }
 
-    /// A subtree remembers only its first moves. The node that they lead to has a far smaller tree,
+    /// A trail has only the first moves. The node that they lead to has a far smaller tree,
     /// whose first goal is the same one, so a search from there gives the next moves.
-    fn moves_to(&mut self, mut goal: SubtreeOf<S, E>, meter: &Meter) -> Result<Vec<Move>, Stop> {
+    fn moves_to(&mut self, mut goal: Trail, meter: &Meter) -> Result<Vec<Move>, Stop> {
         let (mut moves, mut root) = (Vec::new(), self.root);
         self.expander.width = self.counting.tuning.width_for(0);
         loop {
-            moves.extend(goal.first_moves(root.depth));
-            if moves.len() == goal.depth as usize {
+            moves.extend(goal.moves());
+            if !goal.is_full() {
                 return Ok(moves);
             }
             root = self.expander.follow(root, &moves[root.depth as usize..]);

@@ -44,6 +44,14 @@ impl Tuning {
         chunks.max(4).max(8 * (threads - 1))
     }
 
+    /// Whether a kernel that keeps the order should take about `expected` expansions as one chunk.
+    /// A limit loses the counts of the chunk that it falls in, so that is short, and far from any.
+    pub fn is_whole(&self, expected: u64, node_limit: u64) -> bool {
+        (self.least_to_cut / 16..1 << 20).contains(&expected)
+            && expected < node_limit / 64
+            && self.threads_for(expected) == 1
+    }
+
     /// The same for a GPU. It counts many chunks at once, so they cost only the cutting.
     pub fn chunks_for_gpu(expected: u64) -> usize {
         const LEAST_EXPANSIONS_PER_CHUNK: u64 = 2048;

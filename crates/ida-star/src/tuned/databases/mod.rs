@@ -1,69 +1,86 @@
-//! Counting a tree in batches, for pattern databases.
+//! Searching a tree in batches, for pattern databases.
 //!
-//! The time goes into reading random bytes of large tables. So all children of a batch ask the
-//! memory for their entries before any reads its own, and no more entries are read than matter.
+//! The heuristic is the largest of some sums: one for each partition, and one for its reflection. A move
+//! changes one group of each sum. Three things make the look-ups fast:
 //!
-//! The heuristic is the largest of some sums: one for each partition, and one for its reflection. A node
-//! keeps the *slack* of each, which is the bound less g and that sum, and is pruned if any is negative.
-//! A move changes one group of each sum, and the sums are looked up one after another.
+//! - A node keeps its groups side by side, so that one vector instruction serves all sums (`node.rs`).
+//! - All children of a batch are looked up together, in loops without a branch (`batches.rs`).
+//! - Most entries come from a small store of recent ones, and not from the tables (`recent.rs`).
 //!
-//! The least *shortfall* of the pruned nodes gives the next bound. Say that it is 2 so far. A child
-//! with a slack of −2 or less is pruned whatever the others, and can only fall short by 2 or more, so
-//! its later sums are not looked up. That is about half of all children.
-//!
-//! `tables.rs` prepares the databases, and `batches.rs` is the loop. It is plain Rust: with AVX-512
-//! across the nodes it is no faster, since each look-up still takes instructions of its own.
+//! `tables.rs` prepares the databases. All is plain Rust, which is compiled once more for AVX2.
 
 mod batches;
+mod node;
+mod recent;
 mod tables;
 #[cfg(test)]
 mod tests;
 
-use npuz_core::{Cell, Move, Tile};
+use std::sync::Arc;
+
+use npuz_core::{Cell, Counts, Move, Stop, Tile};
 
 use self::batches::Batches;
 pub use self::tables::Databases;
 use self::tables::MOST_SUMS;
 use super::chunks::{ChunkMeter, Unsettled};
+use super::forest::Trail;
+use super::lanes::{Lanes, OneLane};
+use crate::kernel::Kernel;
 use crate::pruning::History;
 
-/// How the top of a subtree was reached.
+/// The top of a subtree, but for its board.
 #[derive(Clone, Copy)]
 pub struct Root {
     pub blank: Cell,
-    pub last_move: Move,
+    pub last_move: Option<Move>,
     /// If the search prunes duplicates.
     pub history: History,
+    /// The bound less its g.
+    pub room: i16,
+    pub trail: Trail,
+    /// What has been counted of the nodes that the textbook reaches after all of this subtree.
+    pub ahead: Counts,
 }
 
 /// The nodes of one thread.
-pub trait DatabaseCounter: Send {
-    /// Adds a root whose g is `room` below the bound.
-    fn push(&mut self, tile: &dyn Fn(Cell) -> Tile, root: Root, room: u16);
+pub trait DatabaseSearch: Send {
+    /// Gets ready for about `expected` expansions.
+    fn prepare(&mut self, expected: u64) -> Result<(), Stop>;
 
-    /// Expands everything within the bound, unless the goal is there, and forgets the roots. Returns
-    /// the least shortfall of all that this counter has pruned.
-    fn count(&mut self, meter: &mut ChunkMeter) -> Result<Option<u16>, Unsettled>;
+    /// Adds a root that the textbook reaches before the others.
+    fn push(&mut self, tile: &dyn Fn(Cell) -> Tile, root: Root);
+
+    /// Searches below the roots, and forgets them. The first goal goes to `meter`. Without one, it
+    /// returns the least *shortfall*, by which a pruned node's f passed the bound.
+    fn search(&mut self, meter: &mut ChunkMeter) -> Result<Option<u16>, Unsettled>;
 
     fn bytes(&self) -> usize;
 }
 
-impl Databases<'_> {
-    /// A counter with the smallest nodes that hold the sums.
-    pub fn counter(&self) -> Box<dyn DatabaseCounter + '_> {
-        match self.members.len() {
-            ..=2 => self.counter_for::<2>(),
-            3..=4 => self.counter_for::<4>(),
-            5..=8 => self.counter_for::<8>(),
-            _ => self.counter_for::<MOST_SUMS>(),
+impl<'a> Databases<'a> {
+    /// The kernel that runs where `wanted` is the fastest that may.
+    pub fn kernel(wanted: Kernel) -> Kernel {
+        wanted.min(Kernel::Avx2)
+    }
+
+    pub fn search(self: Arc<Self>, wanted: Kernel) -> Box<dyn DatabaseSearch + 'a> {
+        match Self::kernel(wanted) {
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2 if let Some(lanes) = super::lanes::Avx2::detect() => {
+                self.search_with(lanes)
+            }
+            _ => self.search_with(OneLane),
         }
     }
 
-    fn counter_for<const SUMS: usize>(&self) -> Box<dyn DatabaseCounter + '_> {
-        if self.sums.groups.iter().any(|lookup| lookup.shut_in_offset > 0) {
-            Box::new(Batches::<SUMS, SUMS>::new(self))
-        } else {
-            Box::new(Batches::<SUMS, 0>::new(self))
+    /// With the smallest nodes that hold the layers and the sums.
+    fn search_with<L: Lanes>(self: Arc<Self>, lanes: L) -> Box<dyn DatabaseSearch + 'a> {
+        match (self.layers.len(), self.mixed_sums.len()) {
+            (..=2, 0) => Box::new(Batches::<L, 2, 2>::new(self, lanes)),
+            (..=4, ..=4) => Box::new(Batches::<L, 4, 8>::new(self, lanes)),
+            (..=8, ..=8) => Box::new(Batches::<L, 8, MOST_SUMS>::new(self, lanes)),
+            _ => Box::new(Batches::<L, MOST_SUMS, MOST_SUMS>::new(self, lanes)),
         }
     }
 }

@@ -1,10 +1,17 @@
 //! Pattern databases and the moves of a shape, as their kernel reads them.
+//!
+//! A *layer* is a sum that has a group which no earlier sum has. A child takes one look-up for each
+//! layer. The other sums only *mix* the layers' groups, and so cost next to nothing: the layers A + B
+//! and C + D also give A + D and C + B, where those hold every tile once.
+//!
+//! A group's *key* has a digit for each of its tiles, which is that tile's place, so a move adds a
+//! constant to it. Mostly the key is the index itself. If any table is dense, each digit takes four
+//! bits, the first tile's the highest, and the index is worked out when the table is read.
 
-use std::array;
 use std::sync::Arc;
 
 use npuz_core::structure::{Lookup, Pockets, Sums};
-use npuz_core::{Board, Cell, Move, Shape, Tile};
+use npuz_core::{Cell, Move, Shape, Tile};
 
 use super::Root;
 use crate::pruning::{Automaton, History, UNDOING};
@@ -12,61 +19,53 @@ use crate::pruning::{Automaton, History, UNDOING};
 /// The most groups of a sum.
 pub const GROUPS: usize = 4;
 pub const MOST_SUMS: usize = 16;
-/// A power of two above the cells and the tiles, so that indexes are masked instead of checked.
-pub const ROOM: usize = 32;
+/// The most digits of four bits in a key.
+pub const NIBBLES: usize = 8;
 
 /// The tables of one heuristic, and the moves of its shape.
 pub struct Databases<'a> {
-    pub sums: Sums<'a>,
-    /// By sum and tile.
-    pub members: Vec<[Member<'a>; ROOM]>,
+    pub groups: Vec<Lookup<'a>>,
+    /// For each, the places of its groups in `groups`.
+    pub layers: Vec<Vec<usize>>,
+    pub mixed_sums: Vec<Vec<usize>>,
+    pub has_nibbles: bool,
+    /// If any table knows the blank's region.
+    pub pockets: Option<Pockets>,
+    pub shape: Shape,
     pruning: Option<&'a Automaton>,
     undoing: Arc<Automaton>,
-    pub shape: Shape,
-    pub pockets: Pockets,
-    /// By move: what it adds to the blank's cell. Sums wrap.
-    pub offsets: [u8; 4],
-    pub goal: [Tile; ROOM],
-}
-
-/// How a tile counts in one sum.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub struct Member<'a> {
-    pub entries: &'a [u8],
-    pub shut_in_offset: u32,
-    /// By the blank's move: what the tile's move the other way adds to the index. Sums wrap.
-    pub changes: [u32; 4],
-    group: u8,
-}
-
-impl Member<'_> {
-    /// The place of its group among those of the sum.
-    #[inline]
-    pub fn group(&self) -> usize {
-        usize::from(self.group) % GROUPS
-    }
 }
 
 impl<'a> Databases<'a> {
-    /// The kernel for these sums, if it serves them: a move must change an index by a constant.
-    pub fn new(goal: &Board, sums: Sums<'a>, pruning: Option<&'a Automaton>) -> Option<Box<Self>> {
-        let (shape, Sums { groups, terms }) = (goal.shape(), &sums);
-        let fits = terms.len() <= MOST_SUMS && terms.iter().all(|terms| terms.len() <= GROUPS);
-        if !fits || groups.iter().any(|lookup| lookup.is_dense) {
+    /// The kernel for these sums, if it serves them.
+    pub fn new(shape: Shape, sums: Sums<'a>, pruning: Option<&'a Automaton>) -> Option<Self> {
+        let Sums { groups, terms: sums } = sums;
+        let has_nibbles = groups.iter().any(|group| group.is_dense);
+        let fits_nibbles = shape.area() <= 16 && groups.iter().all(|it| it.tiles.len() <= NIBBLES);
+        let fits = sums.len() <= MOST_SUMS && sums.iter().all(|sum| sum.len() <= GROUPS);
+        if !fits || (has_nibbles && !fits_nibbles) {
             return None;
         }
-        let members = |terms: &Vec<usize>| members(shape, terms.iter().map(|&nth| &groups[nth]));
-        Some(Box::new(Self {
-            members: terms.iter().map(members).collect(),
-            sums,
-            pruning,
-            undoing: Automaton::get(shape, UNDOING).ok()?,
-            shape,
-            pockets: Pockets::new(shape),
-            offsets: [(shape.cols() as u8).wrapping_neg(), u8::MAX, 1, shape.cols() as u8],
-            goal: tiles(shape, &|cell| goal.tile(cell)),
-        }))
+        let (mut layers, mut mixed_sums) = (Vec::<Vec<usize>>::new(), Vec::new());
+        for sum in sums {
+            let is_known = |group| layers.iter().any(|layer| layer.contains(group));
+            if sum.iter().all(is_known) { &mut mixed_sums } else { &mut layers }.push(sum);
+        }
+        // The largest nodes have a layer for every sum.
+        if layers.len().max(mixed_sums.len()) > MOST_SUMS / 2 {
+            layers.append(&mut mixed_sums);
+        }
+        let knows_regions = groups.iter().any(|group| group.shut_in_offset > 0);
+        let pockets = knows_regions.then(|| Pockets::new(shape));
+        let undoing = Automaton::get(shape, UNDOING).ok()?;
+        Some(Self { groups, layers, mixed_sums, has_nibbles, pockets, shape, pruning, undoing })
+    }
+
+    /// The sums of a node with room for so many `layers`, without end. Places that are left over
+    /// repeat the layers.
+    pub fn sums(&self, layers: usize) -> impl Iterator<Item = &Vec<usize>> {
+        let repeated = || self.layers.iter().cycle();
+        repeated().take(layers).chain(&self.mixed_sums).chain(repeated())
     }
 
     /// What says which moves may follow. Where the search prunes nothing, it forbids only undoing.
@@ -75,36 +74,32 @@ impl<'a> Databases<'a> {
     }
 
     /// The history of `root` in that.
-    pub fn history(&self, Root { blank, last_move, history }: Root) -> History {
-        let before = self.shape.neighbour(blank, last_move.opposite()).expect("a move led here");
-        let after_one_move = || self.undoing.onward(Automaton::start(before))[last_move as usize];
-        if self.pruning.is_some() { history } else { after_one_move() }
-    }
-}
-
-/// By tile: how it counts in the sum of these groups.
-fn members<'a: 'b, 'b>(
-    shape: Shape,
-    groups: impl Iterator<Item = &'b Lookup<'a>>,
-) -> [Member<'a>; ROOM] {
-    let mut members = [Member::default(); ROOM];
-    for (&Lookup { entries, tiles, ref places, shut_in_offset, .. }, group) in groups.zip(0..) {
-        // A table only turns or mirrors the board, so a place rises alike from every cell.
-        let rises = Move::ALL.map(|step| {
-            let from = |blank| Some([blank, shape.neighbour(blank, step)?]);
-            let cells = shape.cells().find_map(from).unwrap_or_default();
-            let [new, old] = cells.map(|cell| u32::from(places[cell.index()].0));
-            new.wrapping_sub(old)
-        });
-        for (tile, digit) in tiles.iter().rev().zip(0..) {
-            let changes = rises.map(|rise| rise.wrapping_mul((shape.area() as u32).pow(digit)));
-            members[tile.index()] = Member { entries, shut_in_offset, changes, group };
+    pub fn history(&self, Root { blank, last_move, history, .. }: Root) -> History {
+        let after = |step: Move| {
+            let before = self.shape.neighbour(blank, step.opposite()).expect("a move led here");
+            self.undoing.onward(Automaton::start(before))[step as usize]
+        };
+        if self.pruning.is_some() {
+            history
+        } else {
+            last_move.map_or(Automaton::start(blank), after)
         }
     }
-    members
-}
 
-/// The tiles of a board, and then blanks.
-pub fn tiles(shape: Shape, tile: &dyn Fn(Cell) -> Tile) -> [Tile; ROOM] {
-    array::from_fn(|cell| if cell < shape.area() { tile(Cell(cell as u8)) } else { Tile::BLANK })
+    /// The tiles of `group`, each with what one step of its digit is worth in the key.
+    pub fn digits(&self, group: &Lookup<'a>) -> impl Iterator<Item = (Tile, u32)> + use<'a> {
+        let area = self.shape.area();
+        let (base, count) =
+            if self.has_nibbles { (16, NIBBLES) } else { (area, group.tiles.len()) };
+        group.tiles.iter().copied().zip((0..count as u32).rev().map(move |n| (base as u32).pow(n)))
+    }
+
+    /// What a tile's place in `group` rises by when the blank makes `step`, and the tile the opposite
+    /// one. A table only turns or mirrors the board, so that is the same from every cell.
+    pub fn rise(&self, group: &Lookup, step: Move) -> i64 {
+        let from = |blank| Some([blank, self.shape.neighbour(blank, step)?]);
+        let cells: [Cell; 2] = self.shape.cells().find_map(from).unwrap_or_default();
+        let [new, old] = cells.map(|cell| i64::from(group.places[cell.index()].0));
+        new - old
+    }
 }

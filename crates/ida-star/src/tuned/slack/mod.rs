@@ -17,9 +17,8 @@
 //! then fits in four spare bits of the board. Otherwise it is *apart*, in a plane of its own.
 //!
 //! `stacks.rs` chooses the batches. `planes.rs` expands them on up to 16 cells, with the processor's
-//! `lanes/` and the heuristic's `prices.rs`. `portable.rs` does for Manhattan distance on up to 25.
+//! `../lanes/` and the heuristic's `prices.rs`. `portable.rs` does for Manhattan distance on up to 25.
 
-mod lanes;
 mod planes;
 mod portable;
 mod prices;
@@ -30,7 +29,6 @@ mod tests;
 
 use npuz_core::graph::Cost;
 
-use self::lanes::{Lanes, OneLane};
 use self::planes::Planes;
 use self::portable::Words;
 use self::prices::{Conflict, Even, Uneven, Walking};
@@ -38,6 +36,7 @@ use self::rules::Guide;
 pub use self::rules::Rules;
 pub use self::stacks::{MOST_CELLS, SlackCounter};
 use self::stacks::{MOST_PACKED_SLACK, Stack, Stacks};
+use super::lanes::{self, Lanes, OneLane};
 use crate::kernel::Kernel;
 
 /// The choice of a kernel for some rules.

@@ -23,10 +23,10 @@ use std::marker::PhantomData;
 
 use npuz_core::{Cell, Tile};
 
-use super::lanes::{Lanes, MOST_LANES};
 use super::prices::Price;
 use super::rules::Rules;
 use super::stacks::{BATCH, Stack};
+use crate::tuned::lanes::{Lanes, MOST_LANES};
 
 /// The plane of the slack, if that is apart.
 const SLACK: usize = 2;

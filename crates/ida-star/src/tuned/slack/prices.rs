@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use npuz_core::Cell;
 
-use super::lanes::{ByTile, Lanes};
 use super::planes::{half, shift};
 use super::rules::{Guide, Rules};
+use crate::tuned::lanes::{ByTile, Lanes};
 
 /// The price of one move of the blank, for nodes of `N` planes.
 pub trait Price<const N: usize>: Clone + Send + 'static {
