@@ -44,7 +44,7 @@ impl Spec {
             .with_options(&[REFLECT, REGIONS]),
         About::new(Catalogue::NAMES[3], "four databases of six tiles, for 5x5; 466 MiB")
             .with_options(&[REFLECT, REGIONS]),
-        About::new(Catalogue::NAMES[4], "the larger of two such partitions, for 5x5; 1.1 GiB")
+        About::new(Catalogue::NAMES[4], "two such partitions and their mixtures, for 5x5; 1.1 GiB")
             .with_options(&[REFLECT, REGIONS]),
         About::new("pdb", "additive pattern databases of your own groups, for up to 25 cells")
             .with_options(&[GROUPS, REFLECT, REGIONS]),

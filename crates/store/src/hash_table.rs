@@ -12,6 +12,8 @@ const SLOTS: usize = 7;
 const MOST_TENTHS: usize = 52;
 /// Lines between two looks at the clock, while a table grows.
 const LINES_PER_CHECK: usize = 1 << 14;
+/// Lines that are emptied together then.
+const LINES_AT_ONCE: usize = 32;
 
 /// The entries whose hashes lead to one place: one cache line, for 16 cells and no value.
 #[derive(Clone, Copy)]
@@ -66,6 +68,12 @@ fn mark(hash: u64) -> u64 {
     (hash & 0xFF).max(1)
 }
 
+/// Rises with the hash, which is what lets a table grow in place.
+#[inline]
+fn home(hash: u64, homes: usize) -> usize {
+    ((u128::from(hash) * homes as u128) >> 64) as usize
+}
+
 /// Keys, each with a value.
 pub struct HashTable<K, V> {
     /// An entry is in the first line from its home on that had room. Lines are added past the last
@@ -99,10 +107,9 @@ impl<K: Key, V: Copy + Default> HashTable<K, V> {
         self.len
     }
 
-    /// Rises with the hash, which is what lets the table grow in place.
     #[inline]
     fn home(&self, hash: u64) -> usize {
-        ((u128::from(hash) * self.homes as u128) >> 64) as usize
+        home(hash, self.homes)
     }
 
     /// Starts to fetch the line where a look-up of `key` begins.
@@ -267,23 +274,49 @@ impl<K: Key, V: Copy + Default> HashTable<K, V> {
 
         // Homes only move up, so from the back an entry lands among lines that are already done.
         // The few that do not, near the beginning, wait until the end.
+        let mut moving = vec![(K::default(), V::default()); old_lines.min(LINES_AT_ONCE) * SLOTS];
         let mut waiting = Vec::new();
-        for index in (0..old_lines).rev() {
-            if (index + 1) % LINES_PER_CHECK == 0 {
+        for first in (0..old_lines).step_by(LINES_AT_ONCE).rev() {
+            if (first + LINES_AT_ONCE).is_multiple_of(LINES_PER_CHECK) {
                 self.pulse.check()?;
             }
-            let line = self.lines[index];
-            self.lines[index].marks = 0;
-            for (&key, &value) in line.keys.iter().zip(&line.values).take(line.len()) {
-                let hash = key.hash_code();
-                match self.home(hash) {
-                    home if home < index => waiting.push((key, hash, value)),
-                    home => self.place(home, key, hash, value)?,
+            let mut count = 0;
+            for line in &mut self.lines[first..old_lines.min(first + LINES_AT_ONCE)] {
+                // Copying every slot spares a branch on how many are used.
+                for (slot, entry) in moving[count..count + SLOTS].iter_mut().enumerate() {
+                    *entry = (line.keys[slot], line.values[slot]);
                 }
+                count += line.len();
+                // The processor does not foresee a walk that goes backwards in stretches.
+                prefetch_address(std::ptr::from_ref(line).wrapping_sub(2 * LINES_AT_ONCE).cast());
+                line.marks = 0;
             }
+            spread(&moving[..count], (&mut self.lines, first), self.homes, &mut waiting);
         }
-        waiting
-            .into_iter()
-            .try_for_each(|(key, hash, value)| self.place(self.home(hash), key, hash, value))
+        waiting.into_iter().try_for_each(|(key, value)| {
+            self.place(self.home(key.hash_code()), key, key.hash_code(), value)
+        })
+    }
+}
+
+/// Puts `entries` into `lines`, unless they would land before the `first` or past the last.
+#[inline(never)]
+fn spread<K: Key, V: Copy + Default>(
+    entries: &[(K, V)],
+    (lines, first): (&mut [Line<K, V>], usize),
+    homes: usize,
+    others: &mut Vec<(K, V)>,
+) {
+    let lines = &mut lines[first..];
+    for &(key, value) in entries {
+        let hash = key.hash_code();
+        let mut index = home(hash, homes).wrapping_sub(first);
+        prefetch_address(lines.as_ptr().wrapping_add(index).wrapping_sub(4 * LINES_AT_ONCE).cast());
+        while lines.get_mut(index).is_some_and(|line| !line.try_push(key, hash, value)) {
+            index += 1;
+        }
+        if index >= lines.len() {
+            others.push((key, value));
+        }
     }
 }

@@ -1,11 +1,10 @@
 //! The children of some states of one priority, sorted by their own priorities.
 
-use npuz_core::{
-    Child, Cost, Estimate, Heuristic, Move, Node, Problem, State, Stop, Tagged, TileCosts,
-};
+use npuz_core::{Child, Cost, Estimate, Heuristic, Move, Node, Problem, State, Stop, Tagged};
 use npuz_store::{Buckets, Priority};
 
 use super::Open;
+use super::exits::Exits;
 use crate::order::Order;
 use crate::stored_g::StoredG;
 
@@ -13,6 +12,8 @@ use crate::stored_g::StoredG;
 pub struct Parents<'a, S, H> {
     pub problem: &'a Problem<'a, S>,
     pub heuristic: &'a H,
+    /// If they serve the heuristic. The start is never among the states then.
+    pub exits: Option<&'a Exits>,
     pub order: Order,
     pub priority: Priority,
 }
@@ -36,6 +37,7 @@ pub struct Brood<S, M, G> {
     ends: [usize; 3],
     /// The others, each with its change of h.
     others: Vec<(i64, Open<S, M, G>)>,
+    nodes: Vec<Node<S>>,
     children: Vec<Child<S, M>>,
     /// By child: its move, its g, and its parent's h.
     arrivals: Vec<(Move, G, Cost)>,
@@ -43,8 +45,8 @@ pub struct Brood<S, M, G> {
 
 impl<S: State, M: Copy + Default, G: StoredG<Cost>> Brood<S, M, G> {
     pub fn new() -> Self {
-        let (usual, starts, ends, others, children, arrivals) = Default::default();
-        Self { usual, starts, ends, others, children, arrivals }
+        let (usual, starts, ends, others, nodes, children, arrivals) = Default::default();
+        Self { usual, starts, ends, others, nodes, children, arrivals }
     }
 
     #[inline]
@@ -59,10 +61,8 @@ impl<S: State, M: Copy + Default, G: StoredG<Cost>> Brood<S, M, G> {
         self.usual.resize(self.usual.len().max(3 * room), first);
         self.starts = [0, room, 2 * room];
         self.ends = self.starts;
-        match parents.heuristic.tile_costs() {
-            Some(costs) if size_of::<M>() == 0 && parents.g_and_h(&first).0 > 0 => {
-                self.make_by_costs(parents.problem, costs, states);
-            }
+        match parents.exits {
+            Some(exits) if size_of::<M>() == 0 => self.make_by_exits(exits, states),
             _ => self.make_by_steps(parents, states),
         }
     }
@@ -98,38 +98,26 @@ impl<S: State, M: Copy + Default, G: StoredG<Cost>> Brood<S, M, G> {
         }
     }
 
-    /// The same for a sum of costs per tile, and for any states but the start. Three children are written
-    /// whatever their number, which is too irregular to predict.
-    #[inline]
-    fn make_by_costs(&mut self, problem: &Problem<S>, costs: &TileCosts, states: &[Open<S, M, G>]) {
-        // The three ends share a register. In memory each child would wait for the one before it.
-        const BITS: usize = 21;
-        let end = |ends: u64, run: usize| (ends >> (BITS * run)) as usize % (1 << BITS);
-        let mut ends = self.ends.iter().rfold(0, |ends, &end| ends << BITS | end as u64);
-        let usual = &mut self.usual[..];
-        for entry in states {
-            let (node, g) = (Node::from(entry.state), G::new(entry.g.get().map_or(0, |g| g + 1)));
-            let steps = problem.steps(&node);
-            let Some(last) = steps.len().checked_sub(1) else { continue };
-            for nth in 0..3 {
-                let (step, exists) = (steps[nth.min(last)], nth <= last);
-                let slide = node.slide(step);
-                let open = Open {
-                    state: Tagged::new(node.state.after(slide), step.direction),
-                    g,
-                    ..*entry
-                };
-                let [old, new] = [slide.from, slide.to].map(|cell| costs.cost(slide.tile, cell));
-                let change = i64::from(new) - i64::from(old);
-                if let run @ 0..3 = (change + 1) as usize {
-                    usual[end(ends, run)] = open;
-                    ends += u64::from(exists) << (BITS * run);
-                } else if exists {
-                    self.others.push((change, open));
-                }
+    /// The same without a branch, since neither a state's number of children nor their h can be
+    /// predicted. Three are written, each to both runs, of which at most one then grows.
+    #[inline(never)]
+    fn make_by_exits(&mut self, exits: &Exits, states: &[Open<S, M, G>]) {
+        let (lower, higher) = self.usual.split_at_mut(self.starts[2]);
+        let mut lens = [0; 2];
+        self.nodes.clear();
+        self.nodes.extend(states.iter().map(|entry| Node::from(entry.state)));
+        for (entry, node) in states.iter().zip(&self.nodes) {
+            let g = G::new(entry.g.get().map_or(0, |g| g + 1));
+            for exit in exits.after(node.blank, entry.state.last_move()) {
+                let slide = node.slide(exit.step);
+                let state = Tagged::new(node.state.after(slide), exit.step.direction);
+                let child = Open { state, g, ..*entry };
+                (lower[lens[0]], higher[lens[1]]) = (child, child);
+                let changes = exit.changes(slide.tile);
+                lens = [lens[0] + changes[0], lens[1] + changes[1]];
             }
         }
-        self.ends = [0, 1, 2].map(|run| end(ends, run));
+        (self.ends[0], self.ends[2]) = (lens[0], self.starts[2] + lens[1]);
     }
 
     /// Returns how many they were.

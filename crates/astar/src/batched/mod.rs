@@ -9,6 +9,9 @@
 //! 3. The children join the open list, one part's after another's.
 
 mod brood;
+mod exits;
+
+use std::cell::OnceCell;
 
 use npuz_core::{
     Answer, Cost, Counts, Estimate, Heuristic, Meter, Move, Problem, Properties, State, Stop,
@@ -17,6 +20,7 @@ use npuz_core::{
 use npuz_store::{Buckets, Priority, Repeat, ShardedTable, Team, Threads};
 
 use self::brood::{Brood, Parents};
+use self::exits::Exits;
 use crate::order::{Order, REEXPANDED};
 use crate::stored_g::StoredG;
 
@@ -55,6 +59,9 @@ impl Settings {
 /// Fewer states than this are expanded sooner than another thread hears of them.
 const LEAST_IN_A_PART: usize = 64;
 
+/// A search of fewer expansions than this does not repay a table of its moves.
+const LEAST_TO_TABULATE: u64 = 256;
+
 /// An open state: eight bytes for the 15-puzzle with Manhattan distance.
 #[derive(Clone, Copy)]
 struct Open<S, M, G> {
@@ -74,6 +81,7 @@ struct Search<'a, S, H: Heuristic, G> {
     repeats: Vec<Repeat>,
     /// One for each part that has been needed so far.
     broods: Vec<Brood<S, H::Memo, G>>,
+    exits: OnceCell<Option<Exits>>,
 }
 
 /// `G` may be nothing if the priority implies g and no state is reopened.
@@ -85,9 +93,9 @@ pub fn search<S: State, H: Heuristic, G: StoredG<Cost>>(
 ) -> Result<Answer, Stop> {
     let team = &Team::new(settings.threads, meter.budget());
     let (open, closed) = (Buckets::new(meter.budget()), ShardedTable::new(team, meter));
-    let (batch, repeats, broods) = (Vec::new(), Vec::new(), Vec::new());
+    let (batch, repeats, broods, exits) = Default::default();
     let mut search: Search<S, H, G> =
-        Search { problem, heuristic, settings, team, open, closed, batch, repeats, broods };
+        Search { problem, heuristic, settings, team, open, closed, batch, repeats, broods, exits };
 
     let Estimate { value, memo } = heuristic.start(&problem.start().state);
     meter.generate();
@@ -144,7 +152,10 @@ impl<S: State, H: Heuristic, G: StoredG<Cost>> Search<'_, S, H, G> {
         // A search that the node limit stops has used all of it.
         let is_cut_short = self.batch.len() as u64 > meter.expansions_left();
         let states = &self.batch[..self.batch.len().min(meter.expansions_left() as usize)];
-        let parents = Parents { problem, heuristic, order, priority };
+        let tabulate =
+            || self.exits.get_or_init(|| Exits::new(problem, heuristic.tile_costs()?)).as_ref();
+        let exits = (meter.counts().expanded >= LEAST_TO_TABULATE).then(tabulate).flatten();
+        let parents = Parents { problem, heuristic, exits, order, priority };
         let parts = team.parts_for(states.len(), LEAST_IN_A_PART);
         self.broods.resize_with(parts.max(self.broods.len()), Brood::new);
         team.each(&mut self.broods[..parts], |nth, brood| {

@@ -93,14 +93,14 @@ impl<'a, const LAYERS: usize> Recent<'a, LAYERS> {
     pub fn prepare(&mut self, expected: u64) -> Result<(), Stop> {
         let len = 1 << expected.max(1).ilog2().clamp(LEAST_SLOT_BITS, MOST_SLOT_BITS);
         if len > self.slots.len() {
-            self.slots = Buffer::zeroed(len, self.slots.budget())?;
+            self.slots = Buffer::zeroed(len, &Budget::new(None))?;
         }
         Ok(())
     }
 
     pub fn bytes(&self) -> usize {
         let lists = self.misses.len() * size_of::<([u32; 3], &u8)>();
-        size_of_val(&*self.slots) + size_of_val(&*self.asked) + lists
+        self.slots.budget().peak() as usize + size_of_val(&*self.asked) + lists
     }
 
     /// One entry, straight from its table.
