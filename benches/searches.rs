@@ -82,6 +82,7 @@ fn searches(criterion: &mut Criterion) {
     let databases = [
         "ida-star:pdb-5-5-5",
         "ida-star:pdb-5-5-5:kernel=plain",
+        "ida-star:pdb-5-5-5:kernel=portable",
         "ida-star:pdb-6-6-3",
         "ida-star:pdb-5-5-5:prune=12",
         "ida-star:pdb-5-5-5:regions=on",

@@ -4,12 +4,14 @@
 //! changes one group of each sum. Three things make the look-ups fast:
 //!
 //! - A node keeps its groups side by side, so that one vector instruction serves all sums (`node.rs`).
-//! - All children of a batch are looked up together, in loops without a branch (`batches.rs`).
+//! - All children of a batch are looked up together, in loops without a branch (`expansion.rs`).
 //! - Most entries come from a small store of recent ones, and not from the tables (`recent.rs`).
 //!
-//! `tables.rs` prepares the databases. All is plain Rust, which is compiled once more for AVX2.
+//! `tables.rs` prepares the databases, and `batches.rs` keeps the textbook's order. All is plain Rust,
+//! which is compiled once more for AVX2.
 
 mod batches;
+mod expansion;
 mod node;
 mod recent;
 mod tables;

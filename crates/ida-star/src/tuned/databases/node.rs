@@ -180,6 +180,21 @@ impl<const LAYERS: usize, const SUMS: usize> Member<LAYERS, SUMS> {
         }
         members
     }
+
+    /// The slacks after a move of the tile by which the layers' entries rise so much.
+    #[inline(always)]
+    pub fn slacks_after(&self, mut slacks: [i16; SUMS], rises: &[i32; LAYERS]) -> [i16; SUMS] {
+        for (sum, slack) in slacks.iter_mut().enumerate() {
+            *slack -= 1;
+            for (layer, &rise) in rises.iter().enumerate() {
+                // Without mixed sums the masks are constants.
+                let taker =
+                    if SUMS == LAYERS { -i16::from(sum == layer) } else { self.takers[layer][sum] };
+                *slack -= rise as i16 & taker;
+            }
+        }
+        slacks
+    }
 }
 
 impl Steps {
