@@ -52,10 +52,10 @@ pub(super) fn load(folder: &Path, registry: &Registry) -> anyhow::Result<Results
 /// Checks `run`, writes its report into `folder`, and prints the summary and the verdict.
 pub(super) fn conclude(run: &Results, folder: &Path) -> anyhow::Result<Exit> {
     let verdict = npuz_agreement::check(run);
-    let settings = &run.manifest.report;
-    print(&format!("{}\n", npuz_report::summary(run, &verdict, settings)?))?;
+    let report = npuz_report::Report::new(run, &verdict, &run.manifest.report)?;
+    print(&format!("{}\n", report.summary()))?;
     let exit = print_verdict(run, &verdict, FAILURES_SHOWN)?;
-    let omissions = npuz_report::write(run, &verdict, settings, folder)?;
+    let omissions = report.write(folder)?;
     omissions.iter().for_each(|why| note(format_args!("note: {why}")));
     note(format_args!("The report is {}", folder.join("report.html").display()));
     Ok(exit)

@@ -13,6 +13,7 @@ mod verdict;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use npuz_core::domain::Instance;
+use npuz_core::side_by_side;
 use npuz_record::{Manifest, Provenance, Results, Row, SolverRecord};
 
 pub use conclusion::Conclusion;
@@ -27,10 +28,18 @@ use instance::Case;
 /// distance and the cheapest path found, and each planned run must have its row. A run that a limit
 /// stopped is no failure. A solver that the manifest does not list is held to the optimum.
 pub fn check(results: &Results) -> Verdict {
+    let (verdict, mixed_programs) =
+        side_by_side(|| check_instances(results), || mixed_programs(&results.rows));
+    Verdict { mixed_programs, ..verdict }
+}
+
+fn check_instances(results: &Results) -> Verdict {
     let Results { manifest, instances, rows } = results;
     let mut rows_by_id: HashMap<&str, Vec<_>> = HashMap::with_capacity(instances.len());
-    for (place, row) in rows.iter().enumerate() {
-        rows_by_id.entry(&row.instance).or_default().push((place, row));
+    let mut places = 0..;
+    for together in rows.chunk_by(|a, b| a.instance == b.instance) {
+        let placed = together.iter().zip(&mut places).map(|(row, place)| (place, row));
+        rows_by_id.entry(&together[0].instance).or_default().extend(placed);
     }
     let mut verdict = unjudged(rows);
     let mut missing = Vec::new();
@@ -49,7 +58,6 @@ pub fn check(results: &Results) -> Verdict {
     }
     // Missing runs come last, so that thousands of them do not bury one wrong answer.
     verdict.failures.append(&mut missing);
-    verdict.mixed_programs = mixed_programs(rows);
     verdict
 }
 

@@ -30,6 +30,7 @@ pub mod spreadsheet;
 mod state;
 pub mod structure;
 mod text;
+mod threads;
 mod trace;
 mod watch;
 
@@ -50,6 +51,7 @@ pub use shape::{Cell, Shape, ShapeError};
 pub use solver::{Parity, Prepared, Solver};
 pub use state::{Bytes, Packed16, Packed25, State, Tagged};
 pub use text::one_line;
+pub use threads::side_by_side;
 pub use trace::{Direction, Expansion, ListSizes, Visit};
 pub use watch::{Pulse, Watch};
 

@@ -1,5 +1,8 @@
 //! A puzzle as a graph to search.
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use crate::{Cell, Move, Moves, Puzzle, Shape, State, Tagged, Tile};
 
 /// A legal move of the blank, and the cell that it leads to.
@@ -81,7 +84,7 @@ pub struct Problem<'a, S> {
     start: Node<S>,
     goal: Node<S>,
     /// By cell and last move; the fifth entry is for no last move.
-    exits: Vec<[Exits; 5]>,
+    exits: Arc<[[Exits; 5]]>,
     /// What each move adds to the blank's cell, modulo 256.
     offsets: [u8; 4],
 }
@@ -95,7 +98,7 @@ impl<'a, S: State> Problem<'a, S> {
             offsets: [cols.wrapping_neg(), u8::MAX, 1, cols],
             start: Node::root(S::pack(puzzle.start())),
             goal: Node::root(S::pack(puzzle.goal())),
-            exits: exit_table(puzzle.shape()),
+            exits: shared_exit_table(puzzle.shape()),
         }
     }
 
@@ -171,7 +174,17 @@ impl<'a, S: State> Problem<'a, S> {
     }
 }
 
-fn exit_table(shape: Shape) -> Vec<[Exits; 5]> {
+/// Making the table takes a quarter of a short search, and the next search mostly has the same shape.
+fn shared_exit_table(shape: Shape) -> Arc<[[Exits; 5]]> {
+    type Known = Option<(Shape, Arc<[[Exits; 5]]>)>;
+    thread_local!(static LAST: RefCell<Known> = const { RefCell::new(None) });
+    LAST.with_borrow_mut(|last| {
+        last.take_if(|(known, _)| *known != shape);
+        last.get_or_insert_with(|| (shape, exit_table(shape))).1.clone()
+    })
+}
+
+fn exit_table(shape: Shape) -> Arc<[[Exits; 5]]> {
     let exits_of = |cell| {
         let mut by_last_move = [Exits::default(); 5];
         for direction in Move::ALL {

@@ -7,6 +7,8 @@ use crate::{Board, Shape};
 pub struct Puzzle {
     start: Board,
     goal: Board,
+    /// The lab asks several times for each run.
+    is_solvable: bool,
 }
 
 /// A start and a goal of different shapes.
@@ -21,7 +23,7 @@ impl Puzzle {
     /// The puzzle of turning `start` into `goal`.
     pub fn new(start: Board, goal: Board) -> Result<Self, ShapeMismatch> {
         if start.shape() == goal.shape() {
-            Ok(Self { start, goal })
+            Ok(Self { is_solvable: start.can_reach(&goal), start, goal })
         } else {
             Err(ShapeMismatch { start: start.shape(), goal: goal.shape() })
         }
@@ -44,6 +46,6 @@ impl Puzzle {
 
     /// Whether there is a solution, decided without a search.
     pub fn is_solvable(&self) -> bool {
-        self.start.can_reach(&self.goal)
+        self.is_solvable
     }
 }

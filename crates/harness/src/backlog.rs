@@ -1,6 +1,6 @@
 //! What a folder holds of an experiment already, and what is left to run.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -47,7 +47,7 @@ pub struct Backlog {
     /// The experiment's alone, with the folder's names for its solvers.
     pub(crate) asked: Manifest,
     /// The runs that need not be made.
-    settled: HashSet<RunKey>,
+    settled: BTreeSet<RunKey>,
     /// The rows of runs that are made again. Each stays until a better one is stored.
     pub(crate) retried: HashMap<RunKey, Row>,
     /// The runs that are made anew, whose rows go first.
@@ -86,7 +86,7 @@ impl Backlog {
         };
         let whole = conditions.memory.or_else(|| default_memory(1));
         let (mut settled, mut retried, mut redone) =
-            (HashSet::new(), HashMap::new(), HashSet::new());
+            (BTreeSet::new(), HashMap::new(), HashSet::new());
         let mut done = 0;
         let extent =
             load_rows(folder, &RunIndex::new(&found, &experiment.instances), |key, row| {
@@ -142,6 +142,9 @@ impl Backlog {
     /// The runs to make. Solvers take turns, so that a slow spell of the machine falls on all alike.
     pub(crate) fn tasks(&self) -> Vec<Task> {
         let mut tasks = Vec::with_capacity(self.due);
+        if self.due == 0 {
+            return tasks;
+        }
         for (number, batch) in self.asked.plan.iter().enumerate() {
             let places = |name: &String| {
                 let place = |of: &Manifest| of.solvers.iter().position(|it| it.name == *name);

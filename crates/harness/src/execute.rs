@@ -17,6 +17,9 @@ use crate::clock::Heartbeat;
 use crate::{Backlog, Error, Experiment, Observer, Run, Runner, default_memory, retry};
 
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
+/// The rows of runs that are quicker than this wait for the next interval to be shown in the results.
+const QUICKEST_SHOWN: Duration = Duration::from_millis(1);
+const SHOW_INTERVAL: Duration = Duration::from_millis(50);
 /// Goals join a stage until their set-up has taken this long, which large tables do at once.
 const STAGE_SETUP: Duration = Duration::from_millis(20);
 /// As much as a main thread has, so that a deep recursion works with any number of jobs.
@@ -116,6 +119,7 @@ impl<'a> Execution<'a> {
         thread::scope(|scope| {
             // A slow disk must not pass for a suspension, so each has its thread.
             let _syncing = every(scope, SYNC_INTERVAL, || self.stop_on_error(self.journal.sync()))?;
+            let _showing = every(scope, SHOW_INTERVAL, || self.stop_on_error(self.journal.show()))?;
             let _beating = every(scope, Heartbeat::INTERVAL, || _ = self.heartbeat.beat())?;
             self.run_stages(tasks.chunk_by(|a, b| goal(a) == goal(b)), pool.as_ref());
             Ok::<(), Error>(())
@@ -189,6 +193,10 @@ impl<'a> Execution<'a> {
         let share = |whole| memory_of_a_run(whole, set.memory, self.jobs);
         let mut limits = set;
         limits.memory = set.memory.into_iter().chain(memory.map(|it| share(it.for_searches))).min();
+        // Another program may do anything, such as read the results.
+        if runner.solver().is_external() {
+            self.stop_on_error(self.journal.show());
+        }
         let run = self.measure(job, task, runner, limits);
         self.observer.finished(job);
         // The signal that stops this program may also be what broke an outside one.
@@ -209,6 +217,9 @@ impl<'a> Execution<'a> {
             row.note = Some(format!("the machine ran short of memory, with {}", ByteSize(had)));
         }
         self.store(task.key, &row);
+        if run.measurement.elapsed >= QUICKEST_SHOWN {
+            self.stop_on_error(self.journal.show());
+        }
     }
 
     /// A run whose time is the solver's own. A suspension that takes much of a time limit, or falls

@@ -8,7 +8,7 @@ use crate::Error;
 
 /// What an instance and a row take while a report is drawn, with the usual boards and names.
 const INSTANCE_BYTES: u64 = 500;
-const ROW_BYTES: u64 = 800;
+const ROW_BYTES: u64 = 900;
 
 pub fn check_room(instances: u64, rows: u64) -> Result<(), Error> {
     let bytes = instances * INSTANCE_BYTES + rows * ROW_BYTES;

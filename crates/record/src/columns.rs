@@ -121,6 +121,8 @@ pub(crate) struct Header {
     places: [Option<usize>; COLUMNS.len()],
     own_columns: Vec<(usize, Arc<str>)>,
     width: usize,
+    /// Whoever adds a last column in a text editor fills it in only some of the lines.
+    fewest_fields: usize,
     /// Those of recent rows, for the next ones to share.
     provenances: Vec<Arc<Provenance>>,
 }
@@ -146,7 +148,14 @@ impl Header {
                 own_columns.push((place, title.into()));
             }
         }
-        Ok(Self { places, own_columns, width: titles.len(), provenances: Vec::new() })
+        let fewest_fields = places.iter().flatten().max().map_or(0, |last| last + 1);
+        Ok(Self {
+            places,
+            own_columns,
+            width: titles.len(),
+            fewest_fields,
+            provenances: Vec::new(),
+        })
     }
 
     pub fn own_columns(&self) -> Vec<Arc<str>> {
@@ -159,19 +168,18 @@ impl Header {
     }
 
     pub fn row(&mut self, record: &StringRecord) -> Result<Row, String> {
-        // Whoever adds a last column in a text editor fills it in only some of the lines.
-        let fewest = self.places.iter().flatten().max().map_or(0, |last| last + 1);
-        if !(fewest..=self.width).contains(&record.len()) {
+        if !(self.fewest_fields..=self.width).contains(&record.len()) {
             return Err(format!(
                 "{} fields under a header of {}; delete the line to have its run made again",
                 record.len(),
                 self.width
             ));
         }
-        let mut fields = COLUMNS
-            .into_iter()
-            .zip(self.places)
-            .map(|(name, place)| Field { name, text: place.map_or("", |place| &record[place]) });
+        let fields: [Field; COLUMNS.len()] = std::array::from_fn(|nth| Field {
+            name: COLUMNS[nth],
+            text: self.places[nth].map_or("", |place| &record[place]),
+        });
+        let mut fields = fields.iter().copied();
         let mut next = || fields.next().expect("fields are read in the order of the columns");
         let mut row = Row {
             instance: next().text().unwrap_or_default(),
@@ -283,6 +291,9 @@ impl Field<'_> {
 
     /// Items with semicolons between them.
     fn list<T>(self, read: impl Fn(&str) -> Option<T>) -> Result<Vec<T>, String> {
+        if self.text.is_empty() {
+            return Ok(Vec::new());
+        }
         let items = unescape(self.text).split_terminator(';');
         items.map(read).collect::<Option<_>>().ok_or_else(|| self.fault())
     }

@@ -1,21 +1,22 @@
 //! Stores rows as their runs end, so that neither a kill nor an editor loses one.
 //!
-//! Each row goes to `journal.csv`, which nobody else has a reason to open, and is then appended to
-//! `results.csv`. Two things cannot be appended: a row that takes the place of a stored one, and any
+//! Each row goes at once to `journal.csv`, which nobody else has a reason to open, and is then appended
+//! to `results.csv`. Two things cannot be appended: a row that takes the place of a stored one, and any
 //! row once an editor has saved the results, perhaps from a stale copy or with another column. The
 //! results are then behind, until they are written anew with the journal laid over them. Readers lay
 //! it over them too, so the folder is whole at every moment. The journal goes when the work ends.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Instant, SystemTime};
 
 use crate::lock::file_number;
-use crate::results::{self, Writer};
+use crate::results;
 use crate::{Error, Extent, Folder, JOURNAL, RESULTS, Row, read_results};
 
 /// A folder that is open for more rows, from any thread.
@@ -29,8 +30,8 @@ pub struct Journal<'a> {
 
 #[derive(Debug)]
 struct State {
-    /// Or how a write failed, after which no line may follow the cut one.
-    journal: Result<Writer<File>, ErrorKind>,
+    /// How a write to the journal failed, after which no line may follow the cut one.
+    failure: Option<ErrorKind>,
     /// Unless the results are behind.
     results: Option<Tail>,
     /// When they had last been changed at the look before this one.
@@ -42,26 +43,41 @@ struct State {
 /// The end of `results.csv`, with the number and the length that the file has if left alone.
 #[derive(Debug)]
 struct Tail {
-    table: Writer<File>,
+    file: File,
     expected: (u64, u64),
+    own_columns: Vec<Arc<str>>,
+    /// The lines that have yet to be appended.
+    waiting: Vec<u8>,
 }
 
 impl Tail {
     fn open(path: &Path, own_columns: &[Arc<str>]) -> io::Result<Self> {
         let file = File::options().append(true).open(path)?;
-        Ok(Self { expected: identity(&file.metadata()?), table: Writer::new(file, own_columns) })
+        Ok(Self {
+            expected: identity(&file.metadata()?),
+            file,
+            own_columns: own_columns.to_vec(),
+            waiting: Vec::new(),
+        })
     }
 
     fn is_untouched(&self, path: &Path) -> bool {
         fs::metadata(path).is_ok_and(|found| identity(&found) == self.expected)
     }
 
-    fn append(&mut self, row: &Row) -> io::Result<()> {
-        self.table.row(row)?;
-        self.table.flush()?;
-        self.expected.1 = self.table.destination().metadata()?.len();
-        Ok(())
+    /// Appends the lines that wait, unless the file has been touched, and says whether it did.
+    fn append(&mut self, path: &Path) -> bool {
+        let is_appended = self.is_untouched(path) && self.file.write_all(&self.waiting).is_ok();
+        self.expected.1 += self.waiting.drain(..).len() as u64;
+        is_appended
     }
+}
+
+fn line(row: &Row, own_columns: &[Arc<str>]) -> Vec<u8> {
+    let mut line = Vec::new();
+    results::write_lines(&mut line, slice::from_ref(row), own_columns)
+        .expect("a vector takes any bytes");
+    line
 }
 
 fn identity(file: &fs::Metadata) -> (u64, u64) {
@@ -81,14 +97,11 @@ impl Folder {
         }
         self.check_lock()?;
         let path = self.path().join(JOURNAL);
-        let begin = || {
-            let mut file = File::create(&path)?;
-            results::write(&mut file, &[], &[])?;
-            Ok((file.try_clone()?, file))
-        };
-        let (file, lines) = begin().map_err(Error::writing(&path))?;
+        let begun =
+            File::create(&path).and_then(|file| results::write(&file, &[], &[]).map(|()| file));
+        let file = begun.map_err(Error::writing(&path))?;
         let state = State {
-            journal: Ok(Writer::new(lines, &[])),
+            failure: None,
             results: Tail::open(&self.path().join(RESULTS), &own_columns).ok(),
             changed: None,
             next_rewrite: Instant::now(),
@@ -115,19 +128,30 @@ impl Folder {
 
 impl Journal<'_> {
     /// Hands a row to the system at once, so that it outlives the process. If its run has a row
-    /// already, it `replaces` that one.
+    /// already, it `replaces` that one. It reaches the results when it is [shown](Self::show).
     pub fn append(&self, row: &Row, replaces: bool) -> Result<(), Error> {
         self.folder.check_lock()?;
-        let state = &mut *self.state();
-        let written = state.journal.as_mut().map_err(|kind| (*kind).into()).and_then(|table| {
-            table.row(row)?;
-            table.flush()
-        });
+        let (plain, state) = (line(row, &[]), &mut *self.state());
+        let written =
+            state.failure.map_or_else(|| (&self.file).write_all(&plain), |kind| Err(kind.into()));
         self.unsynced.store(true, Relaxed);
-        let written = written.inspect_err(|error| state.journal = Err(error.kind()));
+        let written = written.inspect_err(|error| state.failure = Some(error.kind()));
         written.map_err(|error| Error::writing(&self.folder.path().join(JOURNAL))(error))?;
-        let path = self.folder.path().join(RESULTS);
-        state.results.take_if(|it| replaces || !it.is_untouched(&path) || it.append(row).is_err());
+        state.results.take_if(|_| replaces);
+        if let Some(Tail { own_columns, waiting, .. }) = &mut state.results {
+            waiting.extend(if own_columns.is_empty() { plain } else { line(row, own_columns) });
+        }
+        Ok(())
+    }
+
+    /// Appends the latest rows to the results too. That takes longer than the quickest searches do, so
+    /// their rows should go together.
+    pub fn show(&self) -> Result<(), Error> {
+        let results = &mut self.state().results;
+        if results.as_ref().is_some_and(|tail| !tail.waiting.is_empty()) {
+            self.folder.check_lock()?;
+            results.take_if(|tail| !tail.append(&self.folder.path().join(RESULTS)));
+        }
         Ok(())
     }
 
@@ -154,10 +178,11 @@ impl Journal<'_> {
     /// Brings the results up to date, and removes the journal. If that fails, it stays.
     pub fn close(self) -> Result<(), Error> {
         let (folder, path) = (self.folder, self.folder.path().join(RESULTS));
+        self.show()?;
         let tail = self.state().results.take().filter(|tail| tail.is_untouched(&path));
         drop(self);
         match tail {
-            Some(tail) => tail.table.destination().sync_data().map_err(Error::writing(&path))?,
+            Some(tail) => tail.file.sync_data().map_err(Error::writing(&path))?,
             None => drop(folder.rewrite_results()?),
         }
         folder.check_lock()?;

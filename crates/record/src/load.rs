@@ -1,12 +1,13 @@
 //! Reads a run's folder.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::Path;
 use std::sync::Arc;
 
 use npuz_core::domain::{Catalogue, Instance};
+use npuz_core::side_by_side;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
@@ -24,12 +25,25 @@ impl Results {
     /// The same, and tells whether a last line was cut short and left out.
     pub fn load_with_extent(folder: &Path, catalogue: Catalogue) -> Result<(Self, Extent), Error> {
         let manifest = Manifest::load(folder)?;
-        let instances = load_corpus(folder, &manifest, catalogue)?;
         let mut rows = Vec::new();
-        let extent = load_rows(folder, &RunIndex::new(&manifest, &instances), |_, row| {
+        let keep = |row| {
             rows.push(row);
             Ok(())
-        })?;
+        };
+        let (instances, extent) = side_by_side(
+            || load_corpus(folder, &manifest, catalogue),
+            || journal::read_rows(folder, keep),
+        );
+        let instances = instances?;
+        let index = RunIndex::new(&manifest, &instances);
+        let mut admit = admission(&index);
+        if let Some(cause) = rows.iter_mut().find_map(|row| admit(row).err()) {
+            // Reading again finds its line.
+            load_rows(folder, &index, |_, _| Ok(()))?;
+            return Err(Error::damaged(&folder.join(RESULTS), cause));
+        }
+        drop(admit);
+        let extent = extent?;
         Ok((Self { manifest, instances, rows }, extent))
     }
 }
@@ -88,9 +102,16 @@ pub fn load_rows(
     index: &RunIndex,
     mut visit: impl FnMut(RunKey, Row) -> Result<(), String>,
 ) -> Result<Extent, Error> {
-    let (mut seen, mut presumed) = (HashSet::new(), None::<Arc<Provenance>>);
-    journal::read_rows(folder, |mut row| {
-        let key = index.key(&row)?;
+    let mut admit = admission(index);
+    journal::read_rows(folder, |mut row| visit(admit(&mut row)?, row))
+}
+
+/// What gives each row of a folder in turn its key, and any provenance that it lacks.
+fn admission(index: &RunIndex) -> impl FnMut(&mut Row) -> Result<RunKey, String> {
+    // Rows come nearly in order, so a tree stays in the cache where a hash table would not.
+    let (mut seen, mut presumed) = (BTreeSet::new(), None::<Arc<Provenance>>);
+    move |row| {
+        let key = index.key(row)?;
         if !seen.insert(key) {
             let Row { instance, solver, repeat, .. } = row;
             return Err(format!(
@@ -98,12 +119,12 @@ pub fn load_rows(
             ));
         }
         if row.provenance.is_none() {
-            let planned = index.planned_provenance(key, &row);
+            let planned = index.planned_provenance(key, row);
             presumed.take_if(|shared| **shared != planned);
             row.provenance = Some(presumed.get_or_insert_with(|| planned.into()).clone());
         }
-        visit(key, row)
-    })
+        Ok(key)
+    }
 }
 
 /// About how many instances and how many rows a folder has, found without holding any.

@@ -9,50 +9,37 @@ use csv::{ByteRecord, StringRecord};
 use crate::columns::{COLUMNS, FIRST_COLUMNS, Header};
 use crate::{Error, Row};
 
-/// Writes rows, with the user's own columns last. A line's break shows that it was written whole.
-#[derive(Debug)]
-pub(crate) struct Writer<W: Write> {
-    table: csv::Writer<W>,
-    own_columns: Vec<Arc<str>>,
-    record: ByteRecord,
-}
-
-impl<W: Write> Writer<W> {
-    pub fn new(out: W, own_columns: &[Arc<str>]) -> Self {
-        let (table, own_columns) = (csv::Writer::from_writer(out), own_columns.to_vec());
-        Self { table, own_columns, record: ByteRecord::new() }
-    }
-
-    fn header(&mut self) -> io::Result<()> {
-        let titles = COLUMNS.into_iter().chain(self.own_columns.iter().map(|title| &**title));
-        Ok(self.table.write_record(titles)?)
-    }
-
-    pub fn row(&mut self, row: &Row) -> io::Result<()> {
-        self.record.clear();
-        row.fields(|text| self.record.push_field(text.as_bytes()));
-        // These go back as they came, since a formula there is the user's own.
-        for title in &self.own_columns {
-            let filled = row.own_columns.iter().find(|(name, _)| name == title);
-            self.record.push_field(filled.map_or("", |(_, text)| text).as_bytes());
-        }
-        Ok(self.table.write_byte_record(&self.record)?)
-    }
-
-    pub fn flush(&mut self) -> io::Result<()> {
-        self.table.flush()
-    }
-
-    pub fn destination(&self) -> &W {
-        self.table.get_ref()
-    }
-}
-
 /// Writes a whole file.
-pub(crate) fn write(out: impl Write, rows: &[Row], own_columns: &[Arc<str>]) -> io::Result<()> {
-    let mut table = Writer::new(out, own_columns);
-    table.header()?;
-    rows.iter().try_for_each(|row| table.row(row))?;
+pub(crate) fn write(mut out: impl Write, rows: &[Row], own_columns: &[Arc<str>]) -> io::Result<()> {
+    let titles = COLUMNS.into_iter().chain(own_columns.iter().map(|title| &**title));
+    let mut header = csv::Writer::from_writer(&mut out);
+    header.write_record(titles)?;
+    header.into_inner().map_err(csv::IntoInnerError::into_error)?;
+    write_lines(out, rows, own_columns)
+}
+
+/// Writes rows, with the user's own columns last. A line's break shows that it was written whole.
+pub(crate) fn write_lines(
+    out: impl Write,
+    rows: &[Row],
+    own_columns: &[Arc<str>],
+) -> io::Result<()> {
+    const LINE_BYTES: usize = 256;
+    let room = LINE_BYTES * rows.len().clamp(1, 256);
+    let (mut table, mut record) = (
+        csv::WriterBuilder::new().buffer_capacity(room).from_writer(out),
+        ByteRecord::with_capacity(LINE_BYTES, COLUMNS.len()),
+    );
+    for row in rows {
+        record.clear();
+        row.fields(|text| record.push_field(text.as_bytes()));
+        // These go back as they came, since a formula there is the user's own.
+        for title in own_columns {
+            let filled = row.own_columns.iter().find(|(name, _)| name == title);
+            record.push_field(filled.map_or("", |(_, text)| text).as_bytes());
+        }
+        table.write_byte_record(&record)?;
+    }
     table.flush()
 }
 

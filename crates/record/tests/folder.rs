@@ -151,7 +151,8 @@ fn a_row_appended_after_a_cut_line_takes_its_place() {
     fs::write(&path, [&whole[..whole.len() - 5], &[0; 9000]].concat()).unwrap();
     let (_, extent) = Results::load_with_extent(folder.path(), &tiles).unwrap();
     let claimed = Folder::claim(folder.path(), &[]).unwrap();
-    claimed.journal(&extent).unwrap().append(&rows[2], false).unwrap();
+    let journal = claimed.journal(&extent).unwrap();
+    journal.append(&rows[2], false).and_then(|()| journal.show()).unwrap();
     assert_eq!(fs::read(&path).unwrap(), whole);
 }
 
@@ -198,13 +199,13 @@ fn no_row_is_lost_to_an_editor_that_saves_a_stale_copy_in_place_or_under_a_new_f
         let claimed = Folder::claim(folder.path(), &[]).unwrap();
         let journal = claimed.journal(&extent).unwrap();
         let opened = fs::read_to_string(&path).unwrap();
-        journal.append(&rows[1], false).unwrap();
+        journal.append(&rows[1], false).and_then(|()| journal.show()).unwrap();
         if !in_place {
             fs::rename(&path, path.with_extension("bak")).unwrap();
         }
         fs::write(&path, with_column(&opened)).unwrap();
         (0..syncs).for_each(|_| journal.sync().unwrap());
-        journal.append(&rows[2], false).unwrap();
+        journal.append(&rows[2], false).and_then(|()| journal.show()).unwrap();
         let lines = fs::read_to_string(&path).unwrap().lines().count();
         assert_eq!(lines, 2 + syncs, "it catches up once the file is at rest");
         journal.close().unwrap();

@@ -92,7 +92,6 @@ impl SpecSolver {
 
 /// What a heuristic was built for. It is compared within each run's time, where writing out a
 /// board would take as long as a small search.
-#[derive(PartialEq)]
 enum Goal {
     Board(Board),
     Written(String),
@@ -103,6 +102,15 @@ impl Goal {
         match problem.downcast::<TileProblem>() {
             Some(tiles) => Self::Board(tiles.puzzle.goal().clone()),
             None => Self::Written(problem.setup_key()),
+        }
+    }
+
+    fn is_that_of(&self, problem: &dyn Problem) -> bool {
+        match self {
+            Self::Board(goal) => {
+                problem.downcast::<TileProblem>().is_some_and(|it| it.puzzle.goal() == goal)
+            }
+            Self::Written(key) => *key == problem.setup_key(),
         }
     }
 }
@@ -123,7 +131,7 @@ impl domain::Prepared for Ready<'_> {
             |what| Err(Stop::Failed(format!("the solver was prepared for another {what}")));
         let heuristic: &dyn Any = match &self.heuristic {
             _ if problem.domain() != self.domain => return misused("domain"),
-            Some((_, goal)) if *goal != Goal::of(problem) => return misused("goal"),
+            Some((_, goal)) if !goal.is_that_of(problem) => return misused("goal"),
             Some((heuristic, _)) => &**heuristic,
             None => &(),
         };

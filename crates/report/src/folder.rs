@@ -39,16 +39,6 @@ impl<'a> Folder<'a> {
         Ok(is_same)
     }
 
-    /// Writes a file beside `figures/` and `tables/` piece by piece.
-    pub fn stream(
-        &self,
-        name: &str,
-        write: impl FnOnce(File) -> io::Result<()>,
-    ) -> Result<(), Error> {
-        let path = self.root.join(name);
-        File::create(&path).and_then(write).map_err(|source| Error::Write { path, source })
-    }
-
     /// An earlier image in a format that is not asked for now stays while the figure is the same.
     pub fn put_figure(
         &mut self,
@@ -91,6 +81,13 @@ fn is_ours(name: &str) -> bool {
 
 pub(crate) fn create_folder(path: &Path) -> Result<(), Error> {
     fs::create_dir_all(path).map_err(|source| Error::Write { path: path.to_owned(), source })
+}
+
+/// Writes a file piece by piece.
+pub(crate) fn stream(path: &Path, write: impl FnOnce(File) -> io::Result<()>) -> Result<(), Error> {
+    File::create(path)
+        .and_then(write)
+        .map_err(|source| Error::Write { path: path.to_owned(), source })
 }
 
 pub(crate) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {

@@ -17,6 +17,7 @@ mod label;
 mod marks;
 mod page;
 mod play;
+mod report;
 mod stats;
 mod study;
 mod table;
@@ -29,18 +30,16 @@ pub use compare::{Difference, compare};
 pub use error::Error;
 pub use figure::{Figure, Map};
 pub use play::{Play, Search};
+pub use report::Report;
 
 use std::path::Path;
 
 use npuz_agreement::Verdict;
 use npuz_core::domain::Instance;
-use npuz_record::{ReportSettings, Results, SolverRecord, Status};
+use npuz_record::{ReportSettings, Results, SolverRecord};
 
-use folder::Folder;
-use page::Page;
-use study::{Cohort, ShownSolver, Study};
+use study::Study;
 use tidy::Schema;
-use unit::counted;
 
 /// Checks settings against the names of a run's solvers, before any time is spent on the run.
 pub fn check(settings: &ReportSettings, solvers: &[&str]) -> Result<(), Error> {
@@ -81,37 +80,7 @@ pub fn write(
     settings: &ReportSettings,
     folder: &Path,
 ) -> Result<Vec<String>, Error> {
-    let study = Study::new(run, verdict, settings)?;
-    let schema = Schema::of(&study);
-    chosen::check(&study, &schema)?;
-    let cohorts = study.cohorts();
-    let page = Page::new(&study, &schema, &cohorts, verdict);
-
-    let mut folder = Folder::open(folder)?;
-    for chart in page.charts() {
-        folder.put_figure(&chart.name, &chart.figure, &settings.images)?;
-    }
-    for table in page.tables() {
-        let markdown = format!("{}\n{}\n", table.markdown(), text::markdown(&table.caption));
-        for (extension, content) in [("csv", table.csv()), ("md", markdown), ("tex", table.latex())]
-        {
-            folder.put(&format!("tables/{}.{extension}", table.name), content)?;
-        }
-    }
-    if let Some(improvements) = tidy::improvements(&study) {
-        folder.put("tables/improvements.csv", improvements)?;
-    }
-    let shown: Vec<&Cohort> = page.sections.iter().map(|section| section.cohort).collect();
-    folder.put("tables/macros.tex", tables::macros(&study, verdict, &shown))?;
-    folder.put("summary.csv", tables::summary_csv(&study, &cohorts))?;
-    folder.stream("tidy.csv", |file| Ok(schema.write(&study, file)?))?;
-    for (name, text) in page.marks.iter().flat_map(marks::Marks::files) {
-        folder.put(name, text)?;
-    }
-    folder.put("report.md", page.markdown())?;
-    folder.put("report.html", page.html())?;
-    folder.close()?;
-    Ok(page.chosen.omissions.iter().map(|why| text::printable(why)).collect())
+    Report::new(run, verdict, settings)?.write(folder)
 }
 
 /// The summary table for a terminal, with a newline at its end.
@@ -120,29 +89,5 @@ pub fn summary(
     verdict: &Verdict,
     settings: &ReportSettings,
 ) -> Result<String, Error> {
-    let study = Study::new(run, verdict, settings)?;
-    let cohorts = study.cohorts();
-    let table = |cohort: &Cohort| {
-        let title = format!("{}, {}", cohort.label(), counted(cohort.instances.len(), "instance"));
-        let is_answered = |solver: &&ShownSolver| {
-            let entry = cohort.entry(solver, &[]);
-            entry.tally(Status::is_finished) == entry.attempts().count()
-        };
-        if !cohort.is_solvable
-            && cohort.comparisons.is_empty()
-            && cohort.solvers.iter().all(is_answered)
-        {
-            return format!("{}: answered with no search\n\n", text::printable(&title));
-        }
-        table::Table { title, ..tables::means(cohort) }.terminal() + "\n"
-    };
-    let footnote = match cohorts.is_empty() {
-        true => "No run has ended.\n",
-        false => {
-            "Means are over the n instances that every solver of a block searched to the end.\n"
-        }
-    };
-    let marks = marks::Marks::new(run, verdict).map(|it| format!("\n{}", it.table.terminal()));
-    let caveats = page::caveats(&study).into_iter().map(|caveat| text::printable(&caveat) + "\n");
-    Ok(cohorts.iter().map(table).chain([footnote.to_owned()]).chain(caveats).chain(marks).collect())
+    Ok(Report::new(run, verdict, settings)?.summary())
 }

@@ -38,7 +38,12 @@ impl<T: Copy> Buffer<T> {
     /// An empty buffer, which holds no memory yet.
     pub fn new(budget: &Budget) -> Self {
         const { assert!(size_of::<T>() > 0 && align_of::<T>() <= ALIGN) };
-        Self { region: Region::EMPTY, len: 0, claim: budget.empty_claim(), items: PhantomData }
+        Self {
+            region: Region::empty(align_of::<T>()),
+            len: 0,
+            claim: budget.empty_claim(),
+            items: PhantomData,
+        }
     }
 
     /// `len` zeros. The pages of a large buffer cost no time until they are touched.
@@ -49,7 +54,7 @@ impl<T: Copy> Buffer<T> {
         let mut buffer = Self::new(budget);
         let size = Self::size_for(len)?;
         buffer.claim.resize(size)?;
-        buffer.region = Region::zeroed(size).ok_or(Stop::MemoryLimit)?;
+        buffer.region = Region::zeroed(size, align_of::<T>()).ok_or(Stop::MemoryLimit)?;
         buffer.len = len;
         Ok(buffer)
     }

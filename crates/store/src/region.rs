@@ -7,7 +7,7 @@
 use std::alloc::{self, Layout};
 use std::ptr::NonNull;
 
-/// The alignment of every region: a cache line.
+/// The greatest alignment of a region: a cache line.
 pub const ALIGN: usize = 64;
 
 /// Bytes that this value owns. It knows nothing of what they hold.
@@ -15,6 +15,8 @@ pub const ALIGN: usize = 64;
 pub struct Region {
     start: NonNull<u8>,
     size: usize,
+    /// What its contents need.
+    least_align: usize,
 }
 
 // SAFETY: a region is the only owner of its bytes, like a `Box<[u8]>`.
@@ -23,7 +25,16 @@ unsafe impl Send for Region {}
 unsafe impl Sync for Region {}
 
 impl Region {
-    pub const EMPTY: Self = Self { start: NonNull::without_provenance(NON_NULL), size: 0 };
+    /// `least_align` is a power of two up to [`ALIGN`].
+    pub const fn empty(least_align: usize) -> Self {
+        Self { start: NonNull::without_provenance(NON_NULL), size: 0, least_align }
+    }
+
+    /// Aligning to cache lines takes the heap several times as long, which small searches would feel.
+    fn layout(size: usize, least_align: usize) -> Option<Layout> {
+        const LEAST_IN_LINES: usize = 2 << 10;
+        Layout::from_size_align(size, if size < LEAST_IN_LINES { least_align } else { ALIGN }).ok()
+    }
 
     /// The size that a region of at least `bytes` has.
     pub fn size_for(bytes: usize) -> Option<usize> {
@@ -31,8 +42,8 @@ impl Region {
     }
 
     /// A region of zeros. `size` comes from [`Region::size_for`].
-    pub fn zeroed(size: usize) -> Option<Self> {
-        let region = Self::allocate(size)?;
+    pub fn zeroed(size: usize, least_align: usize) -> Option<Self> {
+        let region = Self::allocate(size, least_align)?;
         if !pages::serves(size) {
             // SAFETY: the region has `size` writable bytes.
             unsafe { region.start.write_bytes(0, size) };
@@ -40,16 +51,16 @@ impl Region {
         Some(region)
     }
 
-    fn allocate(size: usize) -> Option<Self> {
+    fn allocate(size: usize, least_align: usize) -> Option<Self> {
         let start = if size == 0 {
-            Self::EMPTY.start
+            Self::empty(least_align).start
         } else if pages::serves(size) {
             pages::map(size)?
         } else {
             // SAFETY: the size is not zero.
-            NonNull::new(unsafe { alloc::alloc(Layout::from_size_align(size, ALIGN).ok()?) })?
+            NonNull::new(unsafe { alloc::alloc(Self::layout(size, least_align)?) })?
         };
-        Some(Self { start, size })
+        Some(Self { start, size, least_align })
     }
 
     #[inline]
@@ -75,7 +86,7 @@ impl Region {
             self.start = unsafe { pages::remap(self.start, self.size, size)? };
             self.size = size;
         } else {
-            let larger = Self::allocate(size)?;
+            let larger = Self::allocate(size, self.least_align)?;
             // SAFETY: the regions are distinct, and each has at least `self.size` bytes.
             unsafe { larger.start.copy_from_nonoverlapping(self.start, self.size) };
             *self = larger;
@@ -91,12 +102,11 @@ impl Drop for Region {
         if pages::serves(self.size) {
             // SAFETY: these are the start and size of a mapping that is not used again.
             unsafe { pages::unmap(self.start, self.size) };
-        } else if self.size > 0 {
-            // SAFETY: `allocate` checked this layout, and got this pointer for it.
-            unsafe {
-                let layout = Layout::from_size_align_unchecked(self.size, ALIGN);
-                alloc::dealloc(self.start.as_ptr(), layout);
-            }
+        } else if let Some(layout) =
+            Self::layout(self.size, self.least_align).filter(|_| self.size > 0)
+        {
+            // SAFETY: `allocate` got this pointer for this layout.
+            unsafe { alloc::dealloc(self.start.as_ptr(), layout) };
         }
     }
 }

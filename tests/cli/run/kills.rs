@@ -161,6 +161,27 @@ fn ctrl_c_stops_a_long_search_and_gives_the_command_that_goes_on() {
 }
 
 #[test]
+fn the_rows_of_quick_runs_do_not_wait_for_a_long_search_or_an_outside_program() {
+    let sandbox = Sandbox::new();
+    let near = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n1 2 3 4 5 6 7 8 9 10 11 0 13 14 15 12\n";
+    sandbox.write("boards.txt", format!("{near}0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1\n"));
+    let lines = |name| fs::read_to_string(sandbox.path(name)).map_or(0, |it| it.lines().count());
+    let run = "run --corpus boards.txt -s ida-star:zero --time-limit 1h --out run";
+    let mut child = sandbox.command(run).spawn().unwrap();
+    wait_until(|| lines("run/results.csv") == 3);
+    child.kill().unwrap();
+    child.wait().unwrap();
+
+    let sandbox = held_experiment();
+    sandbox.write("gate.sh", "cp run/results.csv seen.csv; echo '{\"moves\":\"R\"}'");
+    sandbox.npuz(RUN).exits(0);
+    assert_eq!(
+        sandbox.read("seen.csv").lines().count(),
+        sandbox.read("run/results.csv").lines().count() - 1
+    );
+}
+
+#[test]
 fn stored_rows_stay_through_an_interrupted_retry_and_one_that_gets_less_far() {
     let sandbox = Sandbox::new();
     sandbox.write("far.txt", "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1");

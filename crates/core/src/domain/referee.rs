@@ -12,6 +12,11 @@ pub trait Referee {
     /// Where it stands, as [`Problem::start`] writes a state.
     fn state(&self) -> String;
 
+    /// Whether that is the goal of `problem`. Write it only to be faster.
+    fn is_at_goal(&self, problem: &dyn Problem) -> bool {
+        self.state() == problem.goal()
+    }
+
     /// Every move that can be made from there, in any order. It may list others too.
     fn moves(&self) -> Vec<String>;
 
@@ -76,9 +81,9 @@ pub fn replay(problem: &dyn Problem, moves: &str) -> Result<Replay, String> {
             format!("move {} ({:.40}) {fault}", replay.length, step.escape_debug().to_string())
         })?;
     }
-    match referee.state() {
-        end if end == problem.goal() => Ok(replay),
-        end => Err(format!("it ends at {end}, not at the goal")),
+    match referee.is_at_goal(problem) {
+        true => Ok(replay),
+        false => Err(format!("it ends at {}, not at the goal", referee.state())),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The rules of the puzzle, written a second time on plain numbers.
 
-use npuz_core::domain::Referee;
+use npuz_core::domain::{Problem, Referee};
 use npuz_core::{Board, Puzzle};
 
 use super::costs::Costs;
@@ -53,6 +53,10 @@ impl Referee for TileReferee<'_> {
     fn state(&self) -> String {
         let board = Board::new(self.puzzle.shape(), self.tiles.iter().map(|&tile| tile.into()));
         board.expect("moves only swap tiles").to_string()
+    }
+
+    fn is_at_goal(&self, _: &dyn Problem) -> bool {
+        self.puzzle.goal().tiles().iter().map(|tile| &tile.0).eq(&self.tiles)
     }
 
     fn moves(&self) -> Vec<String> {

@@ -9,6 +9,7 @@ pub(crate) use notes::{caveats, timing_notes};
 use std::cmp::Reverse;
 
 use npuz_agreement::Verdict;
+use npuz_core::side_by_side;
 
 use crate::charts::{Chart, Gallery, galleries};
 use crate::chosen::Chosen;
@@ -76,7 +77,7 @@ impl<'a> Page<'a> {
         let (mut main_tables, mut sections) = (Vec::new(), Vec::new());
         for cohort in places.into_iter().map(|place| &cohorts[place]) {
             let (mut galleries, mut aggregates) =
-                (galleries(cohort, schema), tables::aggregates(cohort, schema));
+                side_by_side(|| galleries(cohort, schema), || tables::aggregates(cohort, schema));
             let mut means = tables::means(cohort);
             means.fix_units();
             match cohort.is_solvable || main_tables.is_empty() {

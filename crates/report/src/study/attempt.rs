@@ -25,13 +25,13 @@ pub(crate) struct Judged<'a> {
 pub(crate) struct Attempt<'a> {
     /// The first repeat that ended as the attempt does. Finished repeats have the same counts.
     pub row: &'a Row,
+    pub status: Status,
     pub judgement: Judgement,
     /// Whether the numbers are those of a whole search with a sound answer, and so may be
     /// aggregated. An answer by parity is no search.
     pub is_complete: bool,
-    seconds: f64,
-    cpu_seconds: Option<f64>,
-    spread: Option<f64>,
+    /// By measure, or NaN. A report goes over these some fifty times, and the rows lie far apart.
+    reached: [f64; Measure::ALL.len()],
     pub setup_seconds: f64,
     /// The instance's distance, or else the least cost that any solver found.
     pub best_known: Option<f64>,
@@ -59,16 +59,37 @@ impl<'a> Attempt<'a> {
             };
         let range = times.quantile(1.0) - times.quantile(0.0);
         let cpu_times = Sample::new(rows().filter_map(|row| row.cpu_seconds));
-        Some(Self {
+        let seconds = if is_complete { seconds } else { row.seconds };
+        let mut attempt = Self {
             row,
+            status: row.status,
             judgement,
             is_complete,
-            seconds: if is_complete { seconds } else { row.seconds },
-            cpu_seconds: cpu_times.map(|times| times.median()),
-            spread: Some(range / seconds).filter(|spread| repeats.len() > 1 && spread.is_finite()),
+            reached: [f64::NAN; _],
             setup_seconds: rows().map(|row| row.setup_seconds).sum(),
             best_known,
-        })
+        };
+        let count = |nodes: Option<u64>| nodes.map(|nodes| nodes as f64);
+        let value = |measure| match measure {
+            Measure::Expanded => count(row.expanded),
+            // A search that starts at the goal may end before its first layer.
+            Measure::BeforeLast => {
+                count(row.expanded_before_last.or(row.expanded.filter(|&n| n == 0)))
+            }
+            Measure::Generated => count(row.generated),
+            Measure::Time => Some(seconds),
+            Measure::CpuTime => cpu_times.as_ref().map(Sample::median),
+            Measure::Spread => (repeats.len() > 1).then(|| range / times.median()),
+            Measure::Memory => Some(row.peak_bytes as f64),
+            Measure::Rate => Some(count(row.generated)? / seconds),
+            Measure::Branching => branching_factor(count(row.generated)?, row.length?),
+            Measure::StartValue => row.h_start,
+            Measure::Length => row.length.map(f64::from),
+            Measure::Cost => row.cost,
+            Measure::CostRatio => attempt.cost_ratio(row.cost?),
+        };
+        attempt.reached = Measure::ALL.map(|measure| value(measure).unwrap_or(f64::NAN));
+        Some(attempt)
     }
 
     /// The limits that the user set on it.
@@ -78,7 +99,7 @@ impl<'a> Attempt<'a> {
 
     /// Whether the solver ran, to whatever end.
     pub fn is_tried(&self) -> bool {
-        self.row.status != Status::Unsupported
+        self.status != Status::Unsupported
     }
 
     /// The value of `measure`, if the search was complete and has one.
@@ -88,27 +109,8 @@ impl<'a> Attempt<'a> {
 
     /// What `measure` stood at when the run ended, however it ended.
     pub fn reached(&self, measure: Measure) -> Option<f64> {
-        let row = self.row;
-        let count = |nodes: Option<u64>| nodes.map(|nodes| nodes as f64);
-        let value = match measure {
-            Measure::Expanded => count(row.expanded),
-            // A search that starts at the goal may end before its first layer.
-            Measure::BeforeLast => {
-                count(row.expanded_before_last.or(row.expanded.filter(|&n| n == 0)))
-            }
-            Measure::Generated => count(row.generated),
-            Measure::Time => Some(self.seconds),
-            Measure::CpuTime => self.cpu_seconds,
-            Measure::Spread => self.spread,
-            Measure::Memory => Some(row.peak_bytes as f64),
-            Measure::Rate => Some(count(row.generated)? / self.seconds),
-            Measure::Branching => branching_factor(count(row.generated)?, row.length?),
-            Measure::StartValue => row.h_start,
-            Measure::Length => row.length.map(f64::from),
-            Measure::Cost => row.cost,
-            Measure::CostRatio => self.cost_ratio(row.cost?),
-        };
-        value.filter(|&value| value == 0.0 || PLAUSIBLE.contains(&value))
+        Some(self.reached[measure as usize])
+            .filter(|&value| value == 0.0 || PLAUSIBLE.contains(&value))
     }
 
     /// How many times the best known cost `cost` is.
@@ -126,7 +128,7 @@ impl<'a> Attempt<'a> {
 
     /// The cost of the best solution that it had at the end, unless its answer is refuted.
     pub fn best_cost(&self) -> Option<f64> {
-        self.row.cost.filter(|_| !self.judgement.is_refuted() && self.row.status != Status::Error)
+        self.row.cost.filter(|_| !self.judgement.is_refuted() && self.status != Status::Error)
     }
 
     /// Each better solution, with the time or the expansions that `effort` says it took.

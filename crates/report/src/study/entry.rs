@@ -21,7 +21,7 @@ impl<'a> Entry<'a> {
 
     /// The instances whose run ended with a status that is `wanted`, and was not refuted.
     pub fn tally(self, wanted: impl Fn(Status) -> bool) -> usize {
-        self.attempts().filter(|it| wanted(it.row.status) && !it.judgement.is_refuted()).count()
+        self.attempts().filter(|it| wanted(it.status) && !it.judgement.is_refuted()).count()
     }
 
     pub fn wrong(self) -> usize {

@@ -20,7 +20,7 @@ pub(super) fn mark(solvers: &mut [ShownSolver], instances: &[usize]) -> bool {
         are_unlike |= all.len() > 1;
         for solver in solvers.iter_mut() {
             let Some(attempt) = solver.attempt(instance) else { continue };
-            let status = attempt.row.status;
+            let status = attempt.status;
             let Some(own) = status.limit_among(attempt.limits()) else { continue };
             let is_wider = |other: &Limits| status.limit_among(*other).is_none_or(|it| it > own);
             solver.is_held_back |= all.iter().any(is_wider);

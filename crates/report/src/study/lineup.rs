@@ -44,7 +44,7 @@ impl<'a> ShownSolver<'a> {
     }
 
     pub fn status(&self, instance: usize) -> Option<Status> {
-        self.attempt(instance).map(|attempt| attempt.row.status)
+        self.attempt(instance).map(|attempt| attempt.status)
     }
 
     /// Whether it ran on the instance, to whatever end.
@@ -75,7 +75,7 @@ impl<'a> ShownSolver<'a> {
     /// no more is known: a run that soon reached its node limit is not thereby slow.
     pub fn bounds(&self, measure: Measure, instance: usize) -> Option<(f64, f64)> {
         let attempt = self.attempt(instance).filter(|attempt| attempt.is_tried())?;
-        let status = attempt.row.status;
+        let status = attempt.status;
         if attempt.is_complete {
             self.value(measure, instance).map(|value| (value, value))
         } else if status.is_limit() && Some(status) != measure.limit() {

@@ -26,6 +26,15 @@ pub(crate) enum Measure {
 }
 
 impl Measure {
+    /// In the order of their declaration.
+    pub const ALL: [Self; 13] = {
+        use Measure::*;
+        [
+            Expanded, BeforeLast, Generated, Time, Spread, Memory, Rate, Branching, StartValue,
+            Length, Cost, CostRatio, CpuTime,
+        ]
+    };
+
     /// What a search spends.
     pub const EFFORTS: [Self; 5] =
         [Self::Expanded, Self::BeforeLast, Self::Generated, Self::Time, Self::Memory];

@@ -98,8 +98,12 @@ impl<'a> Study<'a> {
             self.instances.iter().map(|&i| (self.id(i), i)).collect();
         let mut by_solver: HashMap<&str, Vec<Judged>> = HashMap::new();
         let mut cheapest: Vec<Option<f64>> = vec![None; run.instances.len()];
+        let mut last = None;
         for (place, row) in run.rows.iter().enumerate() {
-            let Some(&instance) = positions.get(row.instance.as_str()) else { continue };
+            // The rows of an instance mostly come together.
+            last = last.filter(|&it| self.id(it) == row.instance);
+            last = last.or_else(|| positions.get(row.instance.as_str()).copied());
+            let Some(instance) = last else { continue };
             let judgement =
                 verdict.judgements.get(place).copied().unwrap_or(taken_at_its_word(row));
             by_solver.entry(&row.solver).or_default().push(Judged { row, judgement, instance });

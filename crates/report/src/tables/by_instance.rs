@@ -44,7 +44,7 @@ pub(crate) fn by_instance(cohort: &Cohort) -> Table {
 fn cell(solver: &ShownSolver, measure: Measure, instance: usize) -> Value {
     match solver.attempt(instance) {
         Some(it) if it.judgement.is_refuted() => Value::Reason(it.judgement.name().into()),
-        Some(it) if !it.row.status.is_finished() => Value::Reason(it.row.status.name().into()),
+        Some(it) if !it.status.is_finished() => Value::Reason(it.status.name().into()),
         _ => solver.value(measure, instance).into(),
     }
 }

@@ -34,7 +34,7 @@ pub(crate) fn means(cohort: &Cohort) -> Table {
     ];
     // A run that a limit stopped is in no mean of effort, but it may have a solution to show.
     let mut attempts = entries.iter().flat_map(|entry| entry.attempts());
-    let has_best_so_far = attempts.any(|it| it.row.status.is_limit() && it.best_cost().is_some());
+    let has_best_so_far = attempts.any(|it| it.status.is_limit() && it.best_cost().is_some());
     statistics.extend(has_best_so_far.then_some((Statistic::Quality, true, 0)));
     let is_any_unfinished = entries.iter().map(finished).any(|(finished, given)| finished < given);
     let mut columns = vec![Column::number("", "Finished", Unit::Count).shown_if(is_any_unfinished)];
