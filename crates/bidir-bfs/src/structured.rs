@@ -108,10 +108,9 @@ impl<'a, S: State> StructuredSide<'a, S> {
                 refill(table, others, 0)?;
                 for edge in group {
                     // A move that undoes the last one leads two layers back, where no meeting was.
-                    let meets =
-                        |&place: &usize| table.get(edge.child(last.states()[place])).is_some();
-                    let place = last.places(edge.nblock).find(meets);
-                    meetings.extend(place.map(|place| (place, edge.step)));
+                    let places = last.places(edge.nblock);
+                    let nth = edge.first_to_meet(&last.states()[places.clone()], table);
+                    meetings.extend(nth.map(|nth| (places.start + nth, edge.step)));
                 }
             }
             Ok(())
@@ -166,11 +165,7 @@ impl<'a, S: State> StructuredSide<'a, S> {
                     let generated = edge.make_children(parents, children);
                     let expanded = if is_first { parents.len() as u64 } else { 0 };
                     *counts += Counts { expanded, generated: generated as u64 };
-                    let mut kept = 0;
-                    for place in 0..generated {
-                        children[kept] = children[place];
-                        kept += usize::from(table.insert(children[place], ())?);
-                    }
+                    let kept = keep_new(table, &mut children[..generated])?;
                     made.extend(&children[..kept])?;
                 }
             }
@@ -245,9 +240,15 @@ impl AbstractEdge {
         node.after(self.step).tagged()
     }
 
+    /// The first of `parents` whose child is in `table`.
+    #[inline(never)]
+    fn first_to_meet<S: State>(self, parents: &[Tagged<S>], table: &Table<S>) -> Option<usize> {
+        parents.iter().position(|&parent| table.get(self.child(parent)).is_some())
+    }
+
     /// Writes the children of the parents whose last move this does not undo, and counts them.
     #[inline]
-    fn make_children<S: State>(&self, parents: &[Tagged<S>], children: &mut [Tagged<S>]) -> usize {
+    fn make_children<S: State>(self, parents: &[Tagged<S>], children: &mut [Tagged<S>]) -> usize {
         let (undone, mut made) = (self.step.direction.opposite(), 0);
         for &parent in parents {
             children[made] = self.child(parent);
@@ -255,6 +256,19 @@ impl AbstractEdge {
         }
         made
     }
+}
+
+/// Adds `states` to `table`, moves those that were new to the front, and returns their number.
+#[inline(never)]
+fn keep_new<S: State>(table: &mut Table<S>, states: &mut [Tagged<S>]) -> Result<usize, Stop> {
+    let mut kept = 0;
+    for place in 0..states.len() {
+        let state = states[place];
+        if table.insert(state, ())? {
+            (states[kept], kept) = (state, kept + 1);
+        }
+    }
+    Ok(kept)
 }
 
 /// Makes `table` hold just `states`, with room for `more`.

@@ -6,8 +6,8 @@ use npuz_store::{Buffer, Repeat, ShardedTable, Team, part_of};
 
 /// The most parents whose children one thread makes before they are looked at.
 const PART: usize = 4096;
-/// The states that are looked up between two looks at the clock.
-const BATCH: usize = 1 << 15;
+/// The size of the states that are looked up together, between two looks at the clock.
+const BATCH_BYTES: usize = 256 << 10;
 
 /// The states around a root, by depth and in the order of a first-in, first-out queue.
 ///
@@ -186,11 +186,12 @@ fn keep_new<S: State>(
     meter: &Meter,
 ) -> Result<usize, Stop> {
     let (mut kept, mut repeats, len) = (0, Vec::new(), states.len());
-    for first in (0..len).step_by(BATCH) {
+    let batch = BATCH_BYTES / size_of::<S>();
+    for first in (0..len).step_by(batch) {
         if first > 0 {
             meter.pulse().check()?;
         }
-        let states = &mut states[..len.min(first + BATCH)];
+        let states = &mut states[..len.min(first + batch)];
         table.insert_all(
             (&states[first..], team),
             |&state| (state, ()),

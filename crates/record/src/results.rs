@@ -25,7 +25,8 @@ pub(crate) fn write_lines(
     own_columns: &[Arc<str>],
 ) -> io::Result<()> {
     const LINE_BYTES: usize = 256;
-    let room = LINE_BYTES * rows.len().clamp(1, 256);
+    // The writer is quick only with room for a line in which every byte is a quote.
+    let room = LINE_BYTES * rows.len().clamp(4, 256);
     let (mut table, mut record) = (
         csv::WriterBuilder::new().buffer_capacity(room).from_writer(out),
         ByteRecord::with_capacity(LINE_BYTES, COLUMNS.len()),

@@ -44,8 +44,8 @@ impl Repeat {
 #[repr(align(128))]
 struct Shard<S, V> {
     table: HashTable<Tagged<S>, V>,
-    /// The places of its own states in the current batch, and then anything.
-    own: Vec<u32>,
+    /// Its own entries of the current batch with their places there, and then anything.
+    own: Vec<(Tagged<S>, V, u32)>,
     repeats: Vec<Repeat>,
 }
 
@@ -123,16 +123,15 @@ impl<S: State, V: Copy + Default + Send + Sync> ShardedTable<S, V> {
             if grows {
                 table.grow()?;
             }
-            own.resize(own.len().max(batch.len()), 0);
-            let mut count = 0;
-            for (item, place) in batch.iter().zip(0..) {
-                own[count] = place;
-                count += usize::from(shard_of(key(item), shards) == nth);
+            own.resize(own.len().max(batch.len()), Default::default());
+            let (own, mut count) = (&mut own[..], 0);
+            for ((key, value), place) in batch.iter().map(&entry).zip(0..) {
+                own[count] = (key, value, place);
+                count += usize::from(shard_of(key, shards) == nth);
             }
-            (0..count).try_for_each(|index| {
-                table.prefetch_ahead(&own[..count], index, |&place| key(&batch[place as usize]));
-                let place = own[index] as usize;
-                insert(table, entry(&batch[place]), &beats, place, repeats)
+            own[..count].iter().enumerate().try_for_each(|(index, &(key, value, place))| {
+                table.prefetch_ahead(&own[..count], index, |&(key, ..)| key);
+                insert(table, (key, value), &beats, place as usize, repeats)
             })
         })?;
         self.shards.iter_mut().for_each(|shard| repeats.append(&mut shard.repeats));
