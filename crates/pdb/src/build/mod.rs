@@ -184,11 +184,12 @@ impl Turn<'_> {
 
     /// Unites the `bitsets` of the nodes from `first` on, as far as their regions count.
     fn union_of(&self, first: usize, bitsets: &[Word], union: &mut [Word]) {
-        union.fill(0);
-        for (bitset, node) in bitsets.chunks_exact(self.words).zip(first..) {
-            if (self.counts)(self.side.region(node)) {
-                orders::add(bitset, union);
-            }
+        let all = bitsets.chunks_exact(self.words).zip(first..);
+        let mut counted = all.filter(|&(_, node)| (self.counts)(self.side.region(node)));
+        match counted.next() {
+            Some((bitset, _)) => union.copy_from_slice(bitset),
+            None => union.fill(0),
         }
+        counted.for_each(|(bitset, _)| orders::add(bitset, union));
     }
 }
