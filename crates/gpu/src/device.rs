@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use cl3::device::*;
 use npuz_core::{Stop, one_line};
 
-use crate::driver::{Context, DeviceId};
+use crate::driver::{Context, DeviceId, keeping_signals};
 
 const NO_DEVICE: &str = "no OpenCL device was found; install your GPU's OpenCL driver and the \
     loader (on Debian: ocl-icd-libopencl1, with nvidia-opencl-icd, mesa-opencl-icd or \
@@ -25,7 +25,8 @@ pub struct Device {
 }
 
 static DEVICES: LazyLock<Vec<Device>> = LazyLock::new(|| {
-    let mut devices: Vec<Device> = DeviceId::all().filter_map(Device::usable).collect();
+    let mut devices: Vec<Device> =
+        keeping_signals(|| DeviceId::all().filter_map(Device::usable).collect());
     devices.sort_by_key(|device| !device.is_gpu);
     devices
 });

@@ -71,6 +71,31 @@ impl DeviceId {
     }
 }
 
+/// Does `start`, and takes back the signals that a driver seized meanwhile. PoCL's compiler does so as its
+/// devices are listed. A handler that the program adds later would call the compiler's too, which kills
+/// the process at Ctrl-C before it can part in order.
+pub fn keeping_signals<T>(start: impl FnOnce() -> T) -> T {
+    cfg_select! {
+        unix => {
+            let actions = [libc::SIGINT, libc::SIGTERM, libc::SIGXFSZ].map(|signal| {
+                // SAFETY: Zeros are a valid action, which the call only writes to.
+                unsafe {
+                    let mut action: libc::sigaction = std::mem::zeroed();
+                    libc::sigaction(signal, null(), &mut action);
+                    (signal, action)
+                }
+            });
+            let started = start();
+            for (signal, action) in actions {
+                // SAFETY: The signal had this action a moment ago.
+                unsafe { libc::sigaction(signal, &action, null_mut()) };
+            }
+            started
+        }
+        _ => { start() }
+    }
+}
+
 /// What owns the programs and the memory on one device.
 pub struct Context {
     handle: Owned,
