@@ -59,16 +59,6 @@ pub struct Lookup<'a> {
     pub shut_in_offset: u32,
 }
 
-impl Lookup<'_> {
-    /// The plain index for a board with these cells by tile, and the set of the group's cells.
-    pub fn locate(&self, cells: &[Cell]) -> (u32, u32) {
-        let radix = self.places.len() as u32;
-        self.tiles.iter().map(|tile| cells[tile.index()]).fold((0, 0), |(index, occupied), cell| {
-            (index * radix + u32::from(self.places[cell.index()].0), occupied | 1 << cell.0)
-        })
-    }
-}
-
 /// Tells whether some tiles *shut in* the blank: without moving one of them it can reach no more than
 /// [`Pockets::LARGEST`] cells, its own included. Sets of cells have a bit for each.
 #[derive(Clone, Copy, Debug)]

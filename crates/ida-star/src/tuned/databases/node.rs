@@ -3,6 +3,7 @@
 //! Which of a layer's groups a move changes depends on the tile. So that nothing branches on it, each tile
 //! has masks that pick its group out of every layer at once.
 
+use npuz_core::structure::Pockets;
 use npuz_core::{Cell, Counts, Move, Shape, Tile};
 
 use super::Root;
@@ -68,8 +69,8 @@ pub struct Member<const LAYERS: usize, const SUMS: usize> {
 
 /// A child that is being looked up. Its node is built only if it survives.
 ///
-/// It has two bytes for its origin, and then one each for the blank's new cell and its step. With those at hand the
-/// work on a probe waits for few loads in a row.
+/// It has two bytes for its origin, and then one each for the blank's new cell and its step.
+/// With those at hand the work on a probe waits for few loads in a row.
 #[derive(Clone, Copy)]
 pub struct Probe(pub u32);
 
@@ -98,7 +99,7 @@ pub struct Steps {
     pub probes: [[u32; 4]; ROOM],
     /// What the tile's move the other way adds to a term's cells. It wraps.
     pub changes: [Term; 4 * ROOM],
-    /// The blank's new cell and those next to that.
+    /// The cells [near](Pockets::near) the blank's new one.
     pub near: [u32; 4 * ROOM],
 }
 
@@ -199,15 +200,15 @@ impl<const LAYERS: usize, const SUMS: usize> Member<LAYERS, SUMS> {
 
 impl Steps {
     pub fn new(shape: Shape) -> Box<Self> {
+        let pockets = Pockets::new(shape);
         let mut steps = Box::new(Self { probes: [[0; _]; _], changes: [0; _], near: [0; _] });
         for (from, direction) in shape.cells().flat_map(|cell| Move::ALL.map(|step| (cell, step))) {
             let Some(to) = shape.neighbour(from, direction) else { continue };
             let step = 4 * from.index() + direction as usize;
-            let next = Move::ALL.into_iter().filter_map(|onward| shape.neighbour(to, onward));
             steps.probes.as_flattened_mut()[step] =
                 u32::from_le_bytes([direction as u8, 0, to.0, step as u8]);
             steps.changes[step] = (1_u64 << from.0).wrapping_sub(1 << to.0) << CELLS_SHIFT;
-            steps.near[step] = next.chain([to]).map(|cell| 1 << cell.0).sum();
+            steps.near[step] = pockets.near(1 << to.0);
         }
         steps
     }
