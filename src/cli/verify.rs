@@ -1,5 +1,6 @@
 //! `npuz verify`, and the verdict as every command prints it.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -107,6 +108,9 @@ fn print_verdict(run: &Results, verdict: &Verdict, shown: usize) -> anyhow::Resu
              going on with more memory makes them again"
         ));
     }
+    if check_supported(run).is_ok() {
+        explain_unsupported(run);
+    }
     if verdict.missing_runs > 0 {
         note("To make the missing runs, give `npuz run` this folder as --out.");
     }
@@ -123,6 +127,17 @@ fn print_verdict(run: &Results, verdict: &Verdict, shown: usize) -> anyhow::Resu
         return Ok(Exit::BadInput);
     }
     Ok(Exit::Done)
+}
+
+/// Says why solvers did not run. The summary shows only that they finished nothing.
+fn explain_unsupported(run: &Results) {
+    let mut solvers = HashSet::new();
+    let unsupported = run.rows.iter().filter(|row| row.status == Status::Unsupported);
+    for row in unsupported.filter(|row| solvers.insert(&row.solver)).take(FAILURES_SHOWN) {
+        let reason = row.note.as_deref().unwrap_or_default();
+        let text = format!("{} is unsupported on instance {}: {reason}", row.solver, row.instance);
+        note(format_args!("note: {}", one_line(&text)));
+    }
 }
 
 /// Fails if every run is unsupported, which is a mistake in what was asked for.

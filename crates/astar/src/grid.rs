@@ -1,4 +1,5 @@
-//! A* on grids. It expands the same cells in the same order as `indexed.rs`, with less work for each.
+//! A* and Dijkstra's algorithm on grids. They expand the same cells in the same order as `indexed.rs`,
+//! with less work for each.
 //!
 //! Of a cell's eight neighbours, the three behind it are its parent and the parent's own neighbours,
 //! so their labels cannot be lowered. That leaves five, which are tried without a branch.
@@ -8,7 +9,7 @@ use npuz_core::{Meter, Stop};
 use npuz_domains::grid::{GridGraph, Heading, Headings, Point};
 use npuz_store::{Calendar, Paged, Rank};
 
-use crate::AStar;
+use crate::{AStar, Dijkstra};
 
 impl Specialised<GridGraph> for AStar {
     fn try_search<H: Heuristic<GridGraph>>(
@@ -19,14 +20,36 @@ impl Specialised<GridGraph> for AStar {
     ) -> Option<Found<GridGraph>> {
         self.suits_kernel(heuristic, meter).then(|| {
             self.begin(graph, heuristic, meter);
-            search(graph, heuristic, meter)
+            let rank = |point, g: Cost| {
+                let h = heuristic.estimate(graph, &point).value();
+                Rank { cost: g.saturating_add(h), tie: !g }
+            };
+            search(graph, rank, |rank| !rank.tie, meter)
         })
     }
 }
 
-fn search<H: Heuristic<GridGraph>>(
+impl Specialised<GridGraph> for Dijkstra {
+    fn try_search<H: Heuristic<GridGraph>>(
+        &self,
+        graph: &GridGraph,
+        _: &H,
+        meter: &mut Meter,
+    ) -> Option<Found<GridGraph>> {
+        let mut opened = 0;
+        let oldest_first = |_, g| {
+            opened += 1;
+            Rank { cost: g, tie: opened }
+        };
+        (!meter.is_traced()).then(|| search(graph, oldest_first, |rank| rank.cost, meter))
+    }
+}
+
+/// `rank` places a cell with its g in the open list, and `g_of` gets that g back.
+fn search(
     graph: &GridGraph,
-    heuristic: &H,
+    mut rank: impl FnMut(Point, Cost) -> Rank,
+    g_of: impl Fn(Rank) -> Cost,
     meter: &mut Meter,
 ) -> Found<GridGraph> {
     let (start, goal) = (graph.start(), graph.goal());
@@ -34,13 +57,13 @@ fn search<H: Heuristic<GridGraph>>(
     // A move raises f by less than 3, so these buckets keep it well within the window.
     let mut open = Calendar::new(graph.least_move_cost() / 64, meter.budget())?;
     meter.generate();
-    open.push(Rank { cost: heuristic.estimate(graph, &start).value(), tie: !0 }, start.into())?;
+    open.push(rank(start, 0), start.into())?;
 
     let mut layer = None;
-    while let Some((Rank { cost: f, tie }, point)) =
-        open.pop(|rank, point| labels.get(point.into()).0 == !rank.tie)?
+    while let Some((first, point)) =
+        open.pop(|rank, point| labels.get(point.into()).0 == g_of(rank))?
     {
-        let (point, g) = (Point::from(point), !tie);
+        let (point, f, g) = (Point::from(point), first.cost, g_of(first));
         if layer.replace(f) != Some(f) {
             meter.reach_layer_in(graph, f);
         }
@@ -51,9 +74,8 @@ fn search<H: Heuristic<GridGraph>>(
         meter.expand()?;
         meter.generate_many(graph.exits(point).len() as u64 - u64::from(g > 0));
         for step in labels.expand(point, g)? {
-            let (child, g) = (point.step(step), g + graph.cost(&point, step));
-            let f = g.saturating_add(heuristic.estimate(graph, &child).value());
-            open.push(Rank { cost: f, tie: !g }, child.into())?;
+            let child = point.step(step);
+            open.push(rank(child, g + graph.cost(&point, step)), child.into())?;
         }
     }
     meter.note_states(labels.reached);

@@ -153,9 +153,6 @@ impl Informed for AStar {
 }
 
 impl<S: State> Specialised<TileGraph<S>> for AStar {
-    /// Batches change the order of the last layer, and a maximum has always had the textbook's.
-    const TAKES_MAXIMA: bool = false;
-
     fn try_search<H: Heuristic<TileGraph<S>>>(
         &self,
         graph: &TileGraph<S>,

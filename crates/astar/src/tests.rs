@@ -1,6 +1,7 @@
 use std::sync::mpsc;
 
 use npuz_core::domain::Domain;
+use npuz_core::graph::Blind;
 use npuz_core::{Bytes, Limits, Packed16, Packed25, Puzzle};
 use npuz_domains::differential::{Differential, Pivots};
 use npuz_domains::grid::{Grid, GridGraph, Movement, Octile};
@@ -276,6 +277,9 @@ fn the_kernel_for_grids_has_the_moves_counts_and_layers_of_the_general_search() 
         let (astar, mut meters) = (AStar::default(), [Limits::NONE; 2].map(Meter::new));
         let general = astar.search(graph, heuristic, &mut meters[0]);
         assert_eq!(astar.try_search(graph, heuristic, &mut meters[1]), Some(general));
+        assert_same_counts(meters);
+    }
+    fn assert_same_counts(meters: [Meter; 2]) {
         let [general, kernel] =
             meters.map(Meter::finish).map(|it| (it.counts, it.peak_states, it.layers));
         assert_eq!(kernel, general);
@@ -291,6 +295,10 @@ fn the_kernel_for_grids_has_the_moves_counts_and_layers_of_the_general_search() 
                 let (graph, octile) = (GridGraph::new(problem), Octile::new(problem));
                 let pivots =
                     Pivots::new(&graph, graph.open_cells().iter().copied(), 2, true).unwrap();
+                let mut meters = [Limits::NONE; 2].map(Meter::new);
+                let general = Dijkstra.search(&graph, &mut meters[0]);
+                assert_eq!(Dijkstra.try_search(&graph, &octile, &mut meters[1]), Some(general));
+                assert_same_counts(meters);
                 assert_same(&graph, &octile);
                 assert_same(&graph, &Octile::zero(problem));
                 assert_same(&graph, &Differential::new(&graph, octile, pivots.into()));

@@ -178,7 +178,7 @@ impl<'a, G: Graph, H: Heuristic<G>> Textbook<'a, G, H> {
                 self.interrupted = Some(node);
                 return Ok(Ending::OverBudget);
             }
-            if !(self.has_kernel() && self.count_subtree(&node, &mut budget, meter)?) {
+            if !(self.has_kernel() && self.count_subtree(node, &mut budget, meter)?) {
                 budget -= 1;
                 meter.expand()?;
                 meter.trace_in(self.graph, || {
@@ -186,7 +186,7 @@ impl<'a, G: Graph, H: Heuristic<G>> Textbook<'a, G, H> {
                     let visit = Visit::new(node.state, node.last_move, node.g, h);
                     visit.with_lists(self.path.len() + 1, 0)
                 });
-                self.expand(&node)?;
+                self.expand(node)?;
             }
             next = self.next_node(|more| meter.generate_many(more));
         }
@@ -197,7 +197,7 @@ impl<'a, G: Graph, H: Heuristic<G>> Textbook<'a, G, H> {
     #[cold]
     fn count_subtree(
         &mut self,
-        node: &NodeOf<G, H>,
+        node: NodeOf<G, H>,
         budget: &mut u64,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
@@ -212,10 +212,11 @@ impl<'a, G: Graph, H: Heuristic<G>> Textbook<'a, G, H> {
         Ok(true)
     }
 
-    /// Puts `node` on the path, and its children within the bound in waiting.
+    /// Puts `node` on the path, and its children within the bound in waiting. Nodes are passed by value
+    /// so that they stay in registers.
     #[inline(always)]
-    fn expand(&mut self, node: &NodeOf<G, H>) -> Result<(), Stop> {
-        let &Node { state, last_move, g, ref estimate } = node;
+    fn expand(&mut self, node: NodeOf<G, H>) -> Result<(), Stop> {
+        let Node { state, last_move, g, estimate } = node;
         let (graph, first_waiting) = (self.graph, self.waiting.len());
         // The heuristic prunes by g + h. Under a weight it keeps every child, and they are pruned here.
         // So they are where cycles are pruned, since a child on its own path must not set the next bound.
@@ -239,7 +240,7 @@ impl<'a, G: Graph, H: Heuristic<G>> Textbook<'a, G, H> {
             self.waiting.push(Child { place, step, estimate });
         };
         let sifted =
-            self.heuristic.children_within(graph, (&state, last_move), estimate, room, keep);
+            self.heuristic.children_within(graph, (&state, last_move), &estimate, room, keep);
         self.next_bound = self.next_bound.min(sifted.least_pruned.saturating_add(g));
         self.waiting[first_waiting..].reverse();
         if self.path.len() == self.path.capacity() {
@@ -289,7 +290,7 @@ impl<'a, G: Graph, H: Heuristic<G>> Textbook<'a, G, H> {
         let estimate = self.heuristic.estimate(graph, &state);
         let mut node = Node { state, last_move: None, g: 0, estimate };
         for &step in moves {
-            self.expand(&node)?;
+            self.expand(node)?;
             let Node { state, last_move, g, estimate } = node;
             let place =
                 graph.moves_in_tree(&state, last_move).take_while(|&other| other != step).count();

@@ -16,9 +16,7 @@ use npuz_core::domain::Problem;
 use npuz_core::{
     About, Board, Bytes, OptionDoc, Options, Packed16, Packed25, Properties, Stop, TileGraph,
 };
-use npuz_domains::pancake::{
-    Gap, MAX_PANCAKES, Pancake, PancakeGraph, PancakeProblem, SHORT_STACK,
-};
+use npuz_domains::pancake::{Gap, MAX_PANCAKES, Pancake, PancakeProblem};
 use npuz_domains::tiles::{Costs, TileProblem, Tiles, WeightedHeuristic};
 use npuz_heuristics::{Disorder, LinearConflict, PerTile, WalkingDistance};
 use npuz_ida_star::{Bts, IdaStar, Iddfs};
@@ -31,6 +29,8 @@ use crate::{Registry, Setup, compiled};
 /// Other names that specs may use, and the names that results give instead.
 pub const ALGORITHM_ALIASES: &[(&str, &str)] = &[("ucs", "dijkstra")];
 pub const HEURISTIC_ALIASES: &[(&str, &str)] = &[("hamming", "misplaced")];
+
+const CONSISTENT: Properties = Properties::CONSISTENT;
 
 const MISPLACED: About =
     About::new("misplaced", "the number of tiles that are not home; also called hamming");
@@ -123,7 +123,6 @@ impl Registry {
     }
 
     fn with_unit_tiles(self) -> Self {
-        const CONSISTENT: Properties = Properties::CONSISTENT;
         let computed = [
             counting_moves!(ZERO, CONSISTENT, |goal| Ok(PerTile::zero(goal))),
             counting_moves!(MISPLACED, CONSISTENT, |goal| Ok(PerTile::misplaced(goal))),
@@ -160,7 +159,7 @@ impl Registry {
         };
         let computed = |about, build: fn(&Board, Costs) -> WeightedHeuristic| {
             let build = move |it: &TileProblem| Ok(build(it.puzzle.goal(), it.costs));
-            plain(about, Properties::CONSISTENT, views(), build)
+            plain(about, CONSISTENT, views(), build)
         };
         let computed = [
             computed(ZERO, WeightedHeuristic::zero),
@@ -191,14 +190,11 @@ impl Registry {
     }
 
     fn with_pancakes(self) -> Self {
-        let views = || views![PancakeGraph<MAX_PANCAKES>, PancakeGraph<SHORT_STACK>];
-        let zero = plain(ZERO, Properties::CONSISTENT, views(), |it| Ok(Gap::zero(it)));
-        let gap = HeuristicEntry::new(GAP, Properties::CONSISTENT, views(), |options| {
-            let ignored = options.number("ignore", 0..=MAX_PANCAKES)?.unwrap_or(0);
-            Ok(move |problem: &PancakeProblem, _: &Setup| Ok(Gap::new(problem, ignored)))
-        });
         self.with_domain_of::<PancakeProblem>(Pancake, true, GAP.name)
-            .with_heuristic_entry(zero)
-            .with_heuristic_entry(gap)
+            .with_domain_heuristic(ZERO, CONSISTENT, |it: &PancakeProblem| Ok(Gap::zero(it)))
+            .with_heuristic_options(GAP, CONSISTENT, |options| {
+                let ignored = options.number("ignore", 0..=MAX_PANCAKES)?.unwrap_or(0);
+                Ok(move |problem: &PancakeProblem, _: &Setup| Ok(Gap::new(problem, ignored)))
+            })
     }
 }

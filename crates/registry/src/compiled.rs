@@ -21,7 +21,7 @@ use npuz_cube::CubeGraph;
 use npuz_domains::grid::{GridGraph, Octile};
 use npuz_domains::hanoi::HanoiGraph;
 use npuz_domains::network::NetworkGraph;
-use npuz_domains::pancake::{Gap, MAX_PANCAKES, PancakeGraph, SHORT_STACK};
+use npuz_domains::pancake::{MAX_PANCAKES, PancakeGraph, SHORT_STACK};
 use npuz_domains::tiles::WeightedHeuristic;
 use npuz_domains::view::{Itself, View};
 use npuz_heuristics::PerTile;
@@ -97,8 +97,6 @@ pub fn built_in() -> Vec<Route> {
         Route::informed::<BaeStar, TileGraph<Packed25>, PerTile>(),
     ]);
     routes.extend(inlined::<TileGraph<Packed16, false>, WeightedHeuristic>());
-    routes.extend(inlined::<PancakeGraph<MAX_PANCAKES>, Gap>());
-    routes.extend(inlined::<PancakeGraph<SHORT_STACK>, Gap>());
     routes.extend(inlined::<GridGraph, Octile>());
 
     routes.push(Route::specialised::<Dijkstra, NetworkGraph, Zero>());
@@ -198,41 +196,20 @@ impl<S: State, H: Heuristic<Self> + 'static> Inlining<H> for TileGraph<S> {
     }
 }
 
-impl<S: State, H: Heuristic<Self> + 'static> Inlining<H> for TileGraph<S, false> {
-    fn routes() -> Routes {
-        Routes(inlined::<Self, H>())
-    }
+macro_rules! inlining {
+    ($([$($parameter:tt)*] $view:ty),+) => {$(
+        impl<H: Heuristic<Self> + 'static, $($parameter)*> Inlining<H> for $view {
+            fn routes() -> Routes {
+                Routes(inlined::<Self, H>())
+            }
+        }
+    )+};
 }
 
-impl<const N: usize, H: Heuristic<Self> + 'static> Inlining<H> for PancakeGraph<N> {
-    fn routes() -> Routes {
-        Routes(inlined::<Self, H>())
-    }
-}
-
-impl<H: Heuristic<Self> + 'static> Inlining<H> for GridGraph {
-    fn routes() -> Routes {
-        Routes(inlined::<Self, H>())
-    }
-}
-
-impl<H> Inlining<H> for NetworkGraph {
-    fn routes() -> Routes {
-        Routes(Vec::new())
-    }
-}
-
-impl<H> Inlining<H> for CubeGraph {
-    fn routes() -> Routes {
-        Routes(Vec::new())
-    }
-}
-
-impl<H> Inlining<H> for HanoiGraph {
-    fn routes() -> Routes {
-        Routes(Vec::new())
-    }
-}
+inlining!(
+    [S: State] TileGraph<S, false>, [const N: usize] PancakeGraph<N>,
+    [] GridGraph, [] NetworkGraph, [] CubeGraph, [] HanoiGraph
+);
 
 /// In an added domain the other searches keep the heuristic's own estimates too. If those are plain
 /// costs, these are the copies that the domain has already.

@@ -25,7 +25,6 @@ pub struct Route {
     /// [`Zero`] for a blind search.
     heuristic: TypeId,
     pub is_specialised: bool,
-    pub takes_maxima: bool,
     /// As [`Specialised::set_up`], with the listener for a search that builds tables of its own.
     pub set_up: fn(Parts, &Arc<Listener>) -> Result<Option<AnyAlgorithm>, Stop>,
     /// Only a specialised search may return `None`.
@@ -55,7 +54,6 @@ impl Route {
         });
         Self {
             is_specialised: true,
-            takes_maxima: A::TAKES_MAXIMA,
             set_up: |(algorithm, graph, heuristic), _| {
                 let copy =
                     downcast::<A>(algorithm).set_up::<H>(downcast(graph), downcast(heuristic))?;
@@ -73,7 +71,6 @@ impl Route {
             graph: TypeId::of::<G>(),
             heuristic: TypeId::of::<H>(),
             is_specialised: false,
-            takes_maxima: true,
             set_up: |_, _| Ok(None),
             search,
         }

@@ -60,12 +60,7 @@ impl domain::Solver for SpecSolver {
         let builder = plan.as_ref().map_err(|reason| Stop::Unsupported(reason.clone()))?.as_ref();
         domain.move_check.as_ref().map(|check| check.before(problem)).transpose()?;
         let heuristic = builder.map(|builder| self.heuristic(builder, problem)).transpose()?;
-        let routes = self.routes_for(
-            domain,
-            problem,
-            heuristic.as_ref(),
-            builder.is_some_and(Builder::is_maximum),
-        );
+        let routes = self.routes_for(domain, problem, heuristic.as_ref());
         let Some(Chosen { route, lender, heuristic: form }) = routes.first() else {
             return Err(self.not_compiled());
         };
@@ -94,7 +89,6 @@ impl SpecSolver {
         domain: &DomainEntry,
         problem: &dyn Problem,
         heuristic: Option<&Built>,
-        is_maximum: bool,
     ) -> Vec<Chosen> {
         let (zero, mut offers) = (Arc::new(Zero) as Form, Vec::new());
         match heuristic {
@@ -110,10 +104,7 @@ impl SpecSolver {
         offers.reverse();
         let choose = |is_specialised: bool| {
             let of_kind = self.routes.iter().filter(|route| route.is_specialised == is_specialised);
-            routes::choose(
-                &Vec::from_iter(of_kind.filter(|it| it.takes_maxima || !is_maximum)),
-                &offers,
-            )
+            routes::choose(&Vec::from_iter(of_kind), &offers)
         };
         [choose(true), choose(false)].into_iter().flatten().collect()
     }

@@ -68,9 +68,6 @@ pub trait Informed: Algorithm {
 /// A search's own code for the graph `G`, which is tried before its [`Blind`] or [`Informed`] code.
 /// A blind search is given the heuristic [`Zero`](super::Zero).
 pub trait Specialised<G: Graph>: Algorithm {
-    /// Whether it also serves a maximum of heuristics, `a+b`.
-    const TAKES_MAXIMA: bool = true;
-
     /// A copy that is ready for this goal and heuristic, if there is work to do before the clock
     /// starts, such as sending tables to a GPU. The copy then does the searching.
     fn set_up<H: Heuristic<G>>(&self, graph: &G, heuristic: &H) -> Result<Option<Self>, Stop> {

@@ -1,11 +1,12 @@
 //! Rubik's cube, with its heuristics and its own solver.
 
 use npuz_core::graph::Zero;
-use npuz_core::{About, Listener, Options, Properties, Stop};
+use npuz_core::{About, Listener, Options, Stop};
 use npuz_cube::{Cube, CubeGraph, CubeProblem, Cubies, Korf, Manhattan, Metric};
 use npuz_cube_solver::{DualIdaStar, SymmetricDatabase};
 use npuz_pdb::Cache;
 
+use super::CONSISTENT;
 use crate::entries::{AlgorithmEntry, ZERO, downcast};
 use crate::routes::Route;
 use crate::{Registry, Setup};
@@ -23,7 +24,6 @@ const KORF: About = About::new(
 
 impl Registry {
     pub(super) fn with_cube(self) -> Self {
-        const CONSISTENT: Properties = Properties::CONSISTENT;
         let tables = |load: fn(&CubeProblem, &Cache, &Listener) -> Result<Korf, Stop>| {
             move |_: &Options| {
                 Ok(move |it: &CubeProblem, setup: &Setup| {

@@ -1,12 +1,11 @@
 //! The differential heuristic, in grids and graphs.
 
-use std::sync::{Arc, OnceLock};
-
-use npuz_core::{About, OptionDoc, Options, Properties, SpecError, Stop};
+use npuz_core::{About, OptionDoc, Options, SpecError, Stop};
 use npuz_domains::differential::{Differential, Pivots};
 use npuz_domains::grid::{GridGraph, GridProblem, Octile};
 use npuz_domains::network::{NetworkGraph, NetworkProblem, Node, StraightLine};
 
+use super::CONSISTENT;
 use crate::built::{Wrap, in_view};
 use crate::entries::HeuristicEntry;
 use crate::{Registry, Setup};
@@ -25,7 +24,6 @@ fn pivot_count(options: &Options) -> Result<usize, SpecError> {
 
 impl Registry {
     pub(super) fn with_differential(self) -> Self {
-        const CONSISTENT: Properties = Properties::CONSISTENT;
         let views = vec![in_view::<GridGraph, _> as Wrap<_>];
         let in_grids = HeuristicEntry::new(DIFFERENTIAL, CONSISTENT, views, |options| {
             let count = pivot_count(options)?;
@@ -47,12 +45,9 @@ fn in_grid(
     count: usize,
     setup: &Setup,
 ) -> Result<Differential<Octile>, Stop> {
-    // One map is two graphs: that of its ground, and that of its trees.
-    let both = setup.tables(|| Ok([OnceLock::new(), OnceLock::new()]))?;
     let graph = GridGraph::new(problem);
-    let place =
-        || Pivots::new(&graph, graph.open_cells().iter().copied(), count, true).map(Arc::new);
-    let pivots = both[usize::from(problem.is_in_forest())].get_or_init(place).clone()?;
+    let cells = || graph.open_cells().iter().copied();
+    let pivots = setup.tables(|| Pivots::new(&graph, cells(), count, true))?;
     Ok(Differential::new(&graph, Octile::new(problem), pivots))
 }
 

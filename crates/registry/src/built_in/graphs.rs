@@ -5,6 +5,7 @@ use std::path::Path;
 use npuz_core::{About, OptionDoc, Properties, SpecError};
 use npuz_domains::network::{NetworkProblem, Networks, StraightLine, TableFile};
 
+use super::CONSISTENT;
 use crate::entries::ZERO;
 use crate::{Registry, Setup};
 
@@ -19,7 +20,6 @@ const FILE: OptionDoc = OptionDoc::new("file", "FILE", "A CSV file with the colu
 
 impl Registry {
     pub(super) fn with_graphs(self) -> Self {
-        const CONSISTENT: Properties = Properties::CONSISTENT;
         self.with_domain_of::<NetworkProblem>(Networks::default(), false, STRAIGHT_LINE.name)
             .with_domain_of::<NetworkProblem>(Networks::two_way(), false, STRAIGHT_LINE.name)
             .with_domain_heuristic(ZERO, CONSISTENT, |it: &NetworkProblem| {

@@ -1,6 +1,7 @@
 //! Grids, with their heuristics and jump point search.
 
-use npuz_astar::AStar;
+use npuz_astar::{AStar, Dijkstra};
+use npuz_core::graph::Zero;
 use npuz_core::{About, Options, Properties};
 use npuz_domains::differential::Differential;
 use npuz_domains::grid::{Grid, GridGraph, GridProblem, Movement, Octile};
@@ -41,6 +42,7 @@ impl Registry {
             .with_heuristic_entry(entry(OCTILE, Some(false), Octile::new))
             .with_heuristic_entry(entry(MANHATTAN, Some(true), Octile::new))
             .with_routes(&[
+                Route::specialised::<Dijkstra, GridGraph, Zero>(),
                 Route::specialised::<AStar, GridGraph, Octile>(),
                 Route::specialised::<AStar, GridGraph, Differential<Octile>>(),
                 Route::specialised::<AStar, GridGraph, Usual<GridGraph>>(),

@@ -1,10 +1,11 @@
 //! The Towers of Hanoi and their heuristics.
 
 use npuz_core::graph::Zero;
-use npuz_core::{About, OptionDoc, Properties};
+use npuz_core::{About, OptionDoc};
 use npuz_domains::hanoi::{Hanoi, HanoiGraph, HanoiProblem, Misplaced, Split};
 use npuz_pdb::{Cache, Database};
 
+use super::CONSISTENT;
 use crate::entries::ZERO;
 use crate::{Registry, Setup};
 
@@ -19,7 +20,6 @@ const DISKS: OptionDoc = OptionDoc::new(
 
 impl Registry {
     pub(super) fn with_hanoi(self) -> Self {
-        const CONSISTENT: Properties = Properties::CONSISTENT;
         self.with_domain_of::<HanoiProblem>(Hanoi, true, PDB.name)
             .with_domain_heuristic(ZERO, CONSISTENT, |_: &HanoiProblem| Ok(Zero))
             .with_domain_heuristic(MISPLACED, CONSISTENT, |problem: &HanoiProblem| {
