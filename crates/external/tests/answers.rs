@@ -278,6 +278,19 @@ fn boards_are_a_path_unless_they_are_an_echo_or_what_the_search_expands() {
 }
 
 #[test]
+fn the_size_above_a_lone_board_is_no_move_and_no_length() {
+    let [start, goal] = ["3\n1 2 3\n4 0 6\n7 5 8\n", "3\n 1 2 3\n 4 5 6\n 7 8 0\n"];
+    let solved = board("1 2 3 4 5 6 7 8 0");
+    assert_reads(&*solved, "", &[goal]);
+    assert_reads(&*solved, "cost 0", &[&format!("Minimum number of moves = 0\n{goal}")]);
+    let problem = board(START);
+    assert_reads(&*problem, "DR", &[&format!("{start}DR")]);
+    assert_reads(&*problem, "cost 2", &[&format!("{start}Moves needed: 2"), &format!("{start}2")]);
+    assert_reads(&*problem, "unsolvable", &[&format!("{start}No solution possible")]);
+    assert_reads(&*problem, "cost 3", &[start]);
+}
+
+#[test]
 fn a_wrong_answer_is_passed_on_as_it_is() {
     let problem = board(START);
     for (output, expected) in [

@@ -97,7 +97,7 @@ impl<'a> Statements<'a> {
             statements.add_state(printed.state, before);
         }
         statements.add_lines(names, &output[from..]);
-        statements.forget_headings();
+        statements.forget_headings(problem);
         // Among other output, these are what a program prints by accident, such as a root's move.
         if is_in("no none null false", &output.trim().to_lowercase()) {
             statements.denial = Some(output);
@@ -133,12 +133,26 @@ impl<'a> Statements<'a> {
         self.goes_on_after_denial = true;
     }
 
-    /// A number above every state is its size or the number of its step.
-    fn forget_headings(&mut self) {
-        if self.states.len() > 1 && self.states[1..].iter().all(|it| it.heading.is_some()) {
-            for place in self.states.iter().rev().filter_map(|state| state.heading) {
-                self.numbers.remove(place);
-            }
+    /// A number above every state is its size or the number of its step. Above a lone start it is the size
+    /// only if it has that value and the output could do without it.
+    fn forget_headings(&mut self, problem: &dyn Problem) {
+        let is_size = |place: usize| {
+            let has_other_answer = self.numbers.len() > 1
+                || !self.moves.is_empty()
+                || self.denial.is_some()
+                || problem.start() == problem.goal();
+            has_other_answer
+                && problem.shape().starts_with(&format!("{}x", self.numbers[place].text))
+        };
+        let are_headings = match &self.states[..] {
+            [] => false,
+            [only] => only.state == problem.start() && only.heading.is_some_and(is_size),
+            [_, later @ ..] => later.iter().all(|it| it.heading.is_some()),
+        };
+        for place in
+            self.states.iter().rev().filter_map(|state| state.heading.filter(|_| are_headings))
+        {
+            self.numbers.remove(place);
         }
     }
 
