@@ -26,14 +26,16 @@ pub struct Args {
     shape: Option<String>,
     #[arg(long, allow_hyphen_values = true, help = space::GOAL_HELP)]
     goal: Option<String>,
-    /// Check every state even if that takes minutes: up to 12 cells, or elsewhere 4 million states
+    /// Check every state, even if that takes minutes. The limit is 12 cells for tiles, and 4 million
+    /// states elsewhere
     #[arg(long)]
     all: bool,
-    /// The random states of a sample; one for each hundred of them is solved as well
+    /// How many random states a sample has. The solutions of a hundredth as many random walks are
+    /// checked too
     #[arg(long, value_name = "N", default_value_t = HeuristicCheck::DEFAULT_COUNT)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     count: u64,
-    /// What the random choices are made from
+    /// The seed of the random choices
     #[arg(long, value_name = "N", default_value_t = Recipe::DEFAULT_SEED)]
     seed: u64,
     /// Print one JSON object

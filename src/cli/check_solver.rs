@@ -23,7 +23,7 @@ pub struct Args {
     externals: ExternalArgs,
     #[arg(long, value_name = "SPEC", default_value = domain::DEFAULT, help = space::DOMAIN_HELP)]
     domain: String,
-    /// Try this shape alone, for a solver that knows no other
+    /// Try only this shape, for a solver that handles no other
     #[arg(long, value_name = "RxC")]
     shape: Option<String>,
     /// The instances to try at each distance from each goal

@@ -10,7 +10,7 @@ use npuz_record::one_line;
 use super::{Exit, verify};
 use crate::Registry;
 
-/// Set two runs side by side: what changed in counts, exactly, and in time
+/// Show what changed between two runs, in node counts and in time
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -22,7 +22,8 @@ pub struct Args {
     a: PathBuf,
     /// The folder of the later run
     b: PathBuf,
-    /// Compare this solver of A with that one of B, in place of those of one name; repeat it for more
+    /// Compare this solver of A with that solver of B; repeat it for more [default: those with the same
+    /// spec]
     #[arg(long, num_args = 2, value_names = ["SPEC_A", "SPEC_B"])]
     pair: Vec<String>,
     /// Print every changed status, length and count as CSV, and nothing else

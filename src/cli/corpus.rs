@@ -27,14 +27,14 @@ pub struct Args {
     /// The encoding of that map or of the goal's file, if it has no byte-order mark [default: utf-8]
     #[arg(long, value_name = "LABEL")]
     encoding: Option<Encoding>,
-    /// How boards are chosen: evenly among the solvable ones, by random walks, so many at each exact
+    /// How boards are chosen: uniformly among the solvable ones, by random walks, --count at each
     /// distance, or all of them
     #[arg(long, value_parser = input::one_of(Kind::ALL, Kind::name), ignore_case = true)]
     kind: Kind,
     /// How many boards [default: 100]; for the kind distance, how many at each [default: 10]
     #[arg(long, value_name = "N")]
     count: Option<u64>,
-    /// What the random choices are made from
+    /// The seed of the random choices
     #[arg(long, value_name = "N", default_value_t = Recipe::DEFAULT_SEED)]
     seed: u64,
     /// blank-last (the default), blank-first, spiral, a board, or a file that holds one

@@ -21,7 +21,7 @@ pub struct Args {
     /// The solver to drop; repeat it for several
     #[arg(short, long = "solver", value_name = "SPEC", required_unless_present = "keep_repeats")]
     solvers: Vec<String>,
-    /// Drop only the repeats after the first N: of those solvers, or with no -s of all
+    /// Keep the first N repeats, and drop only the later ones. Without -s, this applies to every solver
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     keep_repeats: Option<u32>,
 }

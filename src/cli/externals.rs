@@ -15,18 +15,21 @@ pub struct ExternalArgs {
     /// Also run a program as the solver NAME
     #[arg(long, value_name = "NAME=COMMAND", help_heading = HEADING)]
     external: Vec<String>,
-    /// What it reads: json (the default), numbers (the start, and then the goal), digits, grid (a
-    /// size and rows), or as its last argument the start (argument) or a grid's path (file)
+    /// How the program gets a board. On standard input: json (the default), numbers (the start, then
+    /// the goal), digits, or grid (the size, then the rows). As its last argument: argument (the start)
+    /// or file (the path of a grid)
     #[arg(long, value_name = "NAME=FORM", help_heading = HEADING)]
     protocol: Vec<String>,
-    /// What it reads, such as '1\n{rows}': {start} and {goal} are states on one line, {rows} and
-    /// {goal-rows} have a row on each, {size} is the size, and {start:,} has commas for spaces
+    /// A template of what it reads, such as '{size}\n{rows}'. {start} and {goal} are states on one
+    /// line, and {rows} and {goal-rows} have a line for each row. {start:,} puts commas between the
+    /// tiles
     #[arg(long = "input", value_name = "NAME=TEMPLATE", help_heading = HEADING)]
     external_input: Vec<String>,
-    /// How the blank is written for it, unless as 0
+    /// How its input writes the blank [default: 0]
     #[arg(long, value_name = "NAME=TEXT", help_heading = HEADING)]
     blank: Vec<String>,
-    /// Read only the first group of the last match in its output, such as 'Length: (\d+)'
+    /// Where its output has the answer, such as 'Length: (\d+)'; the first group of the last match is
+    /// read
     #[arg(long, value_name = "NAME=REGEX", help_heading = HEADING)]
     answer: Vec<String>,
     /// What its moves name: the blank's directions (blank), the tiles' directions (tiles) or the
@@ -36,7 +39,7 @@ pub struct ExternalArgs {
     /// Give it only the instances of this shape
     #[arg(long, value_name = "NAME=RxC", help_heading = HEADING)]
     only_shape: Vec<String>,
-    /// Hold it to `optimal` lengths (the default), to a factor such as 1.5, or only to `valid` paths
+    /// What its answers must be: `optimal` (the default), within a factor such as 1.5, or just `valid`
     #[arg(long, value_name = "NAME=PROMISE", help_heading = HEADING)]
     guarantee: Vec<String>,
 }

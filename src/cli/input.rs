@@ -18,21 +18,21 @@ use crate::Registry;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct InputArgs {
-    /// The domain of instances that name none: tiles (the default), tiles:heavy, pancake, grid, or
+    /// The domain, unless the input names one: tiles (the default), tiles:heavy, pancake, grid, or
     /// another from `npuz list`
     #[arg(long, value_name = "SPEC", help_heading = "Input")]
     domain: Option<String>,
-    /// The goal of instances that bring none. For boards: blank-last (the default), blank-first,
+    /// The goal, unless the input has one. For boards: blank-last (the default), blank-first,
     /// spiral, a board, or a file that holds one
     #[arg(long, allow_hyphen_values = true, help_heading = "Input")]
     goal: Option<String>,
-    /// Rows by columns, for a flat list that is not a square; for a grid or a graph, its file
+    /// Rows by columns, if a flat list of tiles is not a square. For a grid or a graph, its file
     #[arg(long, value_name = "RxC", help_heading = "Input")]
     shape: Option<String>,
     /// The folder of the maps that scenarios name, if they are not beside them
     #[arg(long, value_name = "DIR", help_heading = "Input")]
     maps: Option<PathBuf>,
-    /// How the input is arranged, where it is not to be recognised from the content
+    /// How the input is arranged, if npuz cannot tell
     #[arg(long, value_parser = one_of(Layout::ALL, Layout::name), ignore_case = true, help_heading = "Input")]
     layout: Option<Layout>,
     /// What labelled lists hold: each cell's tile, or each tile's cell (the default under a label

@@ -99,7 +99,8 @@ pub struct ReportArgs {
     /// Show only this solver in the report; repeat it for more, in order
     #[arg(long, value_name = "SPEC", help_heading = "Report")]
     show: Vec<String>,
-    /// The solver that ratios are taken to [default: the optimal one that finished most]
+    /// The solver that the others are divided by in ratios [default: the optimal one that finished
+    /// most]
     #[arg(long, value_name = "SPEC", help_heading = "Report")]
     baseline: Option<String>,
     /// Print NAME for a solver

@@ -12,7 +12,7 @@ use super::{Exit, note};
 use crate::Registry;
 
 /// The most failures that are spelt out.
-pub(super) const FAILURES_SHOWN: usize = 20;
+pub(super) const FAILURES_SHOWN: usize = 6;
 
 /// Check a run's folder from its files alone: paths, lengths and missing runs
 #[derive(clap::Args)]
@@ -104,8 +104,8 @@ fn print_verdict(run: &Results, verdict: &Verdict, shown: usize) -> anyhow::Resu
     }
     if let short @ 1.. = run.rows.iter().filter(|row| row.is_shortage()).count() {
         note(format_args!(
-            "note: runs that the machine had too little memory for: {short}; \
-             going on with more memory makes them again"
+            "note: runs that the machine had too little memory for: {short}; resume with more memory \
+             to repeat them"
         ));
     }
     if check_supported(run).is_ok() {
@@ -115,10 +115,10 @@ fn print_verdict(run: &Results, verdict: &Verdict, shown: usize) -> anyhow::Resu
         note("To make the missing runs, give `npuz run` this folder as --out.");
     }
     if verdict.faults.values().any(|faults| faults.wrong + faults.unreadable > 0) {
-        note("Once a solver is mended, `npuz run` makes all its runs anew with --redo NAME.");
+        note("After you fix a solver, add --redo NAME to `npuz run` to replace its rows.");
     }
     if verdict.faults.values().any(|faults| faults.crashed > 0) {
-        note("`npuz run` makes the runs that crashed again with --retry.");
+        note("To repeat the runs that crashed, add --retry to `npuz run`.");
     }
     if !verdict.passed() {
         return Ok(Exit::CheckFailed);
@@ -131,9 +131,10 @@ fn print_verdict(run: &Results, verdict: &Verdict, shown: usize) -> anyhow::Resu
 
 /// Says why solvers did not run. The summary shows only that they finished nothing.
 fn explain_unsupported(run: &Results) {
+    const MOST: usize = 10;
     let mut solvers = HashSet::new();
     let unsupported = run.rows.iter().filter(|row| row.status == Status::Unsupported);
-    for row in unsupported.filter(|row| solvers.insert(&row.solver)).take(FAILURES_SHOWN) {
+    for row in unsupported.filter(|row| solvers.insert(&row.solver)).take(MOST) {
         let reason = row.note.as_deref().unwrap_or_default();
         let text = format!("{} is unsupported on instance {}: {reason}", row.solver, row.instance);
         note(format_args!("note: {}", one_line(&text)));

@@ -47,6 +47,18 @@ fn what_makes_no_sense_in_a_domain_is_refused_with_the_reason() {
 }
 
 #[test]
+fn a_run_says_why_a_solver_is_unsupported_and_titles_each_space_in_words() {
+    let sandbox = Sandbox::new();
+    let rows = ["tiles,2x2,1 2 0 3,", "hanoi,3,AAA,", "grid:four-way,random-4x6-0-1,0 0,2 1"];
+    sandbox.write("mixed.csv", format!("domain,shape,start,goal\n{}\n", rows.join("\n")));
+    let output = sandbox.npuz("run --corpus mixed.csv -s bfs -s astar:pdb --out out").exits(0);
+    let output = output.says("astar:pdb is unsupported on instance 1: pdb needs");
+    for title in ["Towers of Hanoi, 3 disks", "4×6 map, 0% blocked (four-way)"] {
+        assert!(output.stdout.contains(title), "{}", output.stdout);
+    }
+}
+
+#[test]
 fn check_heuristic_takes_every_state_of_a_small_space_and_a_sample_of_a_large_one() {
     let sandbox = Sandbox::new();
     sandbox.write("room.map", "type octile\nheight 2\nwidth 4\nmap\n..@.\n..@.\n");

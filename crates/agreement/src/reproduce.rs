@@ -50,7 +50,9 @@ pub fn solve_line(
         flag("--time-limit", format!("{}s", time.as_nanos() as f64 / 1e9));
     }
     if let Some(bytes) = limits.memory {
-        flag("--memory-limit", format!("{bytes}B"));
+        let mut units = [("GiB", 30), ("MiB", 20)].into_iter();
+        let (unit, bits) = units.find(|it| bytes.trailing_zeros() >= it.1).unwrap_or(("B", 0));
+        flag("--memory-limit", format!("{}{unit}", bytes >> bits));
     }
     if let Some(nodes) = limits.nodes {
         flag("--node-limit", nodes.to_string());

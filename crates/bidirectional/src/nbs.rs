@@ -32,7 +32,7 @@ pub struct Nbs {
 impl Algorithm for Nbs {
     const ABOUT: About = About::new(
         "nbs",
-        "NBS: expands pairs, at most twice what any search from both ends must",
+        "NBS: expands at most twice the states that any search from both ends must",
     )
     .with_options(&[OptionDoc::new(
         "admit",

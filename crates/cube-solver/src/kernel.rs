@@ -27,7 +27,7 @@ impl Kernel {
     pub const OPTION: OptionDoc = OptionDoc::new(
         "kernel",
         "plain|portable|avx2|avx512",
-        "The code that runs, with the same counts and moves (default: this processor's fastest)",
+        "Which implementation runs; all give the same counts and moves (default: this processor's fastest)",
     );
 
     pub fn configure(options: &Options) -> Result<Self, SpecError> {

@@ -19,7 +19,7 @@ use crate::tuned::{Tuned, Tuning, WeightedManhattan};
 pub const KERNEL: OptionDoc = OptionDoc::new(
     "kernel",
     "plain|portable|avx2|avx512",
-    "The code that runs, with the same counts and moves (default: this processor's fastest)",
+    "Which implementation runs; all give the same counts and moves (default: this processor's fastest)",
 );
 
 pub const KERNEL_OR_GPU: OptionDoc =

@@ -15,7 +15,7 @@ use crate::Selection;
 pub struct ReportSettings {
     /// The solvers to show, in this order; all of them if there is none.
     pub solvers: Vec<String>,
-    /// The solver that ratios are taken to; without one, the report chooses.
+    /// The solver that the others are divided by in ratios; without one, the report chooses.
     pub baseline: Option<String>,
     /// The name to print for a solver, by its spec.
     pub names: BTreeMap<String, String>,

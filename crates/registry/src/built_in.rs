@@ -48,12 +48,13 @@ const DISORDER: About = About::new(
     "disorder",
     "a guide for beam on large boards, which weighs far tiles and swapped pairs heavily",
 );
-const GAP: About = About::new("gap", "the neighbours in the stack that are none in the goal")
-    .with_options(&[OptionDoc::new(
-        "ignore",
-        "K",
-        "Leave out the gaps beside the goal's top K pancakes, which is GAP-K (default: 0)",
-    )]);
+const GAP: About =
+    About::new("gap", "the number of neighbouring pancakes that are not neighbours in the goal")
+        .with_options(&[OptionDoc::new(
+            "ignore",
+            "K",
+            "Leave out the gaps beside the goal's top K pancakes, which is GAP-K (default: 0)",
+        )]);
 
 /// What makes a heuristic ready for each of these views.
 macro_rules! views {

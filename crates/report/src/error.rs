@@ -26,8 +26,8 @@ pub enum Error {
     UnknownFormat(PathBuf),
     /// PDF or PNG was asked of a build without the `images` feature.
     #[error(
-        "PDF and PNG figures need the cargo feature `images`; \
-         build with `cargo build --release --features images`, or use the SVG"
+        "PDF and PNG figures need npuz's cargo feature `images`; add `--features images` to \
+         `cargo install`, or in a crate of your own to `cargo add npuz`"
     )]
     NoImages,
     /// A figure could not be turned into PDF or PNG.

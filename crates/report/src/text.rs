@@ -4,6 +4,11 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::hash::Hash;
 
+/// `text` with a capital first letter.
+pub(crate) fn capitalised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
 /// `text` on one line, with the characters that steer a terminal or break XML spelt out.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

@@ -21,9 +21,11 @@ pub struct AnytimeAStar {
 }
 
 impl Algorithm for AnytimeAStar {
-    const ABOUT: About =
-        About::new("anytime-astar", "Weighted A* that goes on to better solutions, and the best")
-            .with_options(&[OptionDoc::new("weight", "W", "Order by g + W·h (default: 2)")]);
+    const ABOUT: About = About::new(
+        "anytime-astar",
+        "Weighted A* that keeps improving its solution until it is optimal",
+    )
+    .with_options(&[OptionDoc::new("weight", "W", "Order by g + W·h (default: 2)")]);
 
     fn configure(options: &Options) -> Result<Self, SpecError> {
         Ok(Self { weight: Weight::of(options, 2.0)? })

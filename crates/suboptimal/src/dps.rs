@@ -19,13 +19,15 @@ pub struct Dps {
 }
 
 impl Algorithm for Dps {
-    const ABOUT: About =
-        About::new("dps", "Dynamic potential search: the likeliest solution within a weight")
-            .with_options(&[OptionDoc::new(
-                "weight",
-                "W",
-                "Solutions cost at most W times the optimum (default: 2)",
-            )]);
+    const ABOUT: About = About::new(
+        "dps",
+        "Dynamic potential search: expands the state most likely to be within the bound",
+    )
+    .with_options(&[OptionDoc::new(
+        "weight",
+        "W",
+        "Solutions cost at most W times the optimum (default: 2)",
+    )]);
 
     fn configure(options: &Options) -> Result<Self, SpecError> {
         Ok(Self { weight: Weight::of(options, 2.0)? })

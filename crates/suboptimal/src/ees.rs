@@ -24,13 +24,15 @@ pub struct Ees {
 }
 
 impl Algorithm for Ees {
-    const ABOUT: About =
-        About::new("ees", "Explicit estimation search: the nearest solution within a weight")
-            .with_options(&[OptionDoc::new(
-                "weight",
-                "W",
-                "Solutions cost at most W times the optimum (default: 2)",
-            )]);
+    const ABOUT: About = About::new(
+        "ees",
+        "Explicit estimation search: heads for the nearest solution within the bound",
+    )
+    .with_options(&[OptionDoc::new(
+        "weight",
+        "W",
+        "Solutions cost at most W times the optimum (default: 2)",
+    )]);
 
     fn configure(options: &Options) -> Result<Self, SpecError> {
         Ok(Self { weight: Weight::of(options, 2.0)? })

@@ -9,11 +9,11 @@ use crate::{Program, Registry};
 #[derive(Clone, Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct AgainArgs {
-    /// Make stored runs that have no answer again, even under the same limits, and redo an outside
-    /// program or a learned heuristic that has changed
+    /// Run again the stored runs that have no answer, and all those of an outside program or a learned
+    /// heuristic that has changed
     #[arg(long)]
     pub(in crate::cli) retry: bool,
-    /// Discard the stored rows of this solver and make them anew, as after mending it
+    /// Replace all the stored rows of this solver, for example after you have fixed it
     #[arg(long, value_name = "SPEC")]
     pub(in crate::cli) redo: Vec<String>,
     /// Add to rows that another build of the program wrote

@@ -29,8 +29,8 @@ use crate::{Program, Registry};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The run's folder; one that holds a run is resumed, and gives the corpus and the limits if no
-    /// experiment does [default: a new one under reports/runs]
+    /// The run's folder. If it holds a run, that is resumed, by default with the same corpus and limits
+    /// [default: a new one under reports/runs]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Make this many runs side by side; timings are most exact with one

@@ -31,7 +31,7 @@ use session::Session;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A board, a start and a goal, or files of boards; standard input without one, or with -
+    /// A board, a start and a goal, or files of boards; with none or with -, standard input is read
     #[arg(value_name = "BOARD|FILE")]
     boards: Vec<OsString>,
     /// A solver from `npuz list`; give several to compare them [default: an optimal one that
@@ -40,7 +40,7 @@ pub struct Args {
     solvers: Vec<String>,
     #[command(flatten)]
     externals: ExternalArgs,
-    /// Fail unless the answers fit this known distance; -1 is unsolvable
+    /// The known distance, which the answers are checked against; -1 means unsolvable
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     distance: Option<Distance>,
     /// Print one line per board: the cost, or -1

@@ -35,8 +35,7 @@ pub struct Args {
     /// Print the scripts and the calls of sbatch, and write and submit nothing
     #[arg(long)]
     dry_run: bool,
-    /// Set up the solvers here and now, which builds their tables as the first job does, and submit
-    /// nothing
+    /// Build the solvers' tables on this machine, and submit nothing
     #[arg(long, conflicts_with = "dry_run")]
     tables_only: bool,
     #[command(flatten)]

@@ -129,7 +129,7 @@ fn every_solvers_faults_are_counted_and_all_can_be_listed() {
     let solvers = "--external 'crasher=sh -c \"exit 3\"' --external 'denier=sh denier.sh' -s bfs";
     let some = sandbox.npuz(&format!("run --corpus b.csv {solvers} --out run")).exits(1).stdout;
     let all = sandbox.npuz("verify run --all").exits(1).stdout;
-    for (output, listed) in [(some, 10), (all, 30)] {
+    for (output, listed) in [(some, 3), (all, 30)] {
         let counts = "crasher: crashed on 30 instances\ndenier: wrong on 30 instances\nFAILED";
         assert!(output.contains(counts), "{output}");
         assert_eq!(output.matches(": denier says that there is no solution").count(), listed);

@@ -44,7 +44,7 @@ pub struct HeuristicCheck {
     pub all: bool,
     /// The random states of a sample. One for each hundred of them is solved as well.
     pub count: u64,
-    /// What the random choices are made from.
+    /// The seed of the random choices.
     pub seed: u64,
 }
 

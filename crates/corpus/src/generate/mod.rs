@@ -74,7 +74,7 @@ pub struct Recipe<S = Shape, G = Goal> {
     pub kind: Kind,
     /// How many boards; 100 if not given. For [`Kind::Distance`], how many at each; 10 if not given.
     pub count: Option<u64>,
-    /// What the random choices are made from.
+    /// The seed of the random choices.
     #[serde(default = "default_seed")]
     pub seed: u64,
     /// The goal of every board.

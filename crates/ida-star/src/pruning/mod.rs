@@ -33,7 +33,7 @@ pub use self::graph::{Pruned, PrunedHeuristic};
 pub const PRUNE: OptionDoc = OptionDoc::new(
     "prune",
     "N",
-    "On tiles, make no sequence of up to N moves that repeats an earlier one, for N from 2 to 20 \
+    "On tiles, prune duplicate sequences of up to N moves, for N from 2 to 20 \
      (default: 2)",
 );
 

@@ -13,7 +13,7 @@ use crate::{Registry, Setup};
 
 const MANHATTAN: About = About::new(
     "manhattan",
-    "a quarter of the moves that the corners need one by one, or the edges if that is more",
+    "the sum of the corners' own distances, or of the edges' if larger, divided by 4",
 );
 const CORNERS: About =
     About::new("pdb-corners", "a pattern database of all corners, which is exact on a 2x2x2");

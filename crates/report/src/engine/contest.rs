@@ -128,7 +128,7 @@ impl<'a> Contests<'a> {
             return statistic.of(entry).map(Estimate::from);
         };
         let (sample, unit) = self.sample(cell, entry, statistic)?;
-        let ends = self.request.spread.and_then(|spread| average.ends(spread, &sample, unit));
+        let ends = self.request.spread.and_then(|spread| statistic.ends(spread, &sample, unit));
         Some(Estimate { number: average.of(&sample, unit), ends })
     }
 
@@ -223,13 +223,13 @@ impl<'a> Contests<'a> {
         }
         text + &match self.request.spread {
             Some(Spread::Ci) => format!(
-                " Around each is its 95% confidence interval, if n is {FEWEST_FOR_INTERVAL} or more (6 for a median)."
+                " Ranges are 95% confidence intervals, which need an n of {FEWEST_FOR_INTERVAL} (6 for a median)."
             ),
             Some(Spread::Quartiles) => {
-                " With each are the first and the third quartile.".to_owned()
+                " Ranges run from the first quartile to the third.".to_owned()
             }
             Some(Spread::Sd) => {
-                " Around each is one standard deviation (of the logarithms, for a geometric mean)."
+                " Ranges are one standard deviation either way (of the logarithms, for a geometric mean)."
                     .to_owned()
             }
             None => String::new(),

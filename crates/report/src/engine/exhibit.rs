@@ -12,7 +12,7 @@ use super::{Chart, Form, Request, Scope, figure, table};
 use crate::Error;
 use crate::study::{Average, Measure, Statistic, Study};
 use crate::table::Table;
-use crate::text::{distinct, printable};
+use crate::text::{capitalised, distinct, printable};
 use crate::tidy::{Field, InstanceField, Schema, SolverField};
 
 /// The files in `tables/` that belong to no one shape.
@@ -114,7 +114,10 @@ fn request<'a>(scope: &Scope<'a>, kind: &str, exhibit: &'a Exhibit) -> Result<Re
     let form = form(x, schema, &values);
     let mut request = Request {
         name: exhibit.name.clone(),
-        title: exhibit.title.clone().unwrap_or_else(|| exhibit.name.clone()),
+        title: exhibit
+            .title
+            .clone()
+            .unwrap_or_else(|| capitalised(&exhibit.name.replace(['-', '_'], " "))),
         down: fields(own[0])?,
         across: if form == Form::Values { fields(own[1])? } else { Vec::new() },
         panels: fields(("panels", panels))?,

@@ -17,7 +17,7 @@ const QUANTILES: [(&str, f64); 5] =
     [("min", 0.0), ("q1", 0.25), ("median", 0.5), ("q3", 0.75), ("max", 1.0)];
 
 /// With more points than this, one stands for all those in its cell of a grid.
-const MOST_POINTS: usize = 1000;
+pub(crate) const MOST_POINTS: usize = 1000;
 const GRID: f64 = 70.0;
 
 /// A cell for each solver and comparison, over the instances that were searched.

@@ -19,6 +19,7 @@ mod table;
 
 pub(crate) use exhibit::{Chosen, check};
 pub(crate) use figure::{Chart, figure};
+pub(crate) use instances::MOST_POINTS;
 pub(crate) use table::{Source, table};
 
 use npuz_record::{AxisScale, FigureSize, Spread};

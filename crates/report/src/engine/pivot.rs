@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::{Request, Scope};
 use crate::label::Label;
 use crate::study::{Attempt, Judged, ShownSolver, Study};
-use crate::text::number;
+use crate::text::{capitalised, number};
 use crate::tidy::{Field, InstanceField, SolverField};
 use crate::unit::bare;
 
@@ -181,10 +181,9 @@ impl<'a> Pivot<'a> {
             let full_label = if is_setting { words.setting(name, text) } else { label.clone() };
             Level { text: text.clone(), label, full_label }
         };
-        let capital = name.chars().take(1).flat_map(char::to_uppercase);
         let heading = match name {
             "name" => "Solver".to_owned(),
-            _ => capital.chain(name.chars().skip(1)).collect(),
+            _ => capitalised(name),
         };
         let heading = words.own(name).unwrap_or(heading.into());
         self.keys.push(Key {

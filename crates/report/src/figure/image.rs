@@ -37,7 +37,11 @@ impl Figure {
 fn pdf(tree: &Tree) -> Result<Vec<u8>, Error> {
     // Embedded text would be in a CID font, which some conferences refuse.
     let options = ConversionOptions { embed_text: false, ..ConversionOptions::default() };
-    svg2pdf::to_pdf(tree, options, PageOptions { dpi: SVG_DPI }).map_err(failed)
+    let mut file = svg2pdf::to_pdf(tree, options, PageOptions { dpi: SVG_DPI }).map_err(failed)?;
+    // It says 1.7, of which pdfLaTeX warns. A figure needs nothing later than the transparency of 1.4.
+    const HEADER: &[u8] = b"%PDF-1.5";
+    file[..HEADER.len()].copy_from_slice(HEADER);
+    Ok(file)
 }
 
 fn png(tree: &Tree) -> Result<Vec<u8>, Error> {

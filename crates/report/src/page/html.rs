@@ -70,7 +70,7 @@ fn section(Section { id, title, introduction, galleries, tables }: &Section) -> 
         text += &format!(
             "<h3>{}</h3>\n<p class=\"caption\">{}</p>\n<div class=\"figures\">\n{figures}</div>\n",
             gallery.title,
-            html(gallery.caption)
+            html(&gallery.caption)
         );
     }
     text.extend(tables.iter().map(|it| match it.is_long() {

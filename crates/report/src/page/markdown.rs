@@ -30,7 +30,7 @@ impl Page<'_> {
                 section.introduction
             ));
             for gallery in &section.galleries {
-                parts.push(format!("### {}\n\n{}", gallery.title, markdown(gallery.caption)));
+                parts.push(format!("### {}\n\n{}", gallery.title, markdown(&gallery.caption)));
                 parts.extend(gallery.charts.iter().map(figure));
             }
             parts.extend(section.tables.iter().map(|it| table("###", it, !it.is_long())));

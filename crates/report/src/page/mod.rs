@@ -20,7 +20,7 @@ use crate::tidy::Schema;
 use crate::unit::counted;
 
 /// The most failures that a page lists.
-const MOST_FAILURES: usize = 20;
+const MOST_FAILURES: usize = 6;
 /// The most cohorts that get figures and tables of their own, and the most whose main tables open the page.
 const MOST_SECTIONS: usize = 12;
 const MOST_IN_OPENING: usize = 3;

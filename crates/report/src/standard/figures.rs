@@ -17,7 +17,7 @@ const MOST_PANELS: usize = 6;
 /// Figures that are read in the same way, and so share a caption.
 pub(crate) struct Gallery {
     pub title: &'static str,
-    pub caption: &'static str,
+    pub caption: String,
     pub charts: Vec<Chart>,
 }
 
@@ -30,64 +30,85 @@ pub(crate) fn galleries<'a>(
     schema: &'a Schema<'a>,
     bins: &'a [Bin],
 ) -> Vec<Gallery> {
-    let gallery = |title, caption: &'static str, orders: Vec<Order<'a>>| {
+    let is_unsolved = |solver: &&ShownSolver| {
+        cohort.instances.iter().any(|&it| solver.attempt(it).is_some_and(|it| !it.is_complete))
+    };
+    let has_unsolved = cohort.solvers.iter().any(is_unsolved);
+    let if_unsolved = |sentences| if has_unsolved { sentences } else { "" };
+    let gallery = |title, caption: &str, orders: Vec<Order<'a>>| {
         let chart = |(name, title, solvers, request): Order<'a>| {
             let (name, caption) = (format!("{name}-{}", cohort.slug), Some(caption.to_owned()));
             let scope = Scope { solvers, ..Scope::of(cohort, schema) };
             engine::figure(&scope, &Request { name, title, caption, ..request }).ok()
         };
-        Gallery { title, caption, charts: orders.into_par_iter().filter_map(chart).collect() }
+        let charts = orders.into_par_iter().filter_map(chart).collect();
+        Gallery { title, caption: caption.to_owned(), charts }
     };
     let mut galleries = vec![
         gallery(
             "Sweeps",
-            "Means over the n instances that the solvers finished in common, as in the first block of \
-             the main table. A solver that would more than halve n has no point.",
+            &format!(
+                "Means over the n instances that the solvers finished in common.{}",
+                if_unsolved(" A solver that would cut n to less than half has no point.")
+            ),
             sweeps(cohort, schema),
         ),
         gallery(
             "Solution quality against effort",
-            "Means of the solvers in the first block of the main table, over its n instances. Each solution is \
-             set against the distance, or where that is unknown against the best one found. Lower and \
-             further left is better. A line joins the solvers of a sweep, whose values stand beside \
-             their points where there is room.",
+            "Means over the n instances in the first block of the main table. Each solution's cost is \
+             divided by the distance, or by the best cost found if that is unknown. Lower and further \
+             left is better. A line joins the solvers of a sweep, with their values where there is room.",
             quality(cohort),
         ),
         gallery(
             "Anytime searches",
-            "The quality of the best solution that a run had found with so much effort, which is the \
-             best known cost over its own, and 0 while it has none. It is the mean over the n \
-             instances, stopped runs included.",
+            "The mean quality of the best solution so far, over all n instances. Quality is the best \
+             known cost divided by the run's own, or 0 until the run has a solution.",
             anytime(cohort),
         ),
         gallery(
             "Against distance",
-            "Lines are medians of the n instances at each distance, and bands reach from the first \
-             quartile to the third. Each is drawn only where no unsolved run could change it. Markers \
-             on the top border show where runs are unsolved. Distances with few instances are taken \
-             together, at their mean.",
+            &format!(
+                "Lines are medians of the n instances at each distance, and bands hold the middle half. \
+                 Distances with few instances are merged.{}",
+                if_unsolved(
+                    " Markers on the top border show unsolved runs. Lines and bands stop where those \
+                     could change them."
+                )
+            ),
             against_distance(cohort, bins),
         ),
         gallery(
             "By solver",
-            "Over the n instances that these solvers were all given: the marker and the number are the \
-             median, the box reaches from the first quartile to the third, and the line from the least \
-             value to the greatest. An unsolved run counts with what it is known to need at least, and \
-             the line then ends in an arrow.",
+            &format!(
+                "The marker and the number are the median of n instances. The box holds the middle \
+                 half, and the line runs from the least value to the greatest.{}",
+                if_unsolved(
+                    " An unsolved run counts as the least that it could need, and the line then ends in \
+                     an arrow."
+                )
+            ),
             boxes(cohort),
         ),
         gallery(
             "Instances solved",
-            "How many instances a solver solves with at most so much for each, of the n that these \
-             solvers were all given. The grey line is at n.",
+            "How many of the n instances each solver finishes, if each run has the budget on the x-axis. \
+             The grey line is at n.",
             cactus(cohort),
         ),
         gallery(
             "Instance by instance",
-            "Each mark is an instance; below the diagonal, the solver needs less than the baseline. A \
-             run that did not solve its instance is a cross: on the border, or where it stood when a \
-             limit on something else stopped it. Above 1,000 instances, one mark stands for all its \
-             close neighbours, so density does not show.",
+            &format!(
+                "Each mark is an instance. Below the diagonal, the solver needs less than the baseline.{}{}",
+                if_unsolved(
+                    " A cross is an unsolved run. It lies on the border, or at what the run had spent if \
+                     a limit on another measure stopped it."
+                ),
+                match cohort.instances.len() {
+                    ..=engine::MOST_POINTS => "",
+                    _ => " One mark stands for its close neighbours too, so density does not show.",
+                }
+            ),
             scatters(cohort),
         ),
     ];

@@ -42,7 +42,22 @@ impl Space {
             ("pancake", "") => format!("{shape} pancakes"),
             ("cube", "") => format!("{shape}×{shape}×{shape} cube"),
             ("cube", "quarter") => format!("{shape}×{shape}×{shape} cube (quarter turns)"),
+            ("hanoi", "") => format!("Towers of Hanoi, {shape} disks"),
+            ("grid", "") => self.map(),
+            ("grid", "four-way") => format!("{} (four-way)", self.map()),
+            ("grid", "diagonal=1.5") => format!("{} (diagonals 1.5)", self.map()),
             _ => self.to_string(),
+        }
+    }
+
+    /// `Map arena`, or `64×64 map, 20% blocked` for `random-64x64-20-1`.
+    fn map(&self) -> String {
+        match self.shape.split('-').collect::<Vec<_>>()[..] {
+            ["random", size, percent, seed] if seed.parse::<u64>().is_ok() => {
+                let seed = if seed == "1" { String::new() } else { format!(", seed {seed}") };
+                format!("{} map, {percent}% blocked{seed}", size.replace('x', "×"))
+            }
+            _ => format!("Map {}", self.shape.strip_suffix(".map").unwrap_or(&self.shape)),
         }
     }
 }

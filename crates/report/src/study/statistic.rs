@@ -6,6 +6,7 @@ use npuz_record::{Spread, Status};
 use super::{Entry, Measure};
 use crate::stats::Sample;
 use crate::table::Best;
+use crate::text::capitalised;
 use crate::unit::Unit;
 
 /// What the column of a solver's own counter begins with.
@@ -42,7 +43,7 @@ impl Average {
     }
 
     /// The ends of a `spread` around this average. Nothing that is measured is below 0, so no end is.
-    pub fn ends(self, spread: Spread, sample: &Sample, unit: Unit) -> Option<(f64, f64)> {
+    fn ends(self, spread: Spread, sample: &Sample, unit: Unit) -> Option<(f64, f64)> {
         let around = |middle: f64, it: &Sample| it.deviation().map(|by| (middle - by, middle + by));
         let logs = || sample.logs(unit.least());
         let raised = |(low, high): (f64, f64)| (low.exp(), high.exp());
@@ -126,6 +127,12 @@ impl<'a> Statistic<'a> {
         Err(SpecError::new(format!("summary.csv has no number `{name:.80}`; {remedy}")))
     }
 
+    /// The ends of a `spread` around it. A quality is at most 1, so no end of one is greater.
+    pub fn ends(self, spread: Spread, sample: &Sample, unit: Unit) -> Option<(f64, f64)> {
+        let (low, high) = self.average()?.ends(spread, sample, unit)?;
+        Some((low, if self == Self::Quality { high.min(1.0) } else { high }))
+    }
+
     /// Its name in CSV.
     pub fn key(self) -> String {
         match self {
@@ -155,7 +162,7 @@ impl<'a> Statistic<'a> {
             Self::Spread => Measure::Spread.heading().to_owned(),
             Self::Rate => Measure::Rate.heading().to_owned(),
             Self::Setup => "Set-up".to_owned(),
-            _ => self.key()[..1].to_uppercase() + &self.key()[1..].replace('_', " "),
+            _ => capitalised(&self.key().replace('_', " ")),
         }
     }
 

@@ -28,6 +28,7 @@ fn images_have_their_text_and_their_true_size_but_no_font() {
     assert!(first[png] == files("111")[png]);
     assert_eq!(first[png][16..20], 990_u32.to_be_bytes());
     let pdf = String::from_utf8_lossy(&first[pdf]);
+    assert!(pdf.starts_with("%PDF-1.5\n"));
     assert!(pdf.contains("/MediaBox [0 0 237.") && !pdf.contains("/Font"));
 }
 

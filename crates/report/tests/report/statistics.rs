@@ -41,6 +41,26 @@ fn each_cell_is_tested_against_its_baseline() {
 }
 
 #[test]
+fn an_interval_of_quality_ends_at_1() {
+    let mut run = corpus([4; 8]);
+    add(&mut run, "a", vec![solved(1); 7].into_iter().chain([stopped()]));
+    let report =
+        Report::set(&run, "table = [{ name = 't', values = 'quality_mean', spread = 'ci' }]");
+    let ends = report.columns("tables/t.csv", "quality_mean_low quality_mean_high");
+    assert_near(&ends[0], &[0.579422, 1.0]);
+}
+
+#[test]
+fn a_caption_speaks_of_unsolved_runs_only_where_there_are_some() {
+    let speaks = |run: &Results| Report::of(run).read("figures/time-4x4.tex").contains("unsolved");
+    let mut run = corpus([4, 9]);
+    add(&mut run, "a", [solved(1), solved(9)]);
+    assert!(!speaks(&run));
+    add(&mut run, "b", [solved(1), stopped()]);
+    assert!(speaks(&run));
+}
+
+#[test]
 fn a_spread_is_of_the_average_that_it_stands_with() {
     for (value, spread, expected) in [
         ("expanded_mean", "ci", [20.0321, 96.2179]),

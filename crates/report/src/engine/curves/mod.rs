@@ -166,8 +166,8 @@ impl<'a> Layout<'a> {
             _ if entry.common.is_empty() => None,
             Form::Budget(effort) => {
                 let corner = |(spent, number): Point| {
-                    let ends = request.spread.zip(y.average()).and_then(|(spread, average)| {
-                        average.ends(spread, &progress::sample(entry, effort, y, spent)?, y.unit())
+                    let ends = request.spread.and_then(|spread| {
+                        y.ends(spread, &progress::sample(entry, effort, y, spent)?, y.unit())
                     });
                     datum(spent, Estimate { number, ends }, 0)
                 };

@@ -124,8 +124,7 @@ impl Grid<'_> {
             let keys = compared.iter().map(|&key| &self.pivot.keys[key]);
             let names = keys.map(|key| if key.names_solvers() { "solver" } else { key.name });
             let names = listed(distinct(names));
-            caption +=
-                &format!(" Bold marks the best {names} among rivals that are otherwise alike.");
+            caption += &format!(" The best {names} of each comparison is in bold.");
         }
         if self.is_even.iter().any(|it| !it.0)
             && self.statistics().iter().any(|it| !it.is_over_finished())
