@@ -155,8 +155,8 @@ impl Lab {
 
     #[staticmethod]
     fn write_corpus(instances: Vec<Py<Instance>>, path: PathBuf) -> PyResult<()> {
-        let file = BufWriter::new(File::create(path)?);
-        lab::write_corpus(file, &unwrapped(instances)).map_err(bad_input)
+        let mut file = BufWriter::new(File::create(path)?);
+        lab::write_corpus(&mut file, &unwrapped(instances)).map_err(bad_input)
     }
 
     /// Whether the solver of `spec` promises optimal solutions.

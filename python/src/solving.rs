@@ -102,7 +102,7 @@ impl Ready {
         }
         match lab::faults(instance, runner.solver(), &row).first() {
             Some(fault) => Err(failure(fault)),
-            None => serde_json::to_string(&row).map_err(bad_input),
+            None => Ok(row.json()),
         }
     }
 }

@@ -65,7 +65,7 @@ Examples:
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         let instances = self.generate(registry)?;
-        npuz_record::write_corpus(BufWriter::new(io::stdout().lock()), &instances)?;
+        npuz_record::write_corpus(&mut BufWriter::new(io::stdout().lock()), &instances)?;
         Ok(Exit::Done)
     }
 

@@ -105,6 +105,13 @@ fn check_heuristic_names_the_node_where_a_table_fails() {
 }
 
 #[test]
+fn a_fault_in_a_graph_is_placed_in_its_file_and_not_in_the_argument() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.csv", "from,to,cost\nA,B,-2\n");
+    sandbox.npuz("solve --domain graph --shape bad.csv A B").exits(2).says("error: bad.csv:2: ");
+}
+
+#[test]
 fn a_folder_needs_no_table_to_be_checked_and_notices_when_that_has_changed() {
     let sandbox = Sandbox::new();
     sandbox.write("set/a.csv", "from,to,cost\nS,G,5\n");

@@ -26,7 +26,7 @@ fn names_domains(instances: &[Instance]) -> bool {
 }
 
 /// Writes a corpus file. The same instances always give the same bytes.
-pub fn write_corpus(out: impl io::Write, instances: &[Instance]) -> csv::Result<()> {
+pub fn write_corpus(out: &mut dyn io::Write, instances: &[Instance]) -> csv::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     let has_domains = names_domains(instances);
     table.write_record(COLUMNS.into_iter().chain(has_domains.then_some(DOMAIN)))?;

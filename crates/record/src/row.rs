@@ -183,6 +183,11 @@ impl Provenance {
 }
 
 impl Row {
+    /// The row as one line of JSON, with the fields of `results.csv`.
+    pub fn json(&self) -> String {
+        serde_json::to_string(self).expect("a row has only text and numbers")
+    }
+
     /// The limits that the user set on this run, if they are known.
     pub fn limits(&self) -> Option<Limits> {
         self.provenance.as_ref().map(|it| it.limits)

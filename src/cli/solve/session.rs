@@ -108,7 +108,7 @@ impl<'a> Session<'a> {
             let program = records[solver].program_hash.as_deref();
             row.provenance = Some(Provenance::new(self.args.limits.given(), program).into());
             if json {
-                self.print(&(serde_json::to_string(&row)? + "\n"))?;
+                self.print(&(row.json() + "\n"))?;
             } else if let Some(page) = &page {
                 self.print(&page.row(&row, trace || solver == 0))?;
             }
