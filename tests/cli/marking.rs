@@ -165,7 +165,9 @@ fn the_marks_count_each_kind_of_answer_and_each_failure_has_a_command_that_shows
         sandbox.read("slow/tables/marks.csv"),
         format!("{header}\n<slow>,4,0,0,0,0,4,0,0,0,0,0\n")
     );
-    assert!(sandbox.read("out/report.html").contains("no path was replayed"));
+    let page = sandbox.read("out/report.html");
+    assert!(page.contains("no path was replayed"));
+    assert!(page.find("<table").unwrap() < page.find("npuz solve").unwrap(), "marks come first");
     assert!(sandbox.read("slow/report.html").contains("<summary>&lt;slow&gt;: 4 failures"));
     for (name, failures, other) in [("mixed", 3, "judge"), ("judge", 1, "mixed")] {
         let sheet = sandbox.read(&format!("out/marks/{name}.md"));

@@ -99,6 +99,11 @@ impl<'a> Marks<'a> {
         self.sheets.iter().map(|sheet| (&*sheet.file, sheet.markdown()))
     }
 
+    /// Whether `solver` is one of the programs.
+    pub fn has(&self, solver: &str) -> bool {
+        self.sheets.iter().any(|sheet| sheet.name == solver)
+    }
+
     /// Each program's failures, folded under its name.
     pub fn failures_html(&self) -> String {
         let folded = |sheet: &Sheet| {

@@ -9,7 +9,7 @@ pub(crate) use notes::{caveats, timing_notes};
 
 use std::cmp::Reverse;
 
-use npuz_agreement::Verdict;
+use npuz_agreement::{Failure, Verdict};
 
 use crate::engine::{Chart, Chosen, Scope};
 use crate::marks::Marks;
@@ -155,10 +155,16 @@ impl<'a> Page<'a> {
         self.charts.iter().chain(self.sections.iter().flat_map(Section::charts))
     }
 
-    /// Each failure in words with its command, and a last word if there are more.
+    /// Each failure in words with its command, and a last word if there are more. Those of a marked
+    /// program are left out, since they follow the marks.
     fn failures(&self) -> impl Iterator<Item = (String, &str)> {
-        let listed = self.verdict.sample(MOST_FAILURES);
-        let more = Some(self.verdict.failures.len() - listed.len()).filter(|&more| more > 0);
+        let is_unmarked = |failure: &&Failure| {
+            !self.marks.as_ref().zip(failure.solver.as_ref()).is_some_and(|(all, it)| all.has(it))
+        };
+        let mut listed = self.verdict.sample(MOST_FAILURES);
+        listed.retain(is_unmarked);
+        let all = self.verdict.failures.iter().filter(is_unmarked).count();
+        let more = Some(all - listed.len()).filter(|&more| more > 0);
         let more = more.map(|more| {
             format!("And {}; tidy.csv has each run's verdict.", counted(more, "more failure"))
         });
