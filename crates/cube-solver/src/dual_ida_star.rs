@@ -5,13 +5,13 @@ use std::{panic, thread};
 
 use npuz_core::graph::{Blind, Found, Graph, Heuristic, Specialised};
 use npuz_core::{
-    About, Algorithm, Guarantee, Listener, Meter, OptionDoc, Options, SpecError, Stop,
+    About, Algorithm, Guarantee, Kernel, Listener, Meter, OptionDoc, Options, SpecError, Stop,
 };
 use npuz_cube::{CubeGraph, Cubies, Korf, Metric, Turn};
 use npuz_pdb::Cache;
 use npuz_store::{Buffer, Team, Threads};
 
-use crate::kernel::Kernel;
+use crate::kernel;
 use crate::search::{self, Iteration};
 use crate::size::Size;
 use crate::table::SymmetricTable;
@@ -64,7 +64,7 @@ impl Algorithm for DualIdaStar {
     fn configure(options: &Options) -> Result<Self, SpecError> {
         Ok(Self {
             sizes: Size::configure(options)?.map_or(GROWING.to_vec(), |size| vec![size]),
-            kernel: Kernel::configure(options)?,
+            kernel: kernel::configure(options)?,
             threads: Threads::configure(options)?,
             cache: Cache::shared(),
             listener: Arc::new(|_| {}),
@@ -99,7 +99,7 @@ impl Specialised<CubeGraph> for DualIdaStar {
 impl DualIdaStar {
     /// A copy that has its first table for `graph`, and tells `listener` of every table that it builds.
     pub fn ready_for(&self, graph: &CubeGraph, listener: &Arc<Listener>) -> Result<Self, Stop> {
-        self.kernel.count()?;
+        kernel::count(self.kernel)?;
         let mut ready = Self { listener: Arc::clone(listener), ..self.clone() };
         match graph.size() {
             npuz_cube::Size::Two => ready.corners = Some(ready.corners(graph.metric())?),
@@ -143,7 +143,8 @@ impl DualIdaStar {
                 table = take_table(size, meter)?;
             }
             meter.begin_layer(bound);
-            let iteration = Iteration::new(graph, table.reader(), kernel.count()?, &team, bound);
+            let iteration =
+                Iteration::new(graph, table.reader(), kernel::count(kernel)?, &team, bound);
             if let Some(turns) = iteration.search(&mut openings, meter)? {
                 meter.note_states(usize::from(bound) + 1);
                 let moves = turns.into_iter().flat_map(|turn| as_moves(turn, metric));

@@ -11,11 +11,12 @@
 
 use npuz_core::graph::{self, Cost, Found, Graph, Heuristic, Informed, Specialised};
 use npuz_core::{
-    About, Algorithm, Guarantee, Meter, Options, Properties, SpecError, State, Stop, TileGraph,
+    About, Algorithm, Guarantee, Kernel, Meter, Options, Properties, SpecError, State, Stop,
+    TileGraph,
 };
 
 use crate::deepening::noted;
-use crate::execution::{Execution, KERNEL, THREADS};
+use crate::execution::{Execution, THREADS};
 use crate::f_formula::FFormula;
 use crate::iteration::{Ending, Iteration, Root, Tree};
 
@@ -34,7 +35,7 @@ pub struct Bts {
 impl Algorithm for Bts {
     const ABOUT: About =
         About::new("bts", "Budgeted tree search: IDA* with bounds that always double the work")
-            .with_options(&[KERNEL, THREADS]);
+            .with_options(&[Kernel::OPTION, THREADS]);
 
     fn configure(options: &Options) -> Result<Self, SpecError> {
         Ok(Self { execution: Execution::configure(options, false)? })

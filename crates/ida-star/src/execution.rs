@@ -3,27 +3,20 @@
 use npuz_core::graph::{Cost, Found, Graph, Heuristic};
 use npuz_core::structure::Structure;
 use npuz_core::{
-    Bytes, Meter, Move, OptionDoc, Options, Packed16, Packed25, Puzzle, SpecError, State, Stop,
-    Tile, TileGraph,
+    Bytes, Kernel, Meter, Move, OptionDoc, Options, Packed16, Packed25, Puzzle, SpecError, State,
+    Stop, Tile, TileGraph,
 };
 use npuz_store::Threads;
 
 use crate::f_formula::FFormula;
 use crate::gpu;
 use crate::iteration::Tree;
-use crate::kernel::Kernel;
 use crate::textbook::Textbook;
 use crate::threaded::{Threaded, Worker};
 use crate::tuned::{Tuned, Tuning, WeightedManhattan};
 
-pub const KERNEL: OptionDoc = OptionDoc::new(
-    "kernel",
-    "plain|portable|avx2|avx512",
-    "Which implementation runs; all give the same counts and moves (default: this processor's fastest)",
-);
-
 pub const KERNEL_OR_GPU: OptionDoc =
-    OptionDoc::new(KERNEL.key, "plain|portable|avx2|avx512|gpu", KERNEL.help);
+    OptionDoc::new(Kernel::OPTION.key, "plain|portable|avx2|avx512|gpu", Kernel::OPTION.help);
 
 pub const THREADS: OptionDoc = OptionDoc::new(
     Threads::OPTION.key,
@@ -48,7 +41,7 @@ impl Execution {
     pub fn configure(options: &Options, has_gpu: bool) -> Result<Self, SpecError> {
         let mut kernels = Kernel::ALL.map(|kernel| (kernel.name(), Some(kernel))).to_vec();
         kernels.extend(has_gpu.then_some((gpu::NAME, None)));
-        let kernel = options.choice(KERNEL.key, &kernels)?.flatten();
+        let kernel = options.choice(Kernel::OPTION.key, &kernels)?.flatten();
         Ok(Self { kernel, threads: Threads::configure(options)? })
     }
 
@@ -61,10 +54,7 @@ impl Execution {
     pub fn tuning(self, meter: &Meter) -> Result<Option<Tuning>, Stop> {
         let kernel = self.kernel.unwrap_or_else(Kernel::fastest);
         if kernel > Kernel::fastest() {
-            let name = kernel.name();
-            return Err(Stop::Unsupported(format!(
-                "this processor has no {name}; leave out kernel"
-            )));
+            return Err(kernel.missing());
         }
         let threads = self.threads.within(meter.budget());
         let is_plain = meter.is_traced() || threads == 0 || (kernel, threads) == (Kernel::Plain, 1);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use npuz_core::graph::{Found, Graph, Heuristic, Informed, Specialised};
 use npuz_core::weight::Weight;
 use npuz_core::{
-    About, Algorithm, Guarantee, Meter, OptionDoc, Options, Properties, Shape, SpecError, State,
-    Stop, TileGraph,
+    About, Algorithm, Guarantee, Kernel, Meter, OptionDoc, Options, Properties, Shape, SpecError,
+    State, Stop, TileGraph,
 };
 
 use crate::deepening;
@@ -14,7 +14,6 @@ use crate::execution::{Execution, KERNEL_OR_GPU, THREADS};
 use crate::f_formula::FFormula;
 use crate::gpu::{DEVICE, Gpu};
 use crate::iteration::{Root, Tree};
-use crate::kernel::Kernel;
 use crate::pruning::{self, Automaton, PRUNE, Pruned, PrunedHeuristic};
 use crate::textbook::Textbook;
 use crate::tuned::{Tuned, Tuning, UnitCosts};

@@ -16,7 +16,6 @@ mod gpu;
 mod ida_star;
 mod iddfs;
 mod iteration;
-mod kernel;
 mod pruning;
 #[cfg(test)]
 mod tests;
@@ -27,4 +26,3 @@ mod tuned;
 pub use bts::Bts;
 pub use ida_star::IdaStar;
 pub use iddfs::Iddfs;
-pub use kernel::fastest_kernel;

@@ -41,7 +41,6 @@ pub use dynamic::SolverInfo;
 pub use estimator::{ChildValue, Estimator};
 pub use function::{Batch, BatchHeuristic};
 pub use listing::{AlgorithmInfo, HeuristicInfo};
-pub use npuz_ida_star::fastest_kernel;
 pub use puzzles::{Outcome, SolveError};
 pub use setup::Setup;
 pub use tour::NumberedPath;

@@ -27,7 +27,7 @@ pub(super) fn this_machine(experiment: &Experiment) -> Machine {
         system: format!("{} {} {}", env::consts::OS, env::consts::ARCH, release.trim())
             .trim()
             .into(),
-        kernel: npuz_registry::fastest_kernel().to_owned(),
+        kernel: npuz_core::Kernel::fastest().name().to_owned(),
         devices: BTreeSet::from_iter(devices).into_iter().collect(),
     }
 }

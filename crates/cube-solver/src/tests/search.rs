@@ -2,19 +2,18 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use npuz_core::{Limits, Measurement, Meter, Options, Stop, StopCheck, Watch};
+use npuz_core::{Kernel, Limits, Measurement, Meter, Options, Stop, StopCheck, Watch};
 use npuz_cube::{CubeGraph, Cubies, Metric, Turn, scramble};
 use npuz_store::Threads;
 
 use super::{METRICS, Oracle, solver, walk};
-use crate::DualIdaStar;
 use crate::batch::Subtree;
-use crate::kernel::Kernel;
 use crate::node::Node;
 use crate::numbering::Numbering;
 use crate::size::{Corners, Order, Size};
 use crate::table::Reader;
 use crate::turns::{Rules, cost};
+use crate::{DualIdaStar, kernel};
 
 /// Scrambles that vcube has shown to be as short as can be.
 const SHORTEST: [&str; 6] = [
@@ -45,7 +44,7 @@ fn solved(solver: &DualIdaStar, cube: Cubies, metric: Metric) -> (Vec<Turn>, Mea
 
 /// Each kernel that this processor runs, with one thread and with three.
 fn every_way() -> impl Iterator<Item = DualIdaStar> {
-    let kernels = Kernel::ALL.into_iter().filter(|kernel| kernel.count().is_ok());
+    let kernels = Kernel::ALL.into_iter().filter(|&it| kernel::count(it).is_ok());
     kernels.flat_map(|kernel| {
         ["1", "3"].map(|threads| {
             let mut solver = solver();
@@ -134,7 +133,7 @@ fn the_kernels_read_the_same_entries_of_other_tables() {
             stop_check: &StopCheck::default(),
             most_expanded: u64::MAX,
         };
-        let kernels = Kernel::ALL.into_iter().filter_map(|kernel| kernel.count().ok()?);
+        let kernels = Kernel::ALL.into_iter().filter_map(|it| kernel::count(it).ok()?);
         let counts = Vec::from_iter(kernels.map(|count| count(subtree).unwrap().unwrap()));
         assert!(counts[0].expanded > 500 && counts.iter().all(|it| *it == counts[0]), "{counts:?}");
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use npuz_core::graph::{self, Zero};
 use npuz_core::graph::{Heuristic, Specialised};
 use npuz_core::{
-    Algorithm, Counts, Limits, Meter, Packed16, Packed25, Puzzle, State, Stop, TileGraph,
+    Algorithm, Counts, Kernel, Limits, Meter, Packed16, Packed25, Puzzle, State, Stop, TileGraph,
 };
 use npuz_gpu::{Counter, Sizes, Tables};
 use npuz_heuristics::PerTile;
@@ -16,7 +16,6 @@ use npuz_testing::{Outcome, configured, for_all, gpu_number, puzzle, puzzles};
 
 use super::unit_tiles::{by_textbook, by_tuned, by_tuned_pruning, database, korf_2};
 use super::{BLANK_FIRST, pruning};
-use crate::kernel::Kernel;
 use crate::pruning::Automaton;
 use crate::tuned::Tuning;
 use crate::{Bts, IdaStar};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use npuz_core::graph::{Heuristic, Informed};
 use npuz_core::{
-    Answer, Board, Bytes, Counts, Limits, Meter, Packed16, Packed25, Puzzle, State, Stop,
+    Answer, Board, Bytes, Counts, Kernel, Limits, Meter, Packed16, Packed25, Puzzle, State, Stop,
     TileGraph, Watch,
 };
 use npuz_heuristics::{LinearConflict, PerTile, WalkingDistance};
@@ -19,7 +19,7 @@ use crate::f_formula::FFormula;
 use crate::iteration::Root;
 use crate::pruning::Automaton;
 use crate::tuned::{Tuned, Tuning, UnitCosts};
-use crate::{IdaStar, deepening, fastest_kernel};
+use crate::{IdaStar, deepening};
 
 pub fn by_textbook<S: State>(
     puzzle: &Puzzle,
@@ -236,7 +236,7 @@ fn the_kernel_noted_is_the_fastest_that_ran() {
     assert_eq!(kernel("", &easy, Limits::NONE.with_memory(10_000)), Some("plain"));
     assert_eq!(kernel("weight=2", &easy, Limits::NONE), Some("plain"));
     let some = Limits::NONE.with_nodes(200_000);
-    assert_eq!(kernel("", &korf_2(), some), Some(fastest_kernel()));
+    assert_eq!(kernel("", &korf_2(), some), Some(Kernel::fastest().name()));
     assert_eq!(kernel("kernel=portable", &korf_2(), some), Some("portable"));
 }
 
@@ -244,6 +244,6 @@ fn the_kernel_noted_is_the_fastest_that_ran() {
 fn the_stacks_stay_within_the_room_that_is_asked_for() {
     let outcome =
         shipped("", &korf_2(), Limits::NONE.with_memory(npuz_store::Threads::BYTES_EACH as u64));
-    assert_eq!((outcome.length(), outcome.measured.kernel), (55, Some(fastest_kernel())));
+    assert_eq!((outcome.length(), outcome.measured.kernel), (55, Some(Kernel::fastest().name())));
     assert!(outcome.measured.peak_bytes > 100_000);
 }

@@ -3,7 +3,8 @@
 use npuz_core::graph::Specialised;
 use npuz_core::graph::{Cost, Found, Graph, Heuristic, Informed, path_cost};
 use npuz_core::{
-    Bytes, Counts, Limits, Measurement, Meter, Move, Packed16, Packed25, Puzzle, State, Stop,
+    Bytes, Counts, Kernel, Limits, Measurement, Meter, Move, Packed16, Packed25, Puzzle, State,
+    Stop,
 };
 use npuz_core::{Tile, TileGraph};
 use npuz_domains::tiles::{Costs, WeightedHeuristic};
@@ -16,7 +17,7 @@ use crate::execution::{self, Driver};
 use crate::f_formula::FFormula;
 use crate::iteration::{Ending, Iteration, Root, Tree};
 use crate::textbook::Textbook;
-use crate::{Bts, IdaStar, bts, deepening, fastest_kernel};
+use crate::{Bts, IdaStar, bts, deepening};
 
 type Outcome = (Result<Option<Vec<Move>>, Stop>, Measurement);
 
@@ -132,7 +133,9 @@ fn heavy_tiles_give_the_published_counts() {
 #[test]
 #[ignore = "searches 50 million nodes with each kernel"]
 fn slow_heavy_korf_19_gives_the_published_counts() {
-    for (options, kernel) in [("", fastest_kernel()), ("kernel=portable:threads=2", "portable")] {
+    for (options, kernel) in
+        [("", Kernel::fastest().name()), ("kernel=portable:threads=2", "portable")]
+    {
         let (_, measured) = korf(KORF_19, Costs::Heavy, &configured::<IdaStar>(options));
         assert_eq!(measured.counts, Counts { expanded: 52_282_746, generated: 108_061_837 + 1 });
         assert_eq!(measured.kernel, Some(kernel));
@@ -150,6 +153,9 @@ fn bts_is_ida_star_to_the_node_where_iterations_double() {
 
 #[test]
 fn bts_uses_the_fastest_kernel_under_fractional_costs_and_the_portable_one_under_roots() {
-    assert_eq!(korf(KORF_12, Costs::Fractional, &Bts::default()).1.kernel, Some(fastest_kernel()));
+    assert_eq!(
+        korf(KORF_12, Costs::Fractional, &Bts::default()).1.kernel,
+        Some(Kernel::fastest().name())
+    );
     assert_eq!(korf(KORF_12, Costs::Sqrt, &Bts::default()).1.kernel, Some("portable"));
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use npuz_core::graph::Cost;
 use npuz_core::structure::WalkEstimate;
-use npuz_core::{Counts, Meter, Node, State, Stop};
+use npuz_core::{Counts, Kernel, Meter, Node, State, Stop};
 use npuz_gpu::{ChunkCount, Root};
 
 use super::chunks::{self, ChunkMeter, Counter, Tally, Unsettled};
@@ -16,7 +16,6 @@ use super::forest::{Expander, Subtree, SubtreeOf};
 use super::slack::{self, Plan, SlackCounter};
 use super::tuning::Tuning;
 use crate::gpu;
-use crate::kernel::Kernel;
 
 /// Consecutive subtrees of a forest.
 pub type Chunk<'a, S, E> = &'a [SubtreeOf<S, E>];

@@ -1,8 +1,7 @@
 //! How the tuned version divides its work. None of it changes a count or a move.
 
+use npuz_core::Kernel;
 use npuz_store::Threads;
-
-use crate::kernel::Kernel;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {

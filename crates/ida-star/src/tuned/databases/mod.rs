@@ -20,7 +20,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use npuz_core::{Cell, Counts, Move, Stop, Tile};
+use npuz_core::{Cell, Counts, Kernel, Move, Stop, Tile};
 
 use self::batches::Batches;
 pub use self::tables::Databases;
@@ -28,7 +28,6 @@ use self::tables::MOST_SUMS;
 use super::chunks::{ChunkMeter, Unsettled};
 use super::lanes::{Lanes, OneLane};
 use super::trail::Trail;
-use crate::kernel::Kernel;
 use crate::pruning::History;
 
 /// The top of a subtree, but for its board.

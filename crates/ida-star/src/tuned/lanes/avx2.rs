@@ -8,8 +8,9 @@ use std::arch::x86_64::{__m256i as Words, *};
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
+use npuz_core::Kernel;
+
 use super::{ByTile, Lanes, inlined, last_index};
-use crate::kernel::Kernel;
 
 #[derive(Clone, Copy)]
 pub struct Avx2(());

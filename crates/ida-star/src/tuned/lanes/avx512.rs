@@ -9,8 +9,9 @@ use std::mem::transmute;
 
 use bytemuck::cast;
 
+use npuz_core::Kernel;
+
 use super::{ByTile, Lanes, inlined, last_index};
-use crate::kernel::Kernel;
 
 #[derive(Clone, Copy)]
 pub struct Avx512(());

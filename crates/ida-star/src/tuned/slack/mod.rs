@@ -27,6 +27,7 @@ mod stacks;
 #[cfg(test)]
 mod tests;
 
+use npuz_core::Kernel;
 use npuz_core::graph::Cost;
 
 use self::planes::Planes;
@@ -37,7 +38,6 @@ pub use self::rules::Rules;
 pub use self::stacks::{MOST_CELLS, SlackCounter};
 use self::stacks::{MOST_PACKED_SLACK, Stack, Stacks};
 use super::lanes::{self, Lanes, OneLane};
-use crate::kernel::Kernel;
 
 /// The choice of a kernel for some rules.
 pub struct Plan {

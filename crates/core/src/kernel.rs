@@ -1,4 +1,6 @@
-//! The code that expands an iteration's nodes.
+//! The choice among implementations of a search that differ only in their speed.
+
+use crate::{OptionDoc, Stop};
 
 /// From the slowest to the fastest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -7,13 +9,21 @@ pub enum Kernel {
     Plain,
     /// Batches of nodes, on any processor.
     Portable,
-    /// Batches, with eight nodes to an instruction.
+    /// Batches, with the instructions of AVX2.
     Avx2,
-    /// The same with sixteen.
+    /// Batches, with those of AVX-512.
     Avx512,
 }
 
 impl Kernel {
+    /// The option that names one.
+    pub const OPTION: OptionDoc = OptionDoc::new(
+        "kernel",
+        "plain|portable|avx2|avx512",
+        "Which implementation runs; all give the same counts and moves (default: this processor's fastest)",
+    );
+
+    /// All of them, in their order.
     pub const ALL: [Self; 4] = [Self::Plain, Self::Portable, Self::Avx2, Self::Avx512];
 
     /// The fastest that this processor runs.
@@ -31,6 +41,7 @@ impl Kernel {
         }
     }
 
+    /// Its name in a spec.
     pub fn name(self) -> &'static str {
         match self {
             Self::Plain => "plain",
@@ -39,9 +50,9 @@ impl Kernel {
             Self::Avx512 => "avx512",
         }
     }
-}
 
-/// The name of the fastest kernel that this processor runs.
-pub fn fastest_kernel() -> &'static str {
-    Kernel::fastest().name()
+    /// Why a run that asks for it cannot be made, on a processor that lacks it.
+    pub fn missing(self) -> Stop {
+        Stop::Unsupported(format!("this processor has no {}; leave out kernel", self.name()))
+    }
 }
