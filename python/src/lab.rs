@@ -124,7 +124,7 @@ impl Lab {
         domain.as_deref().map(|spec| self.domain_spec(spec)).transpose()?;
         let mut input = Input::default();
         (input.domain, input.shape, input.goal) = (domain, shape, goal);
-        let read = input.read_text("argument", text, &|spec| self.0.domain(spec));
+        let read = input.read_argument(text, &|spec| self.0.domain(spec));
         Ok(wrapped(read.map_err(bad_input)?.instances))
     }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use npuz_core::domain::{self, Instance};
-use npuz_corpus::{Encoding, Goal, Input, Layout, Lists, Loaded, Notation, ReadError};
+use npuz_corpus::{Encoding, Goal, Input, Layout, Lists, Loaded, Notation};
 use npuz_domains::network::Networks;
 use npuz_domains::tiles::Tiles;
 
@@ -87,8 +87,7 @@ impl InputArgs {
         let (input, catalogue) = (self.given(), &|spec: &str| registry.domain(spec));
         let domain = registry.domain(self.domain.as_deref().unwrap_or(domain::DEFAULT))?;
         let are_boards = Tiles::named(domain.spec()).is_some();
-        let written =
-            |between| input.read_text(ReadError::ARGUMENT, &joined(&arguments, between), catalogue);
+        let written = |between| input.read_argument(&joined(&arguments, between), catalogue);
         let as_states = || {
             written(if !are_boards && arguments.len() == 2 && self.goal.is_none() {
                 " -> "

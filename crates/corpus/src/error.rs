@@ -13,9 +13,6 @@ pub struct ReadError {
 }
 
 impl ReadError {
-    /// The name of an input that was given on the command line.
-    pub const ARGUMENT: &str = "argument";
-
     pub(crate) fn new(name: &str, line: Option<usize>, cause: impl ToString) -> Self {
         Self { name: one_line(name).into(), line, cause: cause.to_string() }
     }
@@ -33,11 +30,8 @@ impl ReadError {
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Where a map or a graph is at fault, the cause begins with its file and line.
-        let place = self.cause.split_once(": ").and_then(|(place, _)| place.rsplit_once(':'));
-        let is_elsewhere = place.is_some_and(|(_, line)| line.parse::<usize>().is_ok());
         match self.line {
-            _ if is_elsewhere && self.name == Self::ARGUMENT => f.write_str(&self.cause),
+            _ if self.name.is_empty() => f.write_str(&self.cause),
             Some(line) => write!(f, "{}:{line}: {}", self.name, self.cause),
             None => write!(f, "{}: {}", self.name, self.cause),
         }

@@ -125,6 +125,12 @@ impl Input {
         self.read_text(name, &self.encoding.read(name, stream)?, catalogue)
     }
 
+    /// Reads what was given in a call or on the command line. Errors name a place only if it has
+    /// several lines.
+    pub fn read_argument(&self, text: &str, catalogue: Catalogue) -> Result<Loaded, ReadError> {
+        self.read_text(if text.trim().contains('\n') { "argument" } else { "" }, text, catalogue)
+    }
+
     /// Reads a text. Errors call it `name`.
     pub fn read_text(
         &self,
