@@ -33,9 +33,8 @@ pub fn run(
     if let Some(time) = processes.cpu_time() {
         meter.report_cpu_time(time);
     }
-    watched?;
+    watched.and(hold(processes.peak_bytes(), meter))?;
     let status = ended.map_err(lost)?;
-    hold(processes.peak_bytes(), meter)?;
     output.receive(GRACE)?;
     if status.success() {
         return Ok(output);
@@ -86,7 +85,9 @@ fn watch(processes: &mut ProcessTree, output: &mut Output, meter: &Meter) -> Res
         let now = Instant::now();
         if now >= next_poll {
             processes.poll();
-            hold(processes.peak_bytes(), meter)?;
+            if processes.peak_bytes() > meter.budget().remaining() as u64 {
+                return hold(processes.peak_bytes(), meter);
+            }
             // Looking at many large processes is slow, and must not take a core from them.
             next_poll = Instant::now() + (4 * now.elapsed()).min(10 * LONGEST_PAUSE);
         }

@@ -324,6 +324,16 @@ mod descendants {
     }
 
     #[test]
+    fn the_peak_of_a_brief_program_is_unknown_or_whole_and_never_that_of_its_first_instant() {
+        let script = Script::new(ANSWER);
+        for _ in 0..100 {
+            // A shell with its C library holds more than this, and some 16 KiB before they are loaded.
+            let peak = script.run(PATIENT).1.peak_bytes;
+            assert!(peak == 0 || peak > MIB / 4, "{peak}");
+        }
+    }
+
+    #[test]
     fn the_memory_of_npuz_is_not_charged_to_the_program() {
         let ours = std::hint::black_box(vec![1_u8; 40 * MIB as usize]);
         assert_eq!(Script::new(ANSWER).run(PATIENT.with_memory(20 * MIB)).0, solved("R"));

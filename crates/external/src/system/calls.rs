@@ -39,9 +39,15 @@ pub fn has_ended(child: Pid) -> io::Result<bool> {
     if result == 0 { Ok(info.si_signo != 0) } else { Err(io::Error::last_os_error()) }
 }
 
-/// Reaps a child. Gives the most memory that it or one of its children held, if that is known, and
-/// the processor time of it and of the children that it waited for.
-pub fn reap(child: Pid) -> io::Result<(ExitStatus, Option<u64>, Duration)> {
+/// What a process used, with the children that it waited for.
+pub struct Usage {
+    /// The most memory that one of them held, if that is known.
+    pub peak_bytes: Option<u64>,
+    pub minor_faults: u64,
+    pub cpu_time: Duration,
+}
+
+pub fn reap(child: Pid) -> io::Result<(ExitStatus, Usage)> {
     let mut status = 0;
     // SAFETY: zeros are a valid `rusage`.
     let [mut usage, mut own]: [libc::rusage; 2] = unsafe { mem::zeroed() };
@@ -58,12 +64,12 @@ pub fn reap(child: Pid) -> io::Result<(ExitStatus, Option<u64>, Duration)> {
     let is_its_own = !cfg!(target_os = "linux") || usage.ru_maxrss > own.ru_maxrss + 1024;
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
     let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
-    let cpu_time = time(usage.ru_utime) + time(usage.ru_stime);
-    Ok((
-        ExitStatus::from_raw(status),
-        is_its_own.then_some(usage.ru_maxrss as u64 * unit),
-        cpu_time,
-    ))
+    let usage = Usage {
+        peak_bytes: is_its_own.then_some(usage.ru_maxrss as u64 * unit),
+        minor_faults: usage.ru_minflt as u64,
+        cpu_time: time(usage.ru_utime) + time(usage.ru_stime),
+    };
+    Ok((ExitStatus::from_raw(status), usage))
 }
 
 /// Sets a process's limit on file locks. Linux does not enforce it, but it passes to every descendant.

@@ -78,21 +78,30 @@ impl Descendants {
         }
     }
 
-    /// The resident memory of the processes together, if that is above `peak`, or else `peak`.
-    pub fn raise_peak(&self, mut peak: u64) -> u64 {
+    /// The resident memory of the processes together, if that is above `peak`, or else `peak`. With it
+    /// comes the number of page faults that this figure is sure to cover.
+    pub fn raise_peak(&self, mut peak: u64) -> (u64, u64) {
         let bytes = |text: &str, key| number(text, key).unwrap_or(0) * 1024;
-        let statuses: Vec<_> =
-            self.living().filter_map(|process| Some((process, read(process, "status")?))).collect();
+        let mut faults = 0;
+        let status = |process: Pid| {
+            let (stat, status) = (read(process, "stat")?, read(process, "status")?);
+            // A process that is ending has given up its memory, and its peak with it.
+            number(&status, "VmHWM:")?;
+            // Its minor faults, and those of the children that it has waited for.
+            faults += stat_field(&stat, 10)? + stat_field(&stat, 11)?;
+            Some((process, status))
+        };
+        let statuses: Vec<_> = self.living().filter_map(status).collect();
         // The kernel keeps each process's own peak, which covers the time between two polls.
         peak = statuses.iter().map(|(_, status)| bytes(status, "VmHWM:")).fold(peak, u64::max);
         if statuses.iter().map(|(_, status)| bytes(status, "VmRSS:")).sum::<u64>() <= peak {
-            return peak;
+            return (peak, faults);
         }
         // Forked workers share pages. Proportional sizes count each page once, but are slow to read.
         let share = |(process, _): &(Pid, String)| {
             read(*process, "smaps_rollup").map_or(0, |sums| bytes(&sums, "Pss:"))
         };
-        peak.max(statuses.iter().map(share).sum())
+        (peak.max(statuses.iter().map(share).sum()), faults)
     }
 }
 
@@ -104,10 +113,7 @@ fn processes() -> BTreeSet<Pid> {
 /// While a process starts another program, its environment reads as empty or cut short. Its `stat`,
 /// read afterwards, shows whether the `length` that was read is all of it.
 fn is_whole_environment(stat: &str, length: usize) -> bool {
-    // proc(5) numbers the fields from 1. The second is the name, which may hold anything.
-    let after_name = stat.rsplit(')').next().unwrap_or_default();
-    let field = |number: usize| after_name.split_whitespace().nth(number - 3)?.parse::<u64>().ok();
-    match [23, 26, 50, 51].map(field) {
+    match [23, 26, 50, 51].map(|number| stat_field(stat, number)) {
         [Some(1..), Some(code), Some(start), Some(end)] => {
             code != 0 && end.checked_sub(start) == Some(length as u64)
         }
@@ -127,6 +133,11 @@ fn is_alive(process: Pid) -> bool {
 fn read(process: Pid, file: &str) -> Option<String> {
     let bytes = fs::read(format!("/proc/{process}/{file}")).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// proc(5) numbers the fields from 1. The second is the name, which may hold anything.
+fn stat_field(stat: &str, number: usize) -> Option<u64> {
+    stat.rsplit(')').next()?.split_whitespace().nth(number - 3)?.parse().ok()
 }
 
 fn field<'a>(text: &'a str, key: &str) -> Option<&'a str> {

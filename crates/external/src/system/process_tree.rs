@@ -19,6 +19,8 @@ pub struct ProcessTree<'a> {
     descendants: Descendants,
     guard: &'a Guard,
     peak_bytes: u64,
+    /// The page faults that `peak_bytes` covers.
+    faults_seen: u64,
     cpu_time: Option<Duration>,
     reaped: bool,
 }
@@ -30,7 +32,8 @@ impl<'a> ProcessTree<'a> {
         let root = child.id() as Pid;
         guard.set_targets(root, vec![-root]);
         let stdin = child.stdin.take().expect("standard input is a pipe");
-        Ok((Self { root, descendants, guard, peak_bytes: 0, cpu_time: None, reaped: false }, stdin))
+        let (peak_bytes, faults_seen, cpu_time, reaped) = (0, 0, None, false);
+        Ok((Self { root, descendants, guard, peak_bytes, faults_seen, cpu_time, reaped }, stdin))
     }
 
     /// Whether the program itself has ended.
@@ -42,12 +45,13 @@ impl<'a> ProcessTree<'a> {
     pub fn poll(&mut self) {
         // In this order a child is first measured when it is one poll old. Before it starts its own
         // program it may share its parent's memory, which would count twice.
-        self.peak_bytes = self.descendants.raise_peak(self.peak_bytes);
+        let (peak_bytes, faults) = self.descendants.raise_peak(self.peak_bytes);
+        (self.peak_bytes, self.faults_seen) = (peak_bytes, faults.max(self.faults_seen));
         self.descendants.refresh();
         self.guard.set_targets(self.root, self.targets().collect());
     }
 
-    /// The most memory that the processes were seen to hold together.
+    /// The most memory that the processes were seen to hold together. After the end, 0 means unknown.
     pub fn peak_bytes(&self) -> u64 {
         self.peak_bytes
     }
@@ -72,9 +76,15 @@ impl<'a> ProcessTree<'a> {
         calls::kill(self.root);
         self.guard.set_targets(self.root, Vec::new());
         self.reaped = true;
-        let (status, peak_bytes, cpu_time) = calls::reap(self.root)?;
-        self.cpu_time = Some(cpu_time);
-        self.peak_bytes = self.peak_bytes.max(peak_bytes.unwrap_or(0));
+        let (status, usage) = calls::reap(self.root)?;
+        self.cpu_time = Some(usage.cpu_time);
+        // Memory grows by page faults. If over a quarter came after the last poll, as in a program that
+        // ends in a millisecond, the polls have seen only its start.
+        self.peak_bytes = match usage.peak_bytes {
+            Some(bytes) => self.peak_bytes.max(bytes),
+            None if 4 * self.faults_seen >= 3 * usage.minor_faults => self.peak_bytes,
+            None => 0,
+        };
         Ok(status)
     }
 
