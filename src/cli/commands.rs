@@ -16,6 +16,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, anyhow};
+use npuz_agreement::Verdict;
 use npuz_core::domain::Instance;
 use npuz_record::Results;
 
@@ -78,7 +79,7 @@ fn checked(results: &Results, folder: Option<&Path>) -> Result<Checked> {
         verify::announce_report(&report.write(folder)?, folder);
     }
     verify::check_supported(results)?;
-    let failures = verify::verdict_text(results, &verdict, verify::FAILURES_SHOWN);
+    let failures = verify::verdict_text(results, &verdict, Verdict::FAILURES_SHOWN);
     let text = format!("{}\n{failures}", report.summary());
     Ok(Checked { passed: verdict.passed(), text, json: None })
 }

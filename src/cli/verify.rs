@@ -11,9 +11,6 @@ use npuz_report::Report;
 use super::{Exit, note};
 use crate::Registry;
 
-/// The most failures that are spelt out.
-pub(super) const FAILURES_SHOWN: usize = 6;
-
 /// Check a run's folder from its files alone: paths, lengths and missing runs
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -32,7 +29,7 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, registry: &Registry) -> anyhow::Result<Exit> {
         let run = load(&self.folder, registry)?;
-        let shown = if self.all { usize::MAX } else { FAILURES_SHOWN };
+        let shown = if self.all { usize::MAX } else { Verdict::FAILURES_SHOWN };
         print_verdict(&run, &npuz_agreement::check(&run), shown)
     }
 }
@@ -56,7 +53,7 @@ pub(super) fn conclude(run: Results, folder: &Path) -> anyhow::Result<Exit> {
     let report = Report::new(&run, &verdict, &run.manifest.report)?;
     let show = || {
         print(&format!("{}\n", report.summary()))?;
-        print_verdict(&run, &verdict, FAILURES_SHOWN)
+        print_verdict(&run, &verdict, Verdict::FAILURES_SHOWN)
     };
     let (exit, omissions) = rayon::join(show, || report.write(folder));
     announce_report(&omissions?, folder);

@@ -160,6 +160,9 @@ impl Verdict {
         }
     }
 
+    /// How many failures a page or a terminal lists unless all are asked for.
+    pub const FAILURES_SHOWN: usize = 6;
+
     /// About `count` of the failures, in their order. The solvers and their kinds of failure take
     /// turns, and each has at least one, so that the many of one cannot hide the few of another.
     pub fn sample(&self, count: usize) -> Vec<&Failure> {

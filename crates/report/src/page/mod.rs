@@ -19,8 +19,6 @@ use crate::table::Table;
 use crate::tidy::Schema;
 use crate::unit::counted;
 
-/// The most failures that a page lists.
-const MOST_FAILURES: usize = 6;
 /// The most cohorts that get figures and tables of their own, and the most whose main tables open the page.
 const MOST_SECTIONS: usize = 12;
 const MOST_IN_OPENING: usize = 3;
@@ -161,7 +159,7 @@ impl<'a> Page<'a> {
         let is_unmarked = |failure: &&Failure| {
             !self.marks.as_ref().zip(failure.solver.as_ref()).is_some_and(|(all, it)| all.has(it))
         };
-        let mut listed = self.verdict.sample(MOST_FAILURES);
+        let mut listed = self.verdict.sample(Verdict::FAILURES_SHOWN);
         listed.retain(is_unmarked);
         let all = self.verdict.failures.iter().filter(is_unmarked).count();
         let more = Some(all - listed.len()).filter(|&more| more > 0);
