@@ -11,6 +11,8 @@ pub(super) const INSET: f64 = 4.0;
 pub(super) const LANE: f64 = 6.5;
 /// A curve with no more points than this has a marker on each, however close they are.
 const FEW_POINTS: usize = 12;
+/// A marker hides another whose middle is nearer than this.
+const HIDDEN_WITHIN: f64 = 1.5;
 
 /// Some values in one shape. An infinite value is drawn on the border.
 #[derive(Clone, PartialEq)]
@@ -91,17 +93,16 @@ impl Area<'_, '_> {
         let (canvas, mut marks) = (self.canvas, Vec::from_iter(marks));
         marks.sort_by_key(|mark| &mark.shape);
         let markers = marks.iter().filter(|mark| mark.shape == Shape::Markers);
-        let markers: Vec<Point> = markers.flat_map(|mark| self.visible(mark)).collect();
+        let curves: Vec<Vec<Point>> = markers.map(|mark| self.visible(mark)).collect();
+        let markers = curves.concat();
         let mut notes = Vec::new();
         for peers in marks.chunk_by(|a, b| a.shape == b.shape) {
             for (place, &mark @ &Mark { ref shape, style, ref points }) in peers.iter().enumerate()
             {
                 let (colour, visible) = (style.colour(), self.visible(mark));
-                let is_twin = |other: &&&Mark| other.points == *points;
-                let turn = peers[..place].iter().filter(is_twin).count();
                 match shape {
                     // Series with the same values share one band.
-                    Shape::Band if turn > 0 => {}
+                    Shape::Band if peers[..place].iter().any(|it| it.points == *points) => {}
                     Shape::Band => canvas.polygon(self.clipped(points), colour.mix(0.18)),
                     Shape::Guide => self.pieces(points, |it| canvas.line(it.to_vec(), GREY, 0.6)),
                     Shape::Diagonal => canvas.line([self.origin, self.corner], GREY, 0.6),
@@ -123,12 +124,7 @@ impl Area<'_, '_> {
                     }
                     Shape::Box { is_open } => self.draw_box(&visible, *is_open, style),
                     Shape::Markers => {
-                        // Series with the same values take turns, so that each of them shows.
-                        let turns = peers.iter().filter(is_twin).count();
-                        let (turn, turns) =
-                            if turns <= visible.len() { (turn, turns) } else { (0, 1) };
-                        let own: Vec<_> = visible.into_iter().skip(turn).step_by(turns).collect();
-                        for point in spaced(own, place, peers.len()) {
+                        for point in spaced(taking_turns(&curves, place), place, peers.len()) {
                             style.mark(canvas, point, 1.0);
                         }
                     }
@@ -226,6 +222,20 @@ impl Area<'_, '_> {
             .filter(|it| it.len() > 1)
             .for_each(draw);
     }
+}
+
+/// The points of one of the `curves` that get a marker. Curves that run together take turns, since
+/// the markers of the last would otherwise hide the rest.
+fn taking_turns(curves: &[Vec<Point>], own: usize) -> Vec<Point> {
+    let has_turn = |&(index, (x, y)): &(usize, Point)| {
+        let is_there = |curve: &&Vec<Point>| {
+            curve.get(index).is_some_and(|it| (it.0 - x).hypot(it.1 - y) < HIDDEN_WITHIN)
+        };
+        let count = |curves: &[Vec<Point>]| curves.iter().filter(is_there).count();
+        count(curves) > curves[own].len() || index % count(curves) == count(&curves[..own])
+    };
+    let kept = curves[own].iter().copied().enumerate().filter(has_turn).map(|it| it.1);
+    Some(Vec::from_iter(kept)).filter(|it| !it.is_empty()).unwrap_or_else(|| curves[own].clone())
 }
 
 /// The last of `points`, and as many of the others as there is room for. Each of the `curves` begins

@@ -66,16 +66,10 @@ impl<'a> Scale<'a> {
             Spacing::Rows(names) => (names.len() as f64 - 0.9, -0.9),
             _ if least < most && (axis.range.is_some() || !axis.ticks.is_empty()) => (least, most),
             Spacing::Log => {
-                let mut low = (least + 1e-9).floor();
-                let mut high = (most - 1e-9).ceil().max(low + 1.0);
-                // A decade that the data barely enters is cut short, if there are others.
-                if high - low >= 3.0 && high - most > 0.4 {
-                    high = most + 0.1;
-                }
-                if high - low >= 3.0 && least - low > 0.4 {
-                    low = least - 0.1;
-                }
-                (low, high)
+                // Outwards to 1, 2 or 5 times a power of ten. The inverses of those are such numbers too.
+                let rounded_up = |exponent: f64| round_step(10f64.powf(exponent)).log10();
+                let low = -rounded_up(-least);
+                (low, rounded_up(most.max(low + 0.1)))
             }
             Spacing::Linear => {
                 let step = round_step(((most - least) / 10.0).max(least_step(axis.unit, most)));

@@ -110,7 +110,7 @@ impl<'a> Pivot<'a> {
             if field == Field::Instance(InstanceField::Distance) { request.bins } else { &[] };
         // Each value in the order of its discovery, with a solver and the first instance that have it.
         let mut found: Vec<(String, &ShownSolver, usize)> =
-            bins.iter().map(|bin| (bare(bin.mean), self.cells[0].solver, 0)).collect();
+            bins.iter().map(|bin| (bare(bin.median), self.cells[0].solver, 0)).collect();
         let mut places: HashMap<Cow<str>, usize> = HashMap::new();
         for cell in std::mem::take(&mut self.cells) {
             let mut place_of = |instance: usize| {

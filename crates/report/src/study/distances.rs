@@ -10,11 +10,12 @@ const NEVER_BINNED: usize = 5;
 /// Real costs give each instance a distance of its own, and a table has room for about so many.
 const MOST_BINS: usize = 64;
 
-/// One distance, or a few that are next to each other, with the mean over their instances.
+/// One distance, or a few that are next to each other, with the median over their instances.
+/// Against a mean, the median of an admissible heuristic could lie above the distance.
 pub(crate) struct Bin {
     pub least: f64,
     pub most: f64,
-    pub mean: f64,
+    pub median: f64,
 }
 
 impl Bin {
@@ -48,7 +49,7 @@ impl Cohort<'_> {
         let bin = |members: Vec<f64>| Bin {
             least: members[0],
             most: members[members.len() - 1],
-            mean: members.iter().sum::<f64>() / members.len() as f64,
+            median: members[(members.len() - 1) / 2].midpoint(members[members.len() / 2]),
         };
         bins.into_iter().map(bin).collect()
     }

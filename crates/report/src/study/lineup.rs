@@ -34,6 +34,8 @@ pub(crate) struct ShownSolver<'a> {
     /// Each [value](Self::value) by measure and instance, or NaN. A report goes over these some fifty
     /// times, and the rows lie far apart in memory.
     values: [Vec<f64>; Measure::ALL.len()],
+    /// By measure, whether it finished runs and gave the measure in none, as an outside program may.
+    is_silent_on: [bool; Measure::ALL.len()],
 }
 
 impl<'a> ShownSolver<'a> {
@@ -90,6 +92,11 @@ impl<'a> ShownSolver<'a> {
                 self.values[measure as usize][i] = value.unwrap_or(f64::NAN);
             }
         }
+        let has_finished = self.attempts.iter().flatten().any(|it| it.is_complete);
+        self.is_silent_on = self
+            .values
+            .each_ref()
+            .map(|values| has_finished && values.iter().all(|it| it.is_nan()));
     }
 
     /// How much of `measure` solving the instance takes, if it was searched.
@@ -103,6 +110,7 @@ impl<'a> ShownSolver<'a> {
             // The heuristic's value is known however the run ended.
             Measure::StartValue => attempt.reached(measure).map(Need::Exactly),
             _ if attempt.is_complete || measure == Measure::Rate => None,
+            _ if self.is_silent_on[measure as usize] => None,
             _ if !attempt.status.is_limit() => Some(Need::Most(0.0)),
             _ if Some(attempt.status) == measure.limit() => Some(Need::Most(spent)),
             _ => Some(Need::MoreThan(spent)),
@@ -133,6 +141,7 @@ pub(super) fn shown_solvers<'a>(
         rows: Vec::new(),
         attempts: Vec::new(),
         values: Default::default(),
+        is_silent_on: Default::default(),
     };
     let mut solvers: Vec<_> = records.iter().zip(slugs(specs)).zip(identities).map(shown).collect();
     if !settings.solvers.is_empty() {

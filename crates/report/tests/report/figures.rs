@@ -1,6 +1,7 @@
 //! What the figures plot, and how they are laid out.
 
-use npuz_record::{FigureSize, ReportSettings, Results};
+use npuz_readback::Reading;
+use npuz_record::{FigureSize, ReportSettings, Results, Row, Status};
 
 use crate::made_up::{Report, add, corpus, solved, stopped, texts};
 
@@ -96,4 +97,52 @@ fn the_same_rows_in_any_order_give_the_same_bytes() {
     for figure in first.keys().filter_map(|name| name.strip_suffix(".svg")) {
         assert!(first.contains_key(&format!("{figure}.csv")));
     }
+}
+
+#[test]
+fn a_curve_is_not_hidden_by_one_that_nearly_coincides_with_it() {
+    let mut run = corpus([1, 2, 3, 4]);
+    add(&mut run, "a", [10, 1000, 20_000, 500_000].map(solved));
+    add(&mut run, "b", [10, 1001, 20_020, 499_000].map(solved));
+    let report = Report::of(&run);
+    let [svg, csv] = ["svg", "csv"].map(|it| report.read(&format!("figures/expanded-4x4.{it}")));
+    let mut places = npuz_readback::check(&svg, &csv).unwrap().markers();
+    // They are drawn series by series, so a has the first and the third distance.
+    let drawn = places.clone();
+    places.sort_by(|a, b| a.0.total_cmp(&b.0));
+    assert_eq!(drawn, [0, 2, 1, 3].map(|distance| places[distance]));
+}
+
+#[test]
+fn an_exact_heuristic_lies_on_the_diagonal_where_distances_are_merged() {
+    let distances = [1, 20, 21, 22, 30, 31, 32, 33, 50];
+    let mut run = corpus(distances);
+    add(&mut run, "a:h", distances.map(|it| Some(Row { h_start: Some(it.into()), ..solved(9)? })));
+    let report = Report::of(&run);
+    let points = report.columns("figures/heuristic-4x4.csv", "distance median");
+    assert_eq!(points, ["20 20", "30 30", "33 33"]);
+    let heading = &texts(&report.read("figures/heuristic-4x4.svg"))[0];
+    assert!(heading.ends_with("3 per point"), "{heading}");
+}
+
+#[test]
+fn a_solver_that_counts_nothing_is_in_no_figure_of_counts_though_some_of_its_runs_fail() {
+    let mut run = corpus([1, 2, 3]);
+    add(&mut run, "a", [5, 10, 20].map(solved));
+    let silent = |status| Some(Row { status, seconds: 0.1, ..Row::default() });
+    add(&mut run, "b", [Status::Solved, Status::Solved, Status::Error].map(silent));
+    let report = Report::of(&run);
+    let solvers = |figure| report.columns(&format!("figures/{figure}-4x4.csv"), "solver").concat();
+    assert_eq!([solvers("expanded"), solvers("by-solver-expanded")], ["aaa", "a"]);
+    assert_eq!([solvers("time"), solvers("by-solver-time")], ["aaabbb", "ab"]);
+}
+
+#[test]
+fn values_near_a_power_of_ten_do_not_get_a_decade_on_either_side() {
+    let mut run = corpus([1, 2]);
+    add(&mut run, "a", [950, 1100].map(solved));
+    let reading = Reading::of(&Report::of(&run).read("figures/expanded-4x4.svg")).unwrap();
+    let labels = reading.y_axes()[0].1.join(" ").replace(',', "");
+    let is_near = |label: &str| (500..=2000).contains(&label.parse().unwrap());
+    assert!(labels.split(' ').all(is_near), "{labels}");
 }

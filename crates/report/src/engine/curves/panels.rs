@@ -21,7 +21,8 @@ impl Layout<'_> {
             data.chunk_by(|a, b| key(a) == key(b)).map(Vec::from_iter).collect();
         let is_one_space =
             self.panels.iter().all(|&key| !matches!(pivot.keys[key].field, Field::Instance(_)));
-        let ns = |data: &[&Datum]| stated_n(data.iter().map(|datum| datum.cell.common.len()));
+        let each = if pivot.request.bins.is_empty() { "" } else { " per point" };
+        let ns = |data: &[&Datum]| stated_n(data.iter().map(|it| it.cell.common.len())) + each;
         let has_one_n = groups.iter().all(|group| ns(group) == ns(&groups[0]));
         let mut panels = Vec::new();
         for (place, group) in groups.iter().enumerate() {
