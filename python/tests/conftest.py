@@ -1,5 +1,6 @@
 """What the tests share. Each has an empty folder, and a registry with nothing added."""
 
+import signal
 import subprocess
 import sys
 import textwrap
@@ -14,6 +15,9 @@ ROOT = Path(__file__).parents[2]
 HARDEST = "8 6 7 2 5 4 3 0 1"
 # Korf's first 15-puzzle, for the goal blank-first. No search here solves it in a second.
 ENDLESS = {"start": "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3", "goal": "blank-first"}
+
+# A shell starts a job in the background with Ctrl-C ignored, and Python would leave it so.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
