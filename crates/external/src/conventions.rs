@@ -19,7 +19,7 @@ pub struct Conventions {
     pub protocol: Protocol,
     /// What it is given in place of the protocol's own text.
     pub input: Option<Template>,
-    /// How its input writes the blank [default: 0].
+    /// How its input writes the blank, if not as 0.
     pub blank: Option<String>,
     /// The part of its output that is read, unless all is.
     pub answer: Option<AnswerPattern>,

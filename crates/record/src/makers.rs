@@ -77,7 +77,7 @@ pub struct SolverRecord {
     /// The template of its input, if the user gave one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
-    /// How its input writes the blank [default: 0].
+    /// How its input writes the blank, if not as 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub blank: Option<String>,
     /// The regular expression that picks its answer, if the user gave one.

@@ -149,10 +149,10 @@ impl<'a> Statements<'a> {
             [only] => only.state == problem.start() && only.heading.is_some_and(is_size),
             [_, later @ ..] => later.iter().all(|it| it.heading.is_some()),
         };
-        for place in
-            self.states.iter().rev().filter_map(|state| state.heading.filter(|_| are_headings))
-        {
-            self.numbers.remove(place);
+        if are_headings {
+            for place in self.states.iter().rev().filter_map(|state| state.heading) {
+                self.numbers.remove(place);
+            }
         }
     }
 
