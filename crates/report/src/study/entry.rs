@@ -55,10 +55,12 @@ impl<'a> Entry<'a> {
             .filter(|it| !it.values().iter().any(|it| it.is_nan()))
     }
 
-    /// What it needs on the common instances, unsolved ones included.
+    /// What it needs on the common instances, unsolved ones included. An effort must be known on all of
+    /// them, since the rest would be no fair sample: memory is unknown in an outside program's briefest runs.
     pub fn censored(self, measure: Measure) -> Option<Censored> {
         let needs = self.common.iter().filter_map(|&instance| self.solver.need(measure, instance));
-        Censored::new(&needs.collect::<Vec<_>>())
+        let needs: Vec<_> = needs.collect();
+        Censored::new(&needs).filter(|_| needs.len() == self.common.len() || !measure.is_effort())
     }
 
     /// `14/24`: the instances that it finished, and those that it was given.

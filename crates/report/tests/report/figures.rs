@@ -129,12 +129,24 @@ fn an_exact_heuristic_lies_on_the_diagonal_where_distances_are_merged() {
 fn a_solver_that_counts_nothing_is_in_no_figure_of_counts_though_some_of_its_runs_fail() {
     let mut run = corpus([1, 2, 3]);
     add(&mut run, "a", [5, 10, 20].map(solved));
+    add(&mut run, "c", [6, 12, 24].map(solved));
     let silent = |status| Some(Row { status, seconds: 0.1, ..Row::default() });
     add(&mut run, "b", [Status::Solved, Status::Solved, Status::Error].map(silent));
     let report = Report::of(&run);
     let solvers = |figure| report.columns(&format!("figures/{figure}-4x4.csv"), "solver").concat();
-    assert_eq!([solvers("expanded"), solvers("by-solver-expanded")], ["aaa", "a"]);
-    assert_eq!([solvers("time"), solvers("by-solver-time")], ["aaabbb", "ab"]);
+    assert_eq!([solvers("expanded"), solvers("by-solver-expanded")], ["aaaccc", "ac"]);
+    assert_eq!([solvers("time"), solvers("by-solver-time")], ["aaacccbbb", "acb"]);
+    assert!(!report.read("figures/by-solver-expanded-4x4.svg").contains("unsolved"));
+}
+
+#[test]
+fn a_box_is_over_all_its_instances_or_is_not_drawn() {
+    let mut run = corpus([1, 2, 3]);
+    add(&mut run, "a", [5, 10, 20].map(solved));
+    add(&mut run, "b", [solved(5), solved(10), solved(20).map(|it| Row { expanded: None, ..it })]);
+    add(&mut run, "c", [6, 12, 24].map(solved));
+    let boxes = Report::of(&run).columns("figures/by-solver-expanded-4x4.csv", "solver n median");
+    assert_eq!(boxes, ["a 3 10", "c 3 12"]);
 }
 
 #[test]
