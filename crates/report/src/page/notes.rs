@@ -16,7 +16,7 @@ pub(super) fn notes(study: &Study, cohorts: &[Cohort], verdict: &Verdict) -> Vec
     for (solver, faults) in verdict.faults.iter().filter(|(_, faults)| faults.wrong > 0) {
         let wrong = counted(faults.wrong, "instance");
         notes.push(format!(
-            "{solver} is wrong on {wrong}, which no average and no count of solved has."
+            "{solver} is wrong on {wrong}. They are in no average, and do not count as solved."
         ));
     }
     if let Some(shard) = study.run.manifest.shard {
@@ -36,11 +36,11 @@ pub(super) fn notes(study: &Study, cohorts: &[Cohort], verdict: &Verdict) -> Vec
             kernels.join("; ")
         ));
     }
-    for solver in study.solvers.iter().filter(|solver| solver.is_external()) {
+    let programs = listed(study.solvers.iter().filter(|it| it.is_external()).map(|it| &it.name));
+    if !programs.is_empty() {
         notes.push(format!(
-            "{} is an external program: its time includes start-up, its memory is the whole \
-             process's, and its counts are its own, perhaps by other rules.",
-            solver.name
+            "An outside program's time includes start-up, its memory is the whole process's, and its \
+             counts may follow other rules. That applies to {programs}."
         ));
     }
     for solver in study.solvers.iter().filter(|solver| solver.record.is_function) {
@@ -167,9 +167,12 @@ pub(super) fn facts(study: &Study) -> Vec<(&'static str, String)> {
     let seed = manifest.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
     let instances = counted(study.run.instances.len(), "instance");
     facts.push(("Corpus", format!("{instances}{seed}, SHA-256 {}", manifest.corpus_hash)));
-    let repeats = counted(manifest.repeats as usize, "repeat");
+    let repeats = match manifest.repeats {
+        1 => "no repeats".to_owned(),
+        most => format!("up to {most} repeats"),
+    };
     let (runs, jobs) = (counted(study.run.rows.len(), "run"), counted(manifest.jobs, "job"));
-    facts.push(("Runs", format!("{runs}, up to {repeats}, {jobs} at a time")));
+    facts.push(("Runs", format!("{runs}, {repeats}, {jobs} at a time")));
     let limits = describe_limits(
         study.solvers.iter().flat_map(|solver| &solver.rows).filter_map(|it| it.row.limits()),
     );

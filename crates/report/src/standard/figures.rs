@@ -31,7 +31,10 @@ pub(crate) fn galleries<'a>(
     bins: &'a [Bin],
 ) -> Vec<Gallery> {
     let is_unsolved = |solver: &&ShownSolver| {
-        cohort.instances.iter().any(|&it| solver.attempt(it).is_some_and(|it| !it.is_complete))
+        cohort
+            .instances
+            .iter()
+            .any(|&it| solver.attempt(it).is_some_and(|it| it.obstacle().is_some()))
     };
     let has_unsolved = cohort.solvers.iter().any(is_unsolved);
     let if_unsolved = |sentences| if has_unsolved { sentences } else { "" };

@@ -219,7 +219,8 @@ pub(crate) fn details<'a>(
 fn nodes<'a>() -> Request<'a> {
     let caption = format!(
         "Arithmetic mean, geometric mean and median {COMMON}. The expansions before the last layer \
-         or iteration are those that no tie-breaking can change, which only an optimal search has."
+         or iteration are those that no tie-breaking can change, which only an optimal search has. \
+         A geometric mean counts 0 as 1."
     );
     let items = [Measure::Expanded, Measure::BeforeLast, Measure::Generated].map(averages).concat();
     Request { items, caption: Some(caption), ..by_solver() }
@@ -324,9 +325,9 @@ const BRANCHING: &str = " The effective branching factor is that of a uniform tr
 
 fn by_distance<'a>(bins: &'a [Bin], measures: [Measure; 2], remark: &str) -> Request<'a> {
     let caption = format!(
-        "Means over the n instances at each distance that every solver with a number finished. A \
-         solver that would more than halve n shows in brackets how many it finished. Distances with \
-         few instances share a row.{remark}"
+        "Means over the n instances at each distance that the solvers finished in common. A solver \
+         that would more than halve n has no mean, and shows in brackets how many it finished. \
+         Distances with few instances share a row.{remark}"
     );
     let item = |it: Measure| named(&Statistic::mean(it).key(), it.title(), Statistic::mean(it));
     let (down, across) = (vec![Field::Instance(InstanceField::Distance)], vec![SOLVER]);

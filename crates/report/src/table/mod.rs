@@ -108,7 +108,7 @@ impl Column {
 
     /// One of several such columns, each with its `title`, under the heading that this one has.
     pub fn repeated(self, key_suffix: &str, title: Label) -> Self {
-        let title = if self.title.is_empty() { Label::default() } else { title };
+        let title = if self.is_shown() { title } else { Label::default() };
         Self { key: self.key + key_suffix, group: self.title, title, ..self }
     }
 
@@ -127,6 +127,11 @@ impl Column {
     /// Keeps it from people unless `is_telling`. The CSV has it either way.
     pub fn shown_if(self, is_telling: bool) -> Self {
         if is_telling { self } else { Self { title: Label::default(), ..self } }
+    }
+
+    /// Whether people see it, and not only the CSV has it.
+    pub fn is_shown(&self) -> bool {
+        !self.title.is_empty()
     }
 
     /// Its title with its unit, on one line.

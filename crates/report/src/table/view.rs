@@ -54,8 +54,7 @@ impl Cell {
 impl Table {
     pub(super) fn view(&self) -> View<'_> {
         let is_shown = |&place: &usize| {
-            !self.columns[place].title.is_empty()
-                && self.rows().any(|row| row[place] != Value::Missing)
+            self.columns[place].is_shown() && self.rows().any(|row| row[place] != Value::Missing)
         };
         let places: Vec<usize> = (0..self.columns.len()).filter(is_shown).collect();
         let columns: Vec<&Column> = places.iter().map(|&place| &self.columns[place]).collect();

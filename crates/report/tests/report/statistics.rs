@@ -1,7 +1,8 @@
 //! Spreads, tests, scales and the macros of cells. The expected figures are SciPy's.
 
+use npuz_core::domain::Distance;
 use npuz_readback::Reading;
-use npuz_record::Results;
+use npuz_record::{Results, Row, Status};
 
 use crate::made_up::{Report, add, corpus, solved, stopped};
 
@@ -41,6 +42,17 @@ fn each_cell_is_tested_against_its_baseline() {
 }
 
 #[test]
+fn the_usual_tests_are_corrected_for_the_ratios_that_are_shown_and_no_more() {
+    let mut run = corpus([4; 8]);
+    add(&mut run, "astar", (1..=8).map(|it| solved(100 * it)));
+    add(&mut run, "b", (1..=8).map(|it| solved(100 * it - 8 * (it + 1) * it)));
+    // Eight ratios below 1 have p = 2/256. There are five measures, since neither solver counts states.
+    let tests = Report::of(&run).columns("tables/ratios-4x4-tests.csv", "p p_holm");
+    assert_eq!(tests.len(), 5);
+    tests.iter().for_each(|test| assert_near(test, &[2.0 / 256.0, 5.0 * 2.0 / 256.0]));
+}
+
+#[test]
 fn an_interval_of_quality_ends_at_1() {
     let mut run = corpus([4; 8]);
     add(&mut run, "a", vec![solved(1); 7].into_iter().chain([stopped()]));
@@ -58,6 +70,20 @@ fn a_caption_speaks_of_unsolved_runs_only_where_there_are_some() {
     assert!(!speaks(&run));
     add(&mut run, "b", [solved(1), stopped()]);
     assert!(speaks(&run));
+
+    // An answer by parity is no search, but neither is it unsolved.
+    let mut run = corpus([4]);
+    run.instances[0].distance = Some(Distance::Unsolvable);
+    for (solver, expanded) in [("a", 9), ("b", 12), ("parity", 0)] {
+        add(
+            &mut run,
+            solver,
+            [solved(expanded).map(|it| Row { status: Status::Unsolvable, ..it })],
+        );
+    }
+    assert!(
+        !Report::of(&run).read("figures/by-solver-time-4x4-unsolvable.tex").contains("unsolved")
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Whether the cells of a table differ from their baselines by more than chance.
 
-use super::Grid;
+use super::{Grid, Source};
 use crate::stats::{Ratio, holm, signed_rank_test};
 use crate::study::Statistic;
 use crate::table::{Column, Table, Value, row};
@@ -17,13 +17,18 @@ pub(super) struct Test<'a> {
     pub p_holm: Option<f64>,
 }
 
-/// A test for each average of each cell but the baselines.
+/// A test for each average of each cell but the baselines. A column that only the CSV has gets none,
+/// since it may repeat another, and each further test weakens the rest.
 pub(super) fn tests<'a>(grid: &Grid<'a>) -> Vec<Test<'a>> {
-    let (contests, values, mut tests) = (grid.contests, grid.statistics(), Vec::new());
+    let (contests, request, mut tests) = (grid.contests, grid.contests.request, Vec::new());
+    let shown = request.items.iter().filter_map(|(column, source)| match source {
+        Source::Number(value) if column.is_shown() => Some(value),
+        _ => None,
+    });
+    let mut values = Vec::from_iter(request.values.iter().chain(shown).copied());
+    values.retain(|&it| request.is_relative(it) && it.average().is_some());
     for cell in grid.cells().filter(|&cell| contests.baseline[cell].is_some_and(|it| it != cell)) {
-        for &value in
-            values.iter().filter(|it| contests.request.is_relative(**it) && it.average().is_some())
-        {
+        for &value in &values {
             let (ratio, p) =
                 contests.pair(cell, value).map_or((None, None), |(own, baseline, unit)| {
                     let pairs =
@@ -33,7 +38,9 @@ pub(super) fn tests<'a>(grid: &Grid<'a>) -> Vec<Test<'a>> {
                         Some(signed_rank_test(pairs(), unit.least())),
                     )
                 });
-            tests.push(Test { cell, value, ratio, p, p_holm: None });
+            if p.is_some() || request.is_chosen {
+                tests.push(Test { cell, value, ratio, p, p_holm: None });
+            }
         }
     }
     let corrected = holm(&Vec::from_iter(tests.iter().filter_map(|test| test.p)));
