@@ -94,7 +94,7 @@ impl Area<'_, '_> {
         marks.sort_by_key(|mark| &mark.shape);
         let markers = marks.iter().filter(|mark| mark.shape == Shape::Markers);
         let curves: Vec<Vec<Point>> = markers.map(|mark| self.visible(mark)).collect();
-        let markers = curves.concat();
+        let (markers, mut turns) = (curves.concat(), taking_turns(&curves));
         let mut notes = Vec::new();
         for peers in marks.chunk_by(|a, b| a.shape == b.shape) {
             for (place, &mark @ &Mark { ref shape, style, ref points }) in peers.iter().enumerate()
@@ -124,7 +124,7 @@ impl Area<'_, '_> {
                     }
                     Shape::Box { is_open } => self.draw_box(&visible, *is_open, style),
                     Shape::Markers => {
-                        for point in spaced(taking_turns(&curves, place), place, peers.len()) {
+                        for point in spaced(std::mem::take(&mut turns[place]), place, peers.len()) {
                             style.mark(canvas, point, 1.0);
                         }
                     }
@@ -224,18 +224,24 @@ impl Area<'_, '_> {
     }
 }
 
-/// The points of one of the `curves` that get a marker. Curves that run together take turns, since
-/// the markers of the last would otherwise hide the rest.
-fn taking_turns(curves: &[Vec<Point>], own: usize) -> Vec<Point> {
-    let has_turn = |&(index, (x, y)): &(usize, Point)| {
-        let is_there = |curve: &&Vec<Point>| {
-            curve.get(index).is_some_and(|it| (it.0 - x).hypot(it.1 - y) < HIDDEN_WITHIN)
-        };
-        let count = |curves: &[Vec<Point>]| curves.iter().filter(is_there).count();
-        count(curves) > curves[own].len() || index % count(curves) == count(&curves[..own])
-    };
-    let kept = curves[own].iter().copied().enumerate().filter(has_turn).map(|it| it.1);
-    Some(Vec::from_iter(kept)).filter(|it| !it.is_empty()).unwrap_or_else(|| curves[own].clone())
+/// The points of each curve that get a marker. Where markers would hide each other, the curve with the
+/// fewest so far has its turn. Every curve gets one at least.
+fn taking_turns(curves: &[Vec<Point>]) -> Vec<Vec<Point>> {
+    let mut kept = vec![Vec::new(); curves.len()];
+    for index in 0..curves.iter().map(Vec::len).max().unwrap_or(0) {
+        let mut waiting = Vec::from_iter((0..curves.len()).filter(|&it| index < curves[it].len()));
+        let mut taken: Vec<Point> = Vec::new();
+        waiting.sort_by_key(|&curve| kept[curve].len());
+        for curve in waiting {
+            let (x, y) = curves[curve][index];
+            let is_free = taken.iter().all(|it| (it.0 - x).hypot(it.1 - y) >= HIDDEN_WITHIN);
+            if is_free || kept[curve].is_empty() && index + 1 == curves[curve].len() {
+                kept[curve].push((x, y));
+                taken.push((x, y));
+            }
+        }
+    }
+    kept
 }
 
 /// The last of `points`, and as many of the others as there is room for. Each of the `curves` begins

@@ -1,5 +1,7 @@
 //! What the figures plot, and how they are laid out.
 
+use std::collections::BTreeSet;
+
 use npuz_readback::Reading;
 use npuz_record::{FigureSize, ReportSettings, Results, Row, Status};
 
@@ -111,6 +113,19 @@ fn a_curve_is_not_hidden_by_one_that_nearly_coincides_with_it() {
     let drawn = places.clone();
     places.sort_by(|a, b| a.0.total_cmp(&b.0));
     assert_eq!(drawn, [0, 2, 1, 3].map(|distance| places[distance]));
+}
+
+#[test]
+fn curves_that_run_close_together_leave_no_distance_without_a_marker() {
+    let mut run = corpus([1, 2, 3, 4, 5]);
+    // The first is close to both others, which are not close to each other.
+    for (solver, percent) in [("a", 100), ("b", 110), ("c", 90)] {
+        add(&mut run, solver, [1, 10, 100, 1000, 100_000].map(|it| solved(it * percent)));
+    }
+    let reading = Reading::of(&Report::of(&run).read("figures/expanded-4x4.svg")).unwrap();
+    let columns: BTreeSet<_> =
+        reading.markers().iter().map(|it| (it.0 / 5.0).round() as i32).collect();
+    assert_eq!(columns.len(), 5, "{columns:?}");
 }
 
 #[test]
