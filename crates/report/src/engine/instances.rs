@@ -40,7 +40,7 @@ pub(super) fn boxes<'a>(
     let contests = by_solver(scope, request)?;
     let (mut panels, mut rows, mut has_values) = (Vec::new(), Vec::new(), false);
     for members in grouped_by(contests.cells.iter().map(|cell| cell.comparison)) {
-        let (mut names, mut marks, mut attempts) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut names, mut marks, mut shown) = (Vec::new(), Vec::new(), Vec::new());
         for &cell in &members {
             let (entry, comparison) = (contests.entry(cell), contests.cells[cell].comparison + 1);
             let Some(runs) = entry.censored(measure) else { continue };
@@ -57,7 +57,7 @@ pub(super) fn boxes<'a>(
             names.push(name.remarked(unsolved.unwrap_or_default()));
             let points = drawn.into_iter().flatten().map(|value| (value, row));
             marks.push(Mark::new(Shape::Box { is_open: runs.unsolved > 0 }, solver.style, points));
-            attempts.extend(entry.common_attempts());
+            shown.push(entry);
             has_values |= runs.unsolved < entry.common.len();
             let known = QUANTILES.map(|(_, share)| Value::from(runs.quantile(share))).to_vec();
             let start = row![solver.spec(), &solver.own_name, entry.common.len()];
@@ -68,7 +68,7 @@ pub(super) fn boxes<'a>(
         }
         if !names.is_empty() {
             let n = stated_n([contests.cells[members[0]].common.len()].into_iter());
-            let unsolved = stated_unsolved(attempts.into_iter());
+            let unsolved = stated_unsolved(shown.iter().flat_map(|it| it.common_attempts()));
             let headings = [n].into_iter().chain(unsolved).map(Label::from).collect();
             let y =
                 Axis { spacing: Spacing::Rows(names), scale: 1 + panels.len(), ..Axis::default() };

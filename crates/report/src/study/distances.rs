@@ -1,6 +1,7 @@
 //! A cohort's instances by distance.
 
 use super::Cohort;
+use crate::stats::Sample;
 use crate::unit::brief;
 
 /// Fewer instances than this make a median that is mostly noise.
@@ -46,11 +47,11 @@ impl Cohort<'_> {
             }
             left -= equal.len();
         }
-        let bin = |members: Vec<f64>| Bin {
-            least: members[0],
-            most: members[members.len() - 1],
-            median: members[(members.len() - 1) / 2].midpoint(members[members.len() / 2]),
+        let bin = |it: Sample| Bin {
+            least: it.quantile(0.0),
+            most: it.quantile(1.0),
+            median: it.median(),
         };
-        bins.into_iter().map(bin).collect()
+        bins.into_iter().filter_map(Sample::new).map(bin).collect()
     }
 }
